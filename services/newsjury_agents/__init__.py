@@ -1,0 +1,1 @@
+"""The agents and the runner that hosts them."""

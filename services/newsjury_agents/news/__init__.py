@@ -1,0 +1,1 @@
+"""Agents that judge the news itself, one module each."""

@@ -1,0 +1,1 @@
+"""Agents that judge each subject from market data, one module each."""

@@ -1,0 +1,1 @@
+"""Ingest: turns records on the news topic into items."""

@@ -1,0 +1,1 @@
+"""The synthesizer: joins items with results, publishes signals and caches them."""

@@ -1,0 +1,1 @@
+"""The newsjury library: contracts, market data, reading, governance and the runtime."""

@@ -1,0 +1,46 @@
+"""What an agent is, and the helpers that agents share."""
+
+from collections.abc import Callable
+
+from newsjury.events.assessment import Assessment
+from newsjury.events.item import Item
+from newsjury.events.result import AgentResult
+from newsjury.market.snapshots import SnapshotView
+
+Analyze = Callable[[Item, SnapshotView], AgentResult]
+"""An agent: a pure function that reads no clock, random number or network."""
+
+
+def abstain(agent_id: str, item: Item, why: str) -> AgentResult:
+    return AgentResult(agent_id=agent_id, item_id=item.id, status="abstained", reasoning=why)
+
+
+def assess_subjects(
+    agent_id: str, item: Item, assess: Callable[[str], Assessment | str]
+) -> AgentResult:
+    """A snapshot agent's result. `assess` gives a ticker's assessment, or why there is none."""
+    if not item.subjects:
+        return abstain(agent_id, item, "The item has no subject.")
+    answers = {subject.ticker: assess(subject.ticker) for subject in item.subjects}
+    assessments = tuple(answer for answer in answers.values() if isinstance(answer, Assessment))
+    reasoning = " ".join(f"{ticker}: {_gist(answer)}" for ticker, answer in answers.items())
+    if not assessments:
+        return abstain(agent_id, item, reasoning)
+    return AgentResult(
+        agent_id=agent_id,
+        item_id=item.id,
+        summary_en=", ".join(f"{each.ticker} {each.score:+.2f}" for each in assessments),
+        reasoning=reasoning,
+        assessments=assessments,
+    )
+
+
+def _gist(answer: Assessment | str) -> str:
+    if isinstance(answer, str):
+        return answer
+    return answer.findings[0].text if answer.findings else "Nothing stands out."
+
+
+def clamp(value: float, low: float = -1.0, high: float = 1.0) -> float:
+    """A score within its range, with four decimals and never -0.0."""
+    return round(max(low, min(high, float(value))), 4) + 0.0

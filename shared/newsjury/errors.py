@@ -1,0 +1,17 @@
+"""Errors that users can mend, and their wording."""
+
+from pydantic import ValidationError
+
+
+class UserError(Exception):
+    """Something could not be done. The message names the cause and needs no traceback."""
+
+
+def describe(error: ValidationError, limit: int = 3) -> str:
+    """One line that names each refused field and why, without echoing the input."""
+    causes = []
+    for detail in error.errors(include_url=False, include_input=False)[:limit]:
+        field = ".".join(str(part)[:60] for part in detail["loc"] if part != "[key]")
+        cause = detail["msg"].removeprefix("Value error, ")
+        causes.append(f"{field}: {cause}" if field else cause)
+    return "; ".join(causes)

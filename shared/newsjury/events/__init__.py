@@ -1,0 +1,1 @@
+"""The contracts: everything that is written to a topic."""

@@ -1,0 +1,91 @@
+"""One agent's view of one company, with its evidence."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import Field
+
+from newsjury.events.base import Fraction, Model, Score, Time
+
+Cell = bool | int | float | str | None
+Theme = Literal["growth", "valuation", "earnings", "chart", "flow", "macro", "sector", "risk"]
+
+
+class Value(Model):
+    name: str
+    value: Cell
+    unit: str | None = None
+
+
+class Citation(Model):
+    """The data that an assessment rests on."""
+
+    kind: str
+    subject: str
+    source: str
+    known_at: Time
+    stale: bool = False
+    url: str | None = None
+
+
+class Finding(Model):
+    """One sentence for or against the company. Its figures are among the assessment's values."""
+
+    text: str
+    theme: Theme
+    direction: Score
+    """Positive is a reason to own the stock; the size is how strong a reason."""
+
+
+class PriceLevels(Model):
+    """Prices per share, on the basis of the last close."""
+
+    close: float = Field(gt=0)
+    date: dt.date
+    currency: str | None = None
+    atr: float = Field(ge=0)
+    support: float | None = None
+    resistance: float | None = None
+    high_52w: float | None = None
+    low_52w: float | None = None
+    volatility: float | None = None
+    """The standard deviation of daily returns, annualised, as a fraction."""
+
+
+class Valuation(Model):
+    pe: float | None = None
+    pb: float | None = None
+    peer_pe: float | None = None
+    peer_pb: float | None = None
+    fair_value: float | None = None
+    """The share price at which the company would trade at its peers' multiples."""
+
+
+class CalendarEntry(Model):
+    """Something dated that lies ahead."""
+
+    kind: str
+    date: dt.date
+    days_to_go: int
+    score: Score
+    estimated: bool = False
+    note: str = ""
+
+
+class Assessment(Model):
+    ticker: str
+    score: Score
+    confidence: Fraction
+    values: tuple[Value, ...] = ()
+    flags: tuple[str, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Strongest first."""
+    tables: dict[str, tuple[dict[str, Cell], ...]] = Field(default_factory=dict)
+    prices: PriceLevels | None = None
+    valuation: Valuation | None = None
+    calendar: tuple[CalendarEntry, ...] = ()
+
+    def value(self, name: str) -> Cell:
+        """The named value, or None."""
+        return next((value.value for value in self.values if value.name == name), None)

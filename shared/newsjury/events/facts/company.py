@@ -1,0 +1,1 @@
+"""What companies report: quarters, filings and ratios."""

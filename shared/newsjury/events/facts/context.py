@@ -1,0 +1,1 @@
+"""The backdrop of the news: macro series and social posts."""

@@ -1,0 +1,1 @@
+"""Who buys and sells: brokers, foreign investors and insiders."""

@@ -1,0 +1,89 @@
+"""Ingest's output: a story with everything stamped on it that a decision depends on."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from newsjury.events.base import Event, Fraction, LinkType, Model, NewsKind, Profile, Score, Time
+from newsjury.events.reading import Reading
+from newsjury.events.roster import Seat
+
+
+class TradingState(Model):
+    """Whether an order could be filled."""
+
+    halted: bool = False
+    circuit_state: Literal["normal", "limit_up", "limit_down"] = "normal"
+    floor_price: bool = False
+    reason: str | None = None
+
+
+class CoveredStory(Model):
+    """An earlier story, as it bears on one subject."""
+
+    story_id: str
+    as_of: Time
+    headline: str
+    source: str | None = None
+    url: str | None = None
+    tone: Score
+    """Toward the subject."""
+    confidence: Fraction
+    impact: Fraction
+    """On the subject, by the reader's estimate."""
+
+
+class Subject(Model):
+    """A company that gets a card."""
+
+    ticker: str
+    name: str
+    link_type: LinkType = "direct"
+    via: tuple[str, ...] = ()
+    """The path of tickers from the company in the news to this one; empty when direct."""
+    relevance: Fraction = 1.0
+    trading_state: TradingState = Field(default_factory=TradingState)
+    coverage: tuple[CoveredStory, ...] = ()
+    """A digest of the subject's stories in the seven days before this item, oldest first."""
+    unpriced_story: CoveredStory | None = None
+    """The strongest earlier story since the subject's last known bar closed."""
+    last_bar_at: Time | None = None
+    """When the subject's last known bar closed."""
+
+
+class Origin(Model):
+    """Where a record was read."""
+
+    topic: str
+    partition: int
+    offset: int
+
+
+class Item(Event):
+    id: str
+    story_id: str
+    as_of: Time
+    kind: NewsKind = "news"
+    headline: str = ""
+    body: str = ""
+    """The start of the body, as plain text."""
+    url: str | None = None
+    source: str | None = None
+    source_id: str | None = None
+    published_at: Time | None = None
+    updated_at: Time | None = None
+    metadata: dict[str, JsonValue] = Field(default_factory=dict)
+    novelty: Fraction = 1.0
+    reading: Reading | None = None
+    """Null for a review."""
+    subjects: tuple[Subject, ...] = ()
+    expected: tuple[Seat, ...]
+    profile: Profile = "moderate"
+    ledger_weights: dict[str, float] = Field(default_factory=dict)
+    """By agent; an agent that is not listed weighs 1."""
+    flags: tuple[str, ...] = ()
+    """Passed on to the signal: `undated`, `stale_news`, `copy`, `revision` and others."""
+    versions: dict[str, str] = Field(default_factory=dict)
+    snapshot_position: int = 0
+    """How far ingest had read `snapshots`; agents read at least as far before answering."""
+    origin: Origin | None = None

@@ -1,0 +1,73 @@
+"""What a producer sends."""
+
+import re
+from typing import Any, Self
+
+from pydantic import AliasChoices, ConfigDict, Field, JsonValue, field_validator, model_validator
+
+from newsjury.events.base import Event, NewsKind, Profile, Time
+
+MAX_RECORD_BYTES = 1_000_000
+MAX_HEADLINE_CHARS = 2_000
+MAX_NESTING = 64
+MAX_SUBJECTS = 8
+
+
+def _also(*names: str, default: Any = None) -> Any:
+    return Field(default=default, validation_alias=AliasChoices(*names))
+
+
+class NewsItem(Event):
+    """One story, or a request to review some tickers."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    headline: str = _also("headline", "title", default="")
+    published_at: Time | None = _also(
+        "published_at", "publishedAt", "published", "published_utc", "created_at", "datetime"
+    )
+    id: str | None = None
+    body: str | None = _also("body", "summary", "description", "content", "text")
+    url: str | None = _also("url", "link", "article_url")
+    source: str | None = _also("source", "publisher")
+    tickers: tuple[str, ...] = _also("tickers", "symbols", "ticker", "symbol", default=())
+    updated_at: Time | None = None
+    received_at: Time | None = None
+    metadata: dict[str, JsonValue] = Field(default_factory=dict)
+    kind: NewsKind = "news"
+    profile: Profile | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_absent(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {name: value for name, value in data.items() if value not in (None, "")}
+        return data
+
+    @field_validator("tickers", mode="before")
+    @classmethod
+    def _split_a_list_given_as_text(cls, value: Any) -> Any:
+        return re.findall(r"[^\s,;|]+", value) if isinstance(value, str) else value
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _name_of_a_source_given_as_object(cls, value: Any) -> Any:
+        return value.get("name") if isinstance(value, dict) else value
+
+    @field_validator("headline")
+    @classmethod
+    def _within_the_limit(cls, value: str) -> str:
+        if len(value) > MAX_HEADLINE_CHARS:
+            raise ValueError(f"{len(value):,} characters; the limit is {MAX_HEADLINE_CHARS:,}")
+        return value.strip()
+
+    @model_validator(mode="after")
+    def _has_something_to_judge(self) -> Self:
+        if self.kind == "review" and not self.tickers:
+            raise ValueError("tickers: a review needs at least one")
+        if self.kind != "review" and not self.headline:
+            raise ValueError("headline: missing or empty")
+        return self
+
+    def encode(self) -> bytes:
+        return self.model_dump_json(exclude_none=True).encode()

@@ -1,0 +1,26 @@
+"""The agents, and the lane that each one's assessments count in."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from newsjury.events.base import Lane, Model
+
+
+class Seat(Model):
+    """An agent that an item expects an answer from."""
+
+    agent_id: str
+    role: Literal["news", "snapshot"]
+    lane: Lane | None = None
+    weight: float = Field(default=1.0, gt=0)
+    """Within its lane."""
+    deadline_ms: int = Field(default=2_000, gt=0)
+
+
+ROSTER: tuple[Seat, ...] = (
+    Seat(agent_id="signalscope", role="news", lane="sentiment", weight=3),
+    Seat(agent_id="sectorscan", role="news", lane="sentiment", weight=2),
+    Seat(agent_id="fundamental", role="snapshot", lane="fundamental"),
+    Seat(agent_id="technical", role="snapshot", lane="technical"),
+)

@@ -1,0 +1,1 @@
+"""Parsers for users' files and providers' replies."""

@@ -1,0 +1,1 @@
+"""From agents' results to a signal. Pure functions only."""

@@ -1,0 +1,1 @@
+"""Symbols, companies, calendars, and market facts seen from a point in time."""

@@ -1,0 +1,1 @@
+"""What a text says: its companies, tone, topic and signal type."""

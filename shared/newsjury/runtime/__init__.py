@@ -1,0 +1,1 @@
+"""What every service shares: settings, logs, metrics, health, the log and the cache."""
