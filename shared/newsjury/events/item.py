@@ -51,6 +51,14 @@ class Subject(Model):
     """When the subject's last known bar closed."""
 
 
+class PlanRecord(Model):
+    """How the ledger's resolved `BUY` plans came out."""
+
+    resolved: int = 0
+    wins: int = 0
+    expected_wins: float = 0.0
+
+
 class Origin(Model):
     """Where a record was read."""
 
@@ -81,6 +89,7 @@ class Item(Event):
     profile: Profile = "moderate"
     ledger_weights: dict[str, float] = Field(default_factory=dict)
     """By agent; an agent that is not listed weighs 1."""
+    plan_record: PlanRecord = Field(default_factory=PlanRecord)
     flags: tuple[str, ...] = ()
     """Passed on to the signal: `undated`, `stale_news`, `copy`, `revision` and others."""
     versions: dict[str, str] = Field(default_factory=dict)

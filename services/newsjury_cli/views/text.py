@@ -1,0 +1,17 @@
+"""Text from outside, made safe for a terminal."""
+
+import re
+
+from rich.text import Text
+
+# Control characters start escape sequences, and direction marks reorder what follows them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def safe(text: str, style: str = "") -> Text:
+    """One line that is never read as markup or as terminal commands."""
+    return Text(printable(text), style=style)
