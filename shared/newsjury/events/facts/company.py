@@ -1,1 +1,155 @@
 """What companies report: quarters, filings and ratios."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from newsjury.events.facts.base import Fact
+
+LARGEST_AMOUNT = 1e21
+"""Far above any real figure in any currency, and low enough that sums cannot overflow."""
+
+Amount = Annotated[float, Field(gt=-LARGEST_AMOUNT, lt=LARGEST_AMOUNT)]
+Size = Annotated[float, Field(ge=0, lt=LARGEST_AMOUNT)]
+Currency = Annotated[str, Field(pattern=r"^[A-Z]{3}$")]
+Day = Annotated[dt.date, Field(ge=dt.date(1900, 1, 1), le=dt.date(2200, 1, 1))]
+
+
+class Statement(Fact):
+    """What one source reports for one period. Amounts are whole units of `currency`."""
+
+    period_end: Day
+    part: Literal["all", "income", "balance", "cash_flow"] = "all"
+    """Which statement the row comes from. The parts of one period are merged when read."""
+    currency: Currency | None = None
+    revenue: Amount | None = None
+    operating_income: Amount | None = None
+    net_income: Amount | None = None
+    operating_cash_flow: Amount | None = None
+    free_cash_flow: Amount | None = None
+    dividends_paid: Size | None = None
+    equity: Amount | None = None
+    total_debt: Size | None = None
+    deposits: Size | None = None
+    """Customers' deposits, which mark a bank."""
+    shares: Size | None = None
+    diluted_shares: Size | None = None
+    market_cap: Size | None = None
+    """At the period's end."""
+    url: str | None = None
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.period_end, self.part)
+
+
+class Quarter(Statement):
+    """Three months, never the year to date."""
+
+    kind = "quarters"
+
+
+class FiscalYear(Statement):
+    """Twelve months. Read where a company's quarters are not loaded."""
+
+    kind = "fiscal_years"
+
+
+class PublicFloat(Fact):
+    """The market value of the shares that outsiders held. No later split changes it."""
+
+    kind = "public_float"
+
+    date: Day
+    value: Size
+    currency: Currency = "USD"
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.date,)
+
+
+class Ratios(Fact):
+    """A vendor's ratios over the last twelve months, at the close of `date`."""
+
+    kind = "ratios"
+
+    date: Day
+    pe: Amount | None = None
+    pb: Amount | None = None
+    roe_pct: Amount | None = None
+    net_margin_pct: Amount | None = None
+    debt_to_equity: Amount | None = None
+    payout_pct: Size | None = None
+    dividend_yield_pct: Size | None = None
+    revenue_growth_pct: Amount | None = None
+    earnings_growth_pct: Amount | None = None
+    peer_pe: Amount | None = None
+    peer_pb: Amount | None = None
+    industry: str | None = None
+    """The vendor's peer group, and the subject of its `IndustryRatios`."""
+    reporting_currency: Currency | None = None
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.date,)
+
+
+class IndustryRatios(Fact):
+    """A vendor's median multiples. The subject is the industry's name."""
+
+    kind = "industry_ratios"
+
+    date: Day
+    exchange_suffix: str = ""
+    """The market, as in its tickers: `JK` for Indonesia, empty for the United States."""
+    pe: Amount | None = None
+    pb: Amount | None = None
+    companies: int | None = Field(default=None, ge=0)
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.exchange_suffix, self.date)
+
+
+class Segment(Fact):
+    """One source of a year's revenue."""
+
+    kind = "segments"
+
+    year: int = Field(ge=1900, le=2200)
+    name: str
+    revenue: Amount
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.year, self.name)
+
+
+class ReportDate(Fact):
+    """The day on which results came out or, if known beforehand, are due."""
+
+    kind = "report_dates"
+
+    date: Day
+    estimated: bool = False
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.date,)
+
+
+class Filing(Fact):
+    """A document filed with a regulator. Without a ticker, the subject is `cik_subject(cik)`."""
+
+    kind = "filings"
+
+    accession: str = ""
+    form: str
+    title: str = ""
+    items: tuple[str, ...] = ()
+    """The numbered items of an 8-K, such as `2.02`."""
+    url: str | None = None
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.accession or f"{self.known_at.isoformat()} {self.form} {self.title}",)
+
+
+def cik_subject(cik: int) -> str:
+    """Stands for an SEC filer until a loaded ticker list says who it is."""
+    return f"CIK{cik:010d}"
