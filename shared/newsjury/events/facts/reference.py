@@ -1,9 +1,13 @@
 """Who the companies are and how they are connected."""
 
+import datetime as dt
 from typing import Any
 
-from newsjury.events.base import Time
+from newsjury.events.base import Fraction, Time
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
+
+EVERY_COMPANY = "*"
+"""At either end of a removed link, stands for every company of the built-in graph."""
 
 
 class Company(Fact):
@@ -14,20 +18,44 @@ class Company(Fact):
     known_at: Time = ALWAYS_KNOWN
     name: str | None = None
     aliases: tuple[str, ...] = ()
+    muted: tuple[str, ...] = ()
+    """Names that must not link to this company, whichever source gives them."""
     sector: str | None = None
     industry: str | None = None
     exchange: str | None = None
     cik: int | None = None
+    rank: int | None = None
+    """The row's place in its list. Of an issuer's securities, the first is the main one."""
+    listed_on: dt.date | None = None
 
 
-class SupplyLink(Fact):
+class Connection(Fact):
+    """A link of the graph, or its removal."""
+
+    known_at: Time = ALWAYS_KNOWN
+    relation: str = ""
+    """The line of business, such as "foundry". Several are separated by semicolons."""
+    weight: Fraction = 1.0
+    removed: bool = False
+
+
+class SupplyLink(Connection):
     """The subject supplies `customer`."""
 
     kind = "supply_link"
 
-    known_at: Time = ALWAYS_KNOWN
     customer: str
-    relation: str = ""
 
     def identity(self) -> tuple[Any, ...]:
-        return (self.customer, self.relation)
+        return (self.customer,)
+
+
+class PeerLink(Connection):
+    """The subject and `peer` compete directly."""
+
+    kind = "peer_link"
+
+    peer: str
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.peer,)
