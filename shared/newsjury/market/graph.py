@@ -18,9 +18,9 @@ CARRY: dict[Relation, float] = {"supplier": 0.7, "sector": 0.65, "customer": 0.6
 class Hop(NamedTuple):
     ticker: str
     link_type: Relation
-    """What `ticker` is to `via`."""
-    via: str
-    """The company before it on the path: the origin itself on the first hop."""
+    """What `ticker` is to the last company of `via`."""
+    via: tuple[str, ...]
+    """The path that leads to it, from the origin on: just the origin after one hop."""
     strength: float
 
 
@@ -75,16 +75,18 @@ class Graph:
         return self._reached[origin, hops]
 
     def _walk(self, origin: str, relation: Relation, hops: int) -> Iterator[Hop]:
-        best, frontier = {origin: 1.0}, {origin: 1.0}
+        best = {origin: 1.0}
+        frontier = [Hop(origin, relation, (), 1.0)]
         for _ in range(min(hops, 1) if relation == "sector" else hops):
-            reached = {}
-            for via, force in sorted(frontier.items()):
-                for ticker, weight in self._weights(via, relation).items():
-                    strength = round(force * CARRY[relation] * weight, 4)
+            reached = []
+            for last in frontier:
+                for ticker, weight in self._weights(last.ticker, relation).items():
+                    strength = round(last.strength * CARRY[relation] * weight, 4)
                     if strength > best.get(ticker, 0):
-                        best[ticker] = reached[ticker] = strength
-                        yield Hop(ticker, relation, via, strength)
-            frontier = reached
+                        best[ticker] = strength
+                        reached.append(Hop(ticker, relation, (*last.via, last.ticker), strength))
+            yield from reached
+            frontier = sorted(reached)
 
     def _neighbours(self, ticker: str, relation: Relation) -> tuple[str, ...]:
         weights = self._weights(self._companies.main_ticker(ticker), relation)
