@@ -1,0 +1,47 @@
+"""The synthesizer's decision: a pure function from an item and its results to a signal."""
+
+from collections.abc import Iterable
+
+from newsjury.events.item import Item
+from newsjury.events.result import AgentResult
+from newsjury.events.signal import ItemSummary, Signal
+from newsjury.governance.card import decide_card
+from newsjury.governance.linked_tickers import linked_tickers
+from newsjury.governance.news_verdict import news_verdict
+from newsjury.governance.roll_call import lost_agents, roll_call
+
+RULES_VERSION = "1"
+"""Raised whenever the same item and results would give another decision."""
+
+
+def decide(item: Item, results: Iterable[AgentResult]) -> Signal:
+    """An expected agent without a result has timed out. The order of the results is immaterial."""
+    answers = roll_call(item, results)
+    top_signal = news_verdict(item, answers)
+    links = {link.ticker: link for link in linked_tickers(answers)}
+    cards = [decide_card(item, each, answers, links.get(each.ticker)) for each in item.subjects]
+    flags = set(item.flags)
+    if lost_agents(answers):
+        flags.add("degraded")
+    if not (any(card.investment for card in cards) if item.kind == "review" else top_signal):
+        flags.add("insufficient_data")
+    return Signal(
+        id=item.id,
+        story_id=item.story_id,
+        as_of=item.as_of,
+        item=ItemSummary(
+            headline=item.headline,
+            url=item.url,
+            source=item.source,
+            kind=item.kind,
+            published_at=item.published_at,
+            novelty=item.novelty,
+            metadata=item.metadata,
+        ),
+        top_signal=top_signal,
+        tickers_linked=tuple(links.values()),
+        agents_breakdown=tuple(answer.result for answer in answers),
+        cards=tuple(cards),
+        flags=tuple(sorted(flags)),
+        versions={**item.versions, "rules": RULES_VERSION},
+    )

@@ -1,0 +1,22 @@
+"""What a rule is given, and what it answers."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from newsjury.events.card import Rating
+from newsjury.governance.evidence import Evidence
+
+BUYS: tuple[Rating, ...] = ("strong_buy", "buy")
+
+
+class Ruling(NamedTuple):
+    """A rule that fired. It may change the rating and the confidence, never the score."""
+
+    flag: str
+    why: str
+    rating: Rating
+    penalty: float = 0.0
+
+
+Rule = Callable[[float, Rating, Evidence], Ruling | None]
+"""Takes the lens's score and its rating so far."""
