@@ -1,0 +1,110 @@
+"""A full jury with made-up answers, for tests of governance and of the views."""
+
+from datetime import date, timedelta
+
+from newsjury.events.assessment import Assessment, Citation, Finding, PriceLevels, Value
+from newsjury.events.result import AgentResult, LinkedTicker
+from newsjury.events.roster import Seat
+from newsjury.governance.decide import decide
+from tests.support.items import AS_OF, make_item
+
+NEWS_SEATS = {
+    "signalscope": ("sentiment", 3),
+    "macromind": ("macro", 1),
+    "sectorscan": ("sentiment", 2),
+    "sentimentpulse": ("sentiment", 1),
+    "policyradar": ("macro", 1),
+}
+SNAPSHOT_SEATS = {
+    "smart_money": ("smart_money", 2),
+    "broker_intel": ("smart_money", 1),
+    "news_sentiment": ("sentiment", 1),
+    "fundamental": ("fundamental", 1),
+    "technical": ("technical", 1),
+    "volume_flow": ("volume_flow", 1),
+    "catalyst": (None, 1),
+    "risk": (None, 1),
+}
+SEATS = tuple(
+    Seat(agent_id=agent, role=role, lane=lane, weight=weight)
+    for role, seats in (("news", NEWS_SEATS), ("snapshot", SNAPSHOT_SEATS))
+    for agent, (lane, weight) in seats.items()
+)
+THEMES = {"fundamental": "earnings", "technical": "chart", "volume_flow": "chart", "risk": "risk"}
+
+
+def prices(**fields):
+    usual = {
+        "close": 100.0,
+        "date": date(2024, 10, 14),
+        "currency": "USD",
+        "atr": 2.0,
+        "support": 92.0,
+        "resistance": 108.0,
+        "high_52w": 125.0,
+        "low_52w": 70.0,
+        "volatility": 0.3,
+    }
+    return PriceLevels(**{**usual, **fields})
+
+
+def assessment(agent, score, ticker="ACME", **fields):
+    figure = round(abs(score) * 100, 1)
+    usual = {
+        "confidence": 0.8,
+        "values": (Value(name="reading", value=figure),),
+        "findings": (
+            Finding(
+                text=f"The {agent} gauge reads {figure}.",
+                theme=THEMES.get(agent, "flow"),
+                direction=score,
+            ),
+        ),
+        "citations": (
+            Citation(
+                kind="bar", subject=ticker, source=f"{agent}.csv", known_at=AS_OF - timedelta(1)
+            ),
+        ),
+        "prices": prices() if agent == "technical" else None,
+    }
+    return Assessment(ticker=ticker, score=score, **{**usual, **fields})
+
+
+def answer(agent, *assessments, **fields):
+    return AgentResult(
+        **{"agent_id": agent, "item_id": "item", "assessments": assessments, **fields}
+    )
+
+
+def news_answer(agent, impact, confidence=0.8, relevance=1.0, direction=None, **fields):
+    """With a `direction`, the agent links ACME."""
+    if direction is not None:
+        link = LinkedTicker(ticker="ACME", impact_score=impact, direction=direction)
+        fields["tickers_linked"] = (link,)
+    usual = {"summary_en": f"What {agent} saw", "reasoning": f"Why {agent} thinks so."}
+    return answer(
+        agent,
+        impact_score=impact,
+        confidence_score=confidence,
+        relevance=relevance,
+        **{**usual, **fields},
+    )
+
+
+def signal_of(*results, item=None, **scores):
+    """Each keyword is an agent with its score or assessment. All other agents abstain."""
+    given = [
+        answer(agent, each if isinstance(each, Assessment) else assessment(agent, each))
+        for agent, each in scores.items()
+    ]
+    item = item or jury_item()
+    rest = [answer(seat.agent_id, status="abstained", reasoning="No data.") for seat in SEATS]
+    return decide(item, [*results, *given, *rest])
+
+
+def card_of(*results, item=None, **scores):
+    return signal_of(*results, item=item, **scores).cards[0]
+
+
+def jury_item(*tickers, **fields):
+    return make_item(*tickers or ["ACME"], **{"expected": SEATS, "headline": "News", **fields})
