@@ -5,16 +5,23 @@ import math
 from bisect import bisect_right
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
 from newsjury.events.batch import Batch
 from newsjury.events.facts.base import Fact
+from newsjury.events.facts.prices import Bar
+from newsjury.market.bars import NO_ROWS, BarStore, KnownBars
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-MEMO_ENTRIES = 30_000
+MEMO_ENTRIES = 10_000
+MEMO_BYTES = 48_000_000
+"""The budget for cached results that state their size in `nbytes`, such as price histories."""
+LOAD_CHUNK = 20_000
+"""How many facts of a stream are held as objects at a time."""
 DAY_SECONDS = 86_400
 
 
@@ -24,17 +31,21 @@ class _Series:
     __slots__ = ("_by_version", "_sorted")
 
     def __init__(self) -> None:
-        self._by_version: dict[Hashable, Fact] = {}
+        self._by_version: dict[tuple[Any, ...], Fact] = {}
         self._sorted: tuple[list[float], list[Fact]] | None = None
 
-    def add(self, rows: Iterable[Fact]) -> None:
-        for row in rows:
-            self._by_version[row.known_at, row.source, row.identity()] = row
+    def add(self, rows: Iterable[Fact]) -> bool:
+        """Whether anything changed."""
+        versions = {(row.known_at, row.source, row.identity()): row for row in rows}
+        if all(self._by_version.get(version) == row for version, row in versions.items()):
+            return False
+        self._by_version.update(versions)
         self._sorted = None
+        return True
 
     def by_time(self) -> tuple[list[float], list[Fact]]:
         if self._sorted is None:
-            rows = sorted(self._by_version.values(), key=lambda row: (row.known_at, row.source))
+            rows = [self._by_version[version] for version in sorted(self._by_version)]
             self._sorted = [row.known_at.timestamp() for row in rows], rows
         return self._sorted
 
@@ -49,16 +60,47 @@ class _Memo(NamedTuple):
     """The table's version at the time."""
 
 
+class _Memos:
+    """The most recently used results, bounded by count and by size."""
+
+    def __init__(self) -> None:
+        self._entries: OrderedDict[Hashable, _Memo] = OrderedDict()
+        self._bytes = 0
+
+    def get(self, key: Hashable) -> _Memo | None:
+        memo = self._entries.get(key)
+        if memo is not None:
+            self._entries.move_to_end(key)
+        return memo
+
+    def put(self, key: Hashable, memo: _Memo) -> None:
+        self._drop(key)
+        self._entries[key] = memo
+        self._bytes += getattr(memo.value, "nbytes", 0)
+        while len(self._entries) > MEMO_ENTRIES or self._bytes > MEMO_BYTES:
+            self._drop(next(iter(self._entries)))
+
+    def _drop(self, key: Hashable) -> None:
+        if memo := self._entries.pop(key, None):
+            self._bytes -= getattr(memo.value, "nbytes", 0)
+
+
 class SnapshotTable:
     """All facts loaded so far. Applying a batch twice changes nothing."""
 
     def __init__(self, facts: Iterable[Fact] = ()) -> None:
         self._series: dict[str, dict[str, _Series]] = defaultdict(dict)
+        self._bars = BarStore()
         self._version = 0
         self._changed_in: dict[str, int] = {}
-        self._memos: OrderedDict[Hashable, _Memo] = OrderedDict()
-        for fact in facts:
-            self._add(fact.kind, fact.subject, (fact,))
+        self._memos = _Memos()
+        remaining = iter(facts)
+        while chunk := list(islice(remaining, LOAD_CHUNK)):
+            groups: dict[tuple[str, str], list[Fact]] = defaultdict(list)
+            for fact in chunk:
+                groups[fact.kind, fact.subject].append(fact)
+            for (kind, subject), rows in groups.items():
+                self._add(kind, subject, rows)
 
     def apply(self, batch: Batch) -> None:
         self._add(batch.kind, batch.subject, batch.rows)
@@ -67,9 +109,13 @@ class SnapshotTable:
         return SnapshotView(self, as_of)
 
     def _add(self, kind: str, subject: str, rows: Sequence[Fact]) -> None:
-        self._series[kind].setdefault(subject, _Series()).add(rows)
-        self._version += 1
-        self._changed_in[kind] = self._version
+        if kind == Bar.kind:
+            changed = self._bars.add(subject, cast(Sequence[Bar], rows))
+        else:
+            changed = self._series[kind].setdefault(subject, _Series()).add(rows)
+        if changed:
+            self._version += 1
+            self._changed_in[kind] = self._version
 
 
 class SnapshotView:
@@ -108,8 +154,18 @@ class SnapshotView:
         )
         return count
 
+    def bars(self, subject: str) -> KnownBars:
+        """The known bars as stored, in columns. Agents want `price_history` instead."""
+        self._kinds.add(Bar.kind)
+        store = self._table._bars
+        rows = store.by_subject.get(subject, NO_ROWS)
+        known = self.count_past(cast(Sequence[float], rows["known_at"]))
+        return KnownBars(rows[:known], store.origins)
+
     def history(self, fact_type: type[F], subject: str) -> list[F]:
         """Every known version of every row, from all sources, in the order they became known."""
+        if fact_type.kind == Bar.kind:
+            return cast(list[F], self.bars(subject).facts(subject))
         self._kinds.add(fact_type.kind)
         series = self._table._series[fact_type.kind].get(subject)
         if series is None:
@@ -125,11 +181,13 @@ class SnapshotView:
     def subjects(self, fact_type: type[Fact]) -> list[str]:
         """The subjects with a known row of this kind, sorted. Visits them all: cache the result."""
         self._kinds.add(fact_type.kind)
-        return sorted(
-            subject
-            for subject, series in self._table._series[fact_type.kind].items()
-            if self.count_past(series.by_time()[0][:1])
-        )
+        if fact_type.kind == Bar.kind:
+            bars = self._table._bars.by_subject
+            first = {subject: rows["known_at"][:1].tolist() for subject, rows in bars.items()}
+        else:
+            series = self._table._series[fact_type.kind]
+            first = {subject: rows.by_time()[0][:1] for subject, rows in series.items()}
+        return sorted(subject for subject, times in first.items() if self.count_past(times))
 
     def cached(self, compute: Callable[["SnapshotView", *Args], T], *args: *Args) -> T:
         """`compute(view, *args)`, reused until anything that it read would differ.
@@ -137,24 +195,24 @@ class SnapshotView:
         `compute` must be a pure, named function, `args` hashable, and the result left unchanged.
         """
         key = (compute, args)
-        memos = self._table._memos
-        memo = memos.get(key)
+        memo = self._table._memos.get(key)
         if memo is None or not self._holds(memo):
-            inner = SnapshotView(self._table, self._as_of)
-            value = compute(inner, *args)
-            memo = memos[key] = _Memo(
-                value,
-                inner._valid_from,
-                inner._valid_until,
-                frozenset(inner._kinds),
-                self._table._version,
-            )
-            if len(memos) > MEMO_ENTRIES:
-                memos.popitem(last=False)
-        memos.move_to_end(key)
+            memo = self._compute(compute, *args)
+            self._table._memos.put(key, memo)
         self._narrow(memo.valid_from, memo.valid_until)
         self._kinds |= memo.kinds
         return cast(T, memo.value)
+
+    def _compute(self, compute: Callable[["SnapshotView", *Args], Any], *args: *Args) -> _Memo:
+        inner = SnapshotView(self._table, self._as_of)
+        try:
+            value = compute(inner, *args)
+        finally:
+            # A caller that catches the error still depends on what led to it.
+            self._narrow(inner._valid_from, inner._valid_until)
+            self._kinds |= inner._kinds
+        kinds = frozenset(inner._kinds)
+        return _Memo(value, inner._valid_from, inner._valid_until, kinds, self._table._version)
 
     def _holds(self, memo: _Memo) -> bool:
         changed_in = self._table._changed_in

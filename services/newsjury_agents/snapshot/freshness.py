@@ -1,0 +1,34 @@
+"""The rule for old data: it is marked stale and halves confidence; far older data is not used."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from newsjury.market.calendars import sessions_since
+from newsjury.market.snapshots import SnapshotView
+
+STALE_SESSIONS, EXPIRED_SESSIONS = 5, 60
+STALE_QUARTER_DAYS, EXPIRED_QUARTER_DAYS = 200, 550
+
+
+class Freshness(NamedTuple):
+    stale: bool
+    expired: bool
+    """The agent must abstain."""
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return ("stale",) if self.stale else ()
+
+    def discount(self, confidence: float) -> float:
+        return round(confidence / 2 if self.stale else confidence, 4)
+
+
+def daily_freshness(view: SnapshotView, ticker: str, last_session: dt.date) -> Freshness:
+    """For data with a row per session, such as bars and flows."""
+    age = sessions_since(view, ticker, last_session)
+    return Freshness(age > STALE_SESSIONS, age > EXPIRED_SESSIONS)
+
+
+def quarter_freshness(view: SnapshotView, period_end: dt.date) -> Freshness:
+    age = (view.today - period_end).days
+    return Freshness(age > STALE_QUARTER_DAYS, age > EXPIRED_QUARTER_DAYS)

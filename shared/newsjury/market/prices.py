@@ -1,0 +1,124 @@
+"""A ticker's prices as an agent should see them: one series, adjusted for splits once."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsjury.events.assessment import Citation
+from newsjury.events.facts.prices import Bar
+from newsjury.market.actions import splits
+from newsjury.market.bars import Rows, date_of
+from newsjury.market.bars_series import distinct_series
+from newsjury.market.bars_splits import split_steps
+from newsjury.market.exchanges import exchange_of
+from newsjury.market.snapshots import SnapshotView
+
+Column = NDArray[np.float64]
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+YEAR = 252
+"""Sessions."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PriceHistory:
+    """Read-only columns, oldest first, on the basis of the last close.
+
+    A missing open, high or low is filled from the close. A missing volume is NaN.
+    """
+
+    ticker: str
+    dates: NDArray[np.datetime64]
+    open: Column
+    high: Column
+    low: Column
+    close: Column
+    volume: Column
+    known_at: dt.datetime
+    source: str
+    """`known_at` and `source` are the last bar's."""
+    as_traded: bool
+    """The last close is certainly the price of its day, and not adjusted for a later split."""
+    flags: tuple[str, ...]
+    suspected_split: dt.date | None
+    """The latest jump of the past year that was taken for a split, though none is known."""
+
+    def __len__(self) -> int:
+        return len(self.dates)
+
+    def date(self, at: int = -1) -> dt.date:
+        return date_of(self.dates[at].astype(int))
+
+    @property
+    def nbytes(self) -> int:
+        return 6 * self.close.nbytes
+
+    def cite(self, *, stale: bool = False) -> Citation:
+        return Citation(
+            kind=Bar.kind,
+            subject=self.ticker,
+            source=self.source,
+            known_at=self.known_at,
+            stale=stale,
+        )
+
+
+def price_history(view: SnapshotView, ticker: str) -> PriceHistory | None:
+    return view.cached(build_history, ticker)
+
+
+def benchmark(view: SnapshotView, ticker: str) -> PriceHistory | None:
+    """The freshest loaded index or index fund of the ticker's market."""
+    loaded = [price_history(view, name) for name in exchange_of(ticker).benchmarks]
+    return max(filter(None, loaded), key=PriceHistory.date, default=None)
+
+
+def build_history(view: SnapshotView, ticker: str) -> PriceHistory | None:
+    """`price_history` without the cache, for a sweep over all tickers that would flush it."""
+    bars = view.bars(ticker)
+    if not len(bars.rows):
+        return None
+    known_splits = splits(view, ticker)
+    rows, *others = distinct_series(bars, known_splits)
+    steps, suspected = split_steps(rows, known_splits)
+    suspected = [at for at in suspected if at >= len(rows) - YEAR]
+    last = rows[-1]
+    flags = {
+        "other_price_series_ignored": others,
+        "suspected_split": suspected,
+        "split_after_last_bar": any(
+            date_of(last["day"]) < split.date <= view.today for split in known_splits
+        ),
+        "closes_only": np.isnan(last["high"]) and last["volume"] != 0,
+    }
+    return PriceHistory(
+        ticker,
+        _frozen(rows["day"].astype("datetime64[D]")),
+        *_adjusted(rows, steps),
+        known_at=dt.datetime.fromtimestamp(last["known_at"], dt.UTC),
+        source=bars.origins[last["origin"]].source,
+        as_traded=bool(last["as_traded"]),
+        flags=tuple(flag for flag, raised in flags.items() if raised),
+        suspected_split=date_of(rows["day"][suspected[-1]]) if suspected else None,
+    )
+
+
+def _adjusted(rows: Rows, steps: Column) -> tuple[Column, Column, Column, Column, Column]:
+    later_splits = np.append(np.cumprod(steps[:0:-1])[::-1], 1.0)
+    close = rows["close"]
+    first = np.where(np.isnan(rows["open"]), close, rows["open"])
+    high = np.fmax(rows["high"], np.maximum(first, close))
+    low = np.fmin(rows["low"], np.minimum(first, close))
+    volume = rows["volume"] * later_splits
+    if not (volume > 0).any() and low.min() < high.max():
+        volume[:] = np.nan  # Prices that move without any volume are an index's, not a halt.
+    first, high, low, close = (_frozen(each / later_splits) for each in (first, high, low, close))
+    return first, high, low, close, _frozen(volume)
+
+
+def _frozen(column: NDArray[Scalar]) -> NDArray[Scalar]:
+    column.flags.writeable = False
+    return column

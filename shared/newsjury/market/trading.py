@@ -1,0 +1,98 @@
+"""Whether an order in a ticker could be filled."""
+
+import datetime as dt
+from typing import Literal
+
+import numpy as np
+
+from newsjury.events.facts.prices import Halt
+from newsjury.events.item import TradingState
+from newsjury.market.calendars import (
+    local_date,
+    next_session,
+    session_close,
+    session_open,
+    sessions_since,
+)
+from newsjury.market.prices import PriceHistory, price_history
+from newsjury.market.snapshots import SnapshotView
+from newsjury.market.trading_limits import is_floor, price_limits
+
+LIMIT_SESSIONS = 1
+"""A limit is one day's, so it outlives only this many sessions whose bars are missing."""
+
+
+def trading_state(view: SnapshotView, ticker: str) -> TradingState:
+    return view.cached(_trading_state, ticker)
+
+
+def last_bar_at(view: SnapshotView, ticker: str) -> dt.datetime | None:
+    """When the last known bar closed."""
+    history = price_history(view, ticker)
+    # A bar may have been published, or corrected, long after its session.
+    return min(history.known_at, session_close(ticker, history.date())) if history else None
+
+
+def _trading_state(view: SnapshotView, ticker: str) -> TradingState:
+    history = price_history(view, ticker)
+    halt = _halt_in_force(view, ticker, history)
+    if history is None:
+        return TradingState(halted=bool(halt), reason=halt)
+    date = history.date()
+    if not halt and history.volume[-1] == 0:
+        halt = f"No shares traded on {date}."
+    circuit = _circuit_state(view, history)
+    floor = is_floor(ticker, history.close[-1])
+    reasons = (
+        halt,
+        circuit != "normal" and f"Closed {circuit.replace('_', '-')} on {date}.",
+        floor and f"Closed at the exchange's floor price on {date}.",
+    )
+    return TradingState(
+        halted=bool(halt),
+        circuit_state=circuit,
+        floor_price=floor,
+        reason=" ".join(reason for reason in reasons if reason) or None,
+    )
+
+
+def _halt_in_force(view: SnapshotView, ticker: str, history: PriceHistory | None) -> str | None:
+    """The reason, if the latest halt has begun and nothing shows that it has ended."""
+    halts = view.rows(Halt, ticker)
+    begun = view.count_past([each.halted_at.timestamp() for each in halts])
+    if not begun:
+        return None
+    halt = halts[begun - 1]
+    date = local_date(ticker, halt.halted_at)
+    ends = halt.resumed_at or (session_close(ticker, date) if halt.pause else None)
+    if ends and view.count_past([ends.timestamp()]):
+        return None
+    traded = _last_traded(history) if history else None
+    # The day of the halt has volume from before it, so only a later session counts.
+    if traded and session_open(ticker, traded) > halt.halted_at:
+        return None
+    return f"Halted since {date}: {halt.reason.rstrip('.') or 'no reason given'}."
+
+
+def _last_traded(history: PriceHistory) -> dt.date | None:
+    moved = np.diff(history.close, prepend=history.close[0]) != 0
+    traded = np.flatnonzero((history.volume > 0) | (np.isnan(history.volume) & moved))
+    return history.date(traded[-1]) if len(traded) else None
+
+
+def _circuit_state(
+    view: SnapshotView, history: PriceHistory
+) -> Literal["normal", "limit_up", "limit_down"]:
+    if len(history) < 2:
+        return "normal"
+    ticker, date = history.ticker, history.date()
+    previous, close = (round(float(price), 6) for price in history.close[-2:])
+    limits = price_limits(ticker, date, previous)
+    if limits is None or sessions_since(view, ticker, date) > LIMIT_SESSIONS:
+        return "normal"
+    # Across missing sessions a price can pass a limit without ever having touched one.
+    if close not in limits and next_session(ticker, history.date(-2)) < date:
+        return "normal"
+    if close <= limits[0] and close < previous:
+        return "limit_down"
+    return "limit_up" if close >= limits[1] and close > previous else "normal"
