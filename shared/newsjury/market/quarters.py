@@ -19,6 +19,7 @@ QUARTER_DAYS = range(75, 120)
 YEAR_DAYS = range(350, 381)
 PERIODS_KEPT = 12
 """Eight quarters, and the year before them that they are compared with."""
+SHARE_FIELDS = ("shares", "diluted_shares", "shares_as_of")
 PAYOUT_VALID_DAYS = 550
 
 
@@ -37,19 +38,21 @@ class Accounts:
 
     def newest(self, field: str) -> Statement | None:
         """The last period that has this figure, if it is one of the last year's."""
-        recent = (p for p in reversed(self.periods) if _days(p, self.last) < YEAR_DAYS.stop)
+        recent = reversed(self.year_until(self.last))
         return next((period for period in recent if getattr(period, field) is not None), None)
 
     def year_before(self, period: Statement) -> Statement | None:
         return next((p for p in self.periods if _days(p, period) in YEAR_DAYS), None)
 
+    def year_until(self, period: Statement) -> list[Statement]:
+        return [p for p in self.periods if 0 <= _days(p, period) < YEAR_DAYS.start]
+
     def trailing(self, field: str, until: Statement | None = None) -> float | None:
         """The sum over twelve months, or None if any part of them is missing."""
-        end = (until or self.last).period_end
-        year = [p for p in self.periods if p.period_end <= end][-self.per_year :]
+        year = self.year_until(until or self.last)
         figures = [getattr(period, field) for period in year]
         unbroken = all(_days(a, b) in QUARTER_DAYS for a, b in pairwise(year))
-        if len(year) < self.per_year or not unbroken or None in figures:
+        if len(year) != self.per_year or not unbroken or None in figures:
             return None
         return float(sum(figures))
 
@@ -117,7 +120,10 @@ def _merge(group: Sequence[S], currency: str | None) -> S:
     fields: dict[str, Any] = {}
     for row in group:
         fields |= {name: value for name, value in row if value is not None}
-    # A share count belongs to its date, and a market value to its day: keep the exact period end.
+    # Sources count shares on different bases, so all counts come from one row, a dated one if any.
+    counted = max(reversed(group), key=lambda row: (bool(row.shares), bool(row.shares_as_of)))
+    fields |= {name: getattr(counted, name) for name in SHARE_FIELDS}
+    # A market value belongs to its own day, which another source may have rounded.
     ends = [row.period_end for row in group if row.market_cap] or [group[0].period_end]
     return group[-1].model_copy(update=fields | {"currency": currency, "period_end": ends[-1]})
 

@@ -35,6 +35,8 @@ class Statement(Fact):
     """Customers' deposits, which mark a bank."""
     shares: Size | None = None
     diluted_shares: Size | None = None
+    shares_as_of: Day | None = None
+    """The counts reflect the splits up to this day. None where a vendor may have restated them."""
     market_cap: Size | None = None
     """At the period's end."""
     url: str | None = None

@@ -1,0 +1,149 @@
+"""What the figures say, as values, red flags and sentences."""
+
+from newsjury.events.assessment import Theme, Valuation
+from newsjury_agents.snapshot.fundamental.grading import cheapness, growth_mark
+from newsjury_agents.snapshot.fundamental.metrics import Change, Metrics
+from newsjury_agents.snapshot.worksheet import Worksheet
+
+PREMIUM_FROM = 1.2
+"""Times the peers' multiple."""
+ROE_FALL_POINTS, ROE_FALL_SHARE = 1.0, 0.05
+"""A fall counts when it is at least this many points, and this share of where it began."""
+HIGH_DEBT_TO_EQUITY = 2.0
+WEAK_CASH_CONVERSION_PCT = 60
+SHRINKING_PCT = -2
+NOTABLE = 0.3
+"""A balance sheet or dividend closer than this to the ordinary is not worth a sentence."""
+
+
+def red_flags(metrics: Metrics, valuation: Valuation, is_bank: bool) -> list[str]:
+    cash = metrics.cash_conversion_pct
+    raised = {
+        "premium_pe": _at_premium(valuation.pe, valuation.peer_pe),
+        "premium_pb": _at_premium(valuation.pb, valuation.peer_pb),
+        "falling_roe": _roe_fell(metrics),
+        "loss_making": metrics.loss_making,
+        "falling_revenue": _shrank(metrics.latest_revenue),
+        "falling_earnings": _shrank(metrics.latest_earnings),
+        "negative_equity": metrics.negative_equity,
+        "high_leverage": not is_bank and (metrics.debt_to_equity or 0) > HIGH_DEBT_TO_EQUITY,
+        "dividend_not_covered": (metrics.payout_pct or 0) > 100
+        or (metrics.loss_making and metrics.pays_dividends),
+        "weak_cash_conversion": not is_bank
+        and cash is not None
+        and cash < WEAK_CASH_CONVERSION_PCT,
+    }
+    return [flag for flag, holds in raised.items() if holds]
+
+
+def describe_profitability(
+    sheet: Worksheet, metrics: Metrics, mark: float | None, flags: list[str]
+) -> None:
+    sheet.note("roe_pct", metrics.roe_pct, "%")
+    sheet.note("roe_year_ago_pct", metrics.roe_year_ago_pct, "%")
+    sheet.note("net_margin_pct", metrics.net_margin_pct, "%")
+    sheet.note("cash_conversion_pct", metrics.cash_conversion_pct, "%", 0)
+    figures = {
+        "a return on equity of {roe_pct}%": metrics.roe_pct,
+        "a net margin of {net_margin_pct}%": metrics.net_margin_pct,
+    }
+    if mark is not None:
+        known = " and ".join(words for words, figure in figures.items() if figure is not None)
+        quality = "strong" if mark >= 0.7 else "ordinary" if mark >= 0.4 else "weak"
+        verdict = "It loses money" if metrics.loss_making else f"Profitability is {quality}"
+        sheet.say(f"{verdict}, with {known}.", "earnings", 2 * mark - 1)
+    if "falling_roe" in flags:
+        fall = "Return on equity has fallen from {roe_year_ago_pct}% to {roe_pct}% in a year."
+        sheet.say(fall, "earnings", -0.45)
+    if "weak_cash_conversion" in flags:
+        sheet.say("Operating cash flow is only {cash_conversion_pct}% of earnings.", "risk", -0.4)
+
+
+def describe_growth(sheet: Worksheet, metrics: Metrics, period: str) -> None:
+    """`period` is what the company last reported on: a quarter or a year."""
+    rows: tuple[tuple[str, Theme, Change | None, Change | None], ...] = (
+        ("revenue", "growth", metrics.latest_revenue, metrics.revenue),
+        ("earnings", "earnings", metrics.latest_earnings, metrics.earnings),
+    )
+    for name, theme, latest, trailing in rows:
+        yearly_pct = trailing.pct if trailing and period == "quarter" else None
+        sheet.note(f"{name}_growth_pct", latest and latest.pct, "%")
+        sheet.note(f"{name}_growth_ttm_pct", yearly_pct, "%")
+        mark = growth_mark(latest)
+        if latest is None or mark is None or (name == "revenue" and not _comparable(latest)):
+            continue
+        text = _growth_sentence(name, latest, period)
+        if yearly_pct is not None and _comparable(latest):
+            text += f", and {{{name}_growth_ttm_pct:+}}% over the last twelve months"
+        sheet.say(f"{text}.", theme, 2 * mark - 1)
+
+
+def describe_finances(sheet: Worksheet, metrics: Metrics, marks: dict[str, float]) -> None:
+    sheet.note("debt_to_equity", metrics.debt_to_equity, "x", 2)
+    sheet.note("payout_pct", metrics.payout_pct, "%")
+    leverage, payout = (2 * marks.get(part, 0.5) - 1 for part in ("leverage", "payout"))
+    if metrics.negative_equity:
+        sheet.say("Liabilities exceed assets: shareholders' equity is negative.", "risk", -0.6)
+    elif abs(leverage) >= NOTABLE:
+        load = "light" if leverage > 0 else "heavy"
+        sheet.say(f"Debt is {load}, at {{debt_to_equity}} times equity.", "risk", 0.6 * leverage)
+    if metrics.loss_making and metrics.pays_dividends:
+        sheet.say("It has paid dividends through twelve months of losses.", "risk", -0.5)
+    elif abs(payout) >= NOTABLE:
+        cover = "is well covered" if payout > 0 else "is at risk if profits slip"
+        cover = "is not covered" if (metrics.payout_pct or 0) > 100 else cover
+        text = f"The dividend takes {{payout_pct}}% of earnings and {cover}."
+        sheet.say(text, "earnings" if payout > 0 else "risk", 0.4 * payout)
+
+
+def describe_valuation(sheet: Worksheet, valuation: Valuation, loss_making: bool) -> None:
+    multiples = (
+        ("pe", "earnings", valuation.pe, valuation.peer_pe, 0.9),
+        ("pb", "book value", valuation.pb, valuation.peer_pb, 0.35),
+    )
+    for name, base, own, peers, strength in multiples:
+        sheet.note(name, own, "x", 2 if name == "pb" else 1)
+        sheet.note(f"peer_{name}", peers, "x", 2 if name == "pb" else 1)
+        cheap = cheapness(own, peers)
+        if cheap is None or (loss_making and cheap > 0):
+            continue
+        stance = "in line with"
+        if _at_premium(own, peers) or _at_premium(peers, own):
+            stance = "a discount to" if cheap > 0 else "a premium to"
+        text = f"It trades at {{{name}}} times {base}, {stance} its peers' {{peer_{name}}}."
+        sheet.say(text, "valuation", strength * cheap)
+
+
+def _growth_sentence(name: str, change: Change, period: str) -> str:
+    if change.pct is not None and _comparable(change):
+        trend = "growing" if change.pct > -SHRINKING_PCT else "flat"
+        trend = "shrinking" if change.pct < SHRINKING_PCT else trend
+        subject = "Revenue is" if name == "revenue" else "Earnings are"
+        return f"{subject} {trend}: {{{name}_growth_pct:+}}% year on year in the latest {period}"
+    if change.now > 0:
+        return f"It turned to a profit in the latest {period}, after a loss a year earlier"
+    if change.before >= 0:
+        return f"It fell to a loss in the latest {period}, after a profit a year earlier"
+    trend = "narrowed" if change.now > change.before else "did not narrow"
+    return f"Its loss {trend} in the latest {period}, against a year earlier"
+
+
+def _comparable(change: Change) -> bool:
+    return change.pct is not None and change.now >= 0
+
+
+def _at_premium(own: float | None, peers: float | None) -> bool:
+    return bool(own and peers and own / peers >= PREMIUM_FROM)
+
+
+def _roe_fell(metrics: Metrics) -> bool:
+    now, before = metrics.roe_pct, metrics.roe_year_ago_pct
+    if now is None or before is None:
+        return False
+    return before - now >= max(ROE_FALL_POINTS, ROE_FALL_SHARE * abs(before))
+
+
+def _shrank(change: Change | None) -> bool:
+    return (
+        change is not None and change.now - change.before < abs(change.before) * SHRINKING_PCT / 100
+    )

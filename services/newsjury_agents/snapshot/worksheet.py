@@ -1,0 +1,59 @@
+"""Collects the parts of one assessment, so that its sentences can only quote its own values."""
+
+from typing import Any
+
+from newsjury.agent import clamp
+from newsjury.events.assessment import Assessment, Cell, Citation, Finding, Theme, Value
+
+MAX_FINDINGS = 6
+
+
+class Worksheet:
+    def __init__(self, ticker: str) -> None:
+        self.ticker = ticker
+        self._values: dict[str, Value] = {}
+        self._flags: dict[str, None] = {}
+        self._citations: dict[Citation, None] = {}
+        self._findings: list[Finding] = []
+        self._tables: dict[str, tuple[dict[str, Cell], ...]] = {}
+
+    def note(self, name: str, value: Cell, unit: str | None = None, digits: int = 1) -> None:
+        """Records a value. None, for an unknown one, is left out."""
+        if value is not None:
+            self._values[name] = Value(name=name, value=rounded(value, digits), unit=unit)
+
+    def say(self, template: str, theme: Theme, direction: float) -> None:
+        """Adds a finding. `{name}` in the template stands for a value that was noted before."""
+        text = template.format_map({name: each.value for name, each in self._values.items()})
+        self._findings.append(Finding(text=text, theme=theme, direction=clamp(direction)))
+
+    def flag(self, *flags: str) -> None:
+        self._flags |= dict.fromkeys(flags)
+
+    def cite(self, *citations: Citation) -> None:
+        self._citations |= dict.fromkeys(citations)
+
+    def table(self, name: str, rows: list[dict[str, Cell]]) -> None:
+        if rows:
+            self._tables[name] = tuple(rows)
+
+    def assessment(self, score: float, confidence: float, **typed_fields: Any) -> Assessment:
+        strongest = sorted(self._findings, key=lambda finding: -abs(finding.direction))
+        return Assessment(
+            ticker=self.ticker,
+            score=clamp(score),
+            confidence=clamp(confidence, 0, 1),
+            values=tuple(self._values.values()),
+            flags=tuple(self._flags),
+            citations=tuple(self._citations),
+            findings=tuple(strongest[:MAX_FINDINGS]),
+            tables=self._tables,
+            **typed_fields,
+        )
+
+
+def rounded(value: Cell, digits: int = 1) -> Cell:
+    """A float to so many decimals, and never -0.0. Anything else stays as it is."""
+    if not isinstance(value, float):
+        return value
+    return round(float(value), digits) + 0.0 if digits else round(value)
