@@ -36,7 +36,9 @@ def key(name: str) -> str:
 def as_text(cell: object) -> str | None:
     """The cell without its outer spaces; None if it is empty or holds a JSON list or object."""
     if isinstance(cell, str):
-        return cell.strip() or None
+        text = cell.strip()
+        # JSON may hold half an emoji, which cannot be written again.
+        return (text if text.isascii() else text.encode(errors="replace").decode()) or None
     if cell is None or cell != cell or isinstance(cell, list | dict):
         return None
     # A workbook holds every number as a float, ids too.

@@ -1,5 +1,6 @@
 """Parses whole columns, because one cell such as 13/02/2024 settles how the others are read."""
 
+import datetime as dt
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -42,7 +43,14 @@ class Columns:
     def moments(self, column: int) -> Sequence[Moment | BadValue | None]:
         cells = self.body.cells(column)
         order = self._options.date_order or self._order(column, cells)
-        return self._each(column, cells, lambda cell: parse_moment(cell, order))
+        moments = self._each(column, cells, lambda cell: parse_moment(cell, order))
+        if self._grid.unit == "row" and any(isinstance(cell, dt.datetime) for cell in cells):
+            # A workbook cannot tell a time at midnight from a date.
+            return [
+                dt.datetime.combine(moment, dt.time()) if type(moment) is dt.date else moment
+                for moment in moments
+            ]
+        return moments
 
     def _each(
         self, column: int, cells: Sequence[Any], parse: Callable[[Any], T]

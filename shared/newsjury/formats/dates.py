@@ -76,6 +76,20 @@ def parse_moment(cell: object, order: DateOrder = "mdy") -> Moment | None:
     return moment
 
 
+def parse_clock(cell: object) -> dt.time | None:
+    """A time of day such as `4:05 PM ET` or a spreadsheet's 0.75; None for anything else."""
+    text = str(cell).strip()
+    if re.fullmatch(r"0[.,]\d+", text):
+        seconds = min(round(float(text.replace(",", ".")) * 86_400), 86_399)
+        return (EXCEL_DAY_ZERO + dt.timedelta(seconds=seconds)).time()
+    clock = _CLOCK.match(text) if len(text) <= MAX_CHARS else None
+    try:
+        time = _with_clock("2000-01-01", clock, "ymd") if clock else None
+    except ValueError:
+        return None
+    return time.timetz() if time else None
+
+
 def orders_that_fit(cell: object) -> tuple[DateOrder, ...]:
     """The orders in which the cell can be read; none if the order plays no part."""
     parts = _NUMERIC.match(cell) if isinstance(cell, str) else None

@@ -9,6 +9,7 @@ import zlib
 from newsjury.errors import UserError
 
 GZIP = b"\x1f\x8b"
+ZIP = b"PK\x03\x04"
 MAX_UNPACKED_BYTES = 2**30
 BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -37,6 +38,8 @@ def unpacked(data: bytes) -> bytes:
 
 def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
     """The text, and a notice if it rests on a guess. Bytes that are no text give no text."""
+    if data.startswith(ZIP):
+        return "", None
     encoding = _unicode_form(data) or encoding
     if encoding:
         try:

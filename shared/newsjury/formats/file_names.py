@@ -8,16 +8,26 @@ from newsjury.market.directory import Directory
 
 # Words that describe a file. Some are also tickers, and count as such only when they stand alone
 # in capitals.
-PLAIN_WORDS = frozenset(
-    """a adj all and api bar bars cash com copy csv d daily data day div eod etf export file final
-    flow fmp for full hist id idx in info is jk list log m max my new news of ohlc ohlcv old on
-    out price q quote raw real sec sheet split stock table temp test the to us usd v w y""".split()
-)
+# fmt: off
+PLAIN_WORDS = frozenset({
+    "a", "adj", "all", "and", "api", "bar", "bars", "cash", "com", "copy", "csv", "d", "daily",
+    "data", "day", "div", "eod", "etf", "file", "flow", "fmp", "for", "full", "hist", "id", "idx",
+    "in", "info", "is", "jk", "list", "log", "m", "max", "my", "new", "news", "of", "ohlc", "ohlcv",
+    "old", "on", "out", "price", "q", "quote", "raw", "real", "sec", "sheet", "split", "stock",
+    "table", "temp", "test", "the", "to", "us", "usd", "v", "w", "y",
+})
+# fmt: on
 MAX_WORDS_IN_A_SYMBOL = 3
 
-_EXTENSIONS = re.compile(r"(?:\.(?:csv|tsv|txt|jsonl?|ndjson|xlsx?|ods|xml|gz))+$", re.IGNORECASE)
+_EXTENSIONS = re.compile(
+    r"(?:\.(?:csv|tsv|txt|jsonl?|ndjson|xlsx?|ods|xml|gz|md|dat))+$", re.IGNORECASE
+)
 _WORD = re.compile(r"\^?[A-Za-z0-9]+")
 _BARE_SYMBOL = re.compile(r"\^?[A-Z]{1,5}(?:[.-][A-Z]{1,2}){0,2}|\d{4,6}\.[A-Z]{1,2}")
+
+
+def is_bare_symbol(text: str) -> bool:
+    return bool(_BARE_SYMBOL.fullmatch(text)) and text.lower() not in PLAIN_WORDS
 
 
 def ticker_in_name(name: str, directory: Directory, suffix: str = "") -> str:

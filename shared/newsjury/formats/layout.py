@@ -109,7 +109,7 @@ def _stands_apart(lines: Sequence[Line], at: int) -> bool:
 
 
 def _ends_in_numbers(rows: Sequence[Sequence[Any]], width: int) -> bool:
-    """People leave out a last, optional cell of text. Among numbers, a lost cell shifts the rest."""
+    """People omit a last, optional cell of text. Among numbers, a lost cell shifts the rest."""
     full = next((cells for cells in rows if len(cells) == width), None)
     return full is not None and is_number(str(full[-1]))
 

@@ -6,44 +6,148 @@ such a file becomes a `Failed` entry, or a `Notice` if it is no data, and the ot
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from newsjury.errors import UserError
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.reference import Company
+from newsjury.events.news import NewsItem
+from newsjury.formats.cells import shown
+from newsjury.formats.decoding import ZIP
 from newsjury.formats.importers import importers_for, matches
+from newsjury.formats.news import news_format
 from newsjury.formats.options import ReadOptions
 from newsjury.formats.paths import File, files_in
-from newsjury.formats.report import Failed, Loaded, Notice, Report
-from newsjury.formats.source import Source
-from newsjury.market.directory import Directory, directory_of
+from newsjury.formats.replies import refuse_error_reply
+from newsjury.formats.report import Failed, Loaded, Notice, Report, Skipped
+from newsjury.formats.source import Source, knowing
+from newsjury.market.snapshots import SnapshotView
 
 T = TypeVar("T")
 Paths = Iterable[str | Path]
-Reader = Callable[[Source], tuple[str, list[T]] | None]
+COLUMNS_SHOWN = 8
 
 
 def read_facts(paths: Paths, options: ReadOptions, report: Report) -> Iterator[Fact]:
     """Market data. Lists of companies come first, so that the other files can draw on them."""
     files = files_in(paths)
+    reading = _Reading(_facts, "market data", options, report, knowing(()))
     report.files += len(files)
-    first = [file for file in files if len(files) > 1 and _may_list_companies(file, options)]
-    companies: list[Company] = []
+    first = {file: None for file in files if len(files) > 1 and _may_list_companies(file, options)}
+    companies = []
     for file in first:
-        facts = _read(file, _facts, options, report)
+        facts = reading.read(file)
         companies += [fact for fact in facts if isinstance(fact, Company)]
         yield from facts
-    directory = directory_of(companies) if companies else None
+    reading.known = knowing(companies)
     for file in files:
         if file not in first:
-            yield from _read(file, _facts, options, report, directory)
+            yield from reading.read(file)
+    reading.refuse_useless_folders(files)
+
+
+def read_news(
+    paths: Paths, options: ReadOptions, report: Report, known: SnapshotView | None = None
+) -> Iterator[NewsItem]:
+    """News, in the order of the files. Undated items come too, and are in `report.undated`.
+
+    `known` holds loaded companies, by which a filing's CIK becomes a ticker.
+    """
+    files = files_in(paths)
+    reading = _Reading(_news, "news", options, report, known or knowing(()))
+    report.files += len(files)
+    for file in files:
+        yield from reading.read(file)
+    reading.refuse_useless_folders(files)
+
+
+@dataclass
+class _Reading(Generic[T]):
+    parse: Callable[[Source], tuple[str, list[T]] | None]
+    """The format's name and the rows; None if the format is not known."""
+    wanted: str
+    options: ReadOptions
+    report: Report
+    known: SnapshotView
+    _useful: set[Path | None] = field(default_factory=set)
+
+    def read(self, file: File) -> list[T]:
+        self.report.done += 1
+        try:
+            return self._rows(file)
+        except UserError as error:
+            if file.folder is None:
+                raise UserError(f"{file.path}: {error}") from None
+            self.report.add(Failed(str(file.path), str(error)))
+            return []
+
+    def refuse_useless_folders(self, files: Iterable[File]) -> None:
+        for file in files:
+            if file.folder and file.folder not in self._useful:
+                raise UserError(f"{file.folder}: no file in it holds usable {self.wanted}")
+
+    def _rows(self, file: File) -> list[T]:
+        if file.is_plainly_no_data:
+            self.report.add(Notice(str(file.path), "passed over: not a data file"))
+            return []
+        skipped_before = len(self.report.skipped)
+        source = Source(file.path, file.read(), self.options, self.report, self.known)
+        refuse_error_reply(source)
+        results = [result for part in source.parts() if (result := self._part(part))]
+        rows = [row for _, part_rows in results for row in part_rows]
+        if rows:
+            self._useful.add(file.folder)
+            self.report.add(Loaded(source.label, results[0][0], len(rows)))
+            return rows
+        if bad := self.report.skipped[skipped_before:]:
+            raise UserError(f"no usable row; the first is {bad[0].where}: {bad[0].cause}")
+        cause = f"no usable row ({results[0][0]})" if results else self._unknown(source)
+        if file.folder is None or (not results and file.is_named_like_data and _is_junk(source)):
+            raise UserError(cause)
+        source.notice(f"passed over: {cause}")
+        return []
+
+    def _part(self, part: Source) -> tuple[str, list[T]] | None:
+        try:
+            result = self.parse(part)
+        except UserError as error:
+            raise UserError(f"sheet {part.sheet}: {error}") if part.sheet else error from None
+        except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+            # Recognisers look at a little of a file, and JSON can hold anything in the rest.
+            raise UserError(
+                f"it is not laid out as its format should be ({error!r:.200})"
+            ) from None
+        if result is None and part.sheet:
+            part.notice(f"passed over: {self._unknown(part)}")
+        return result
+
+    def _unknown(self, source: Source) -> str:
+        if not source.data.strip():
+            return "the file is empty"
+        if _is_junk(source):
+            if source.data.startswith(ZIP):
+                return "it is a zip archive or a damaged workbook; unpack it or save it again"
+            return "it is a web page, not data" if source.text else "it is not text or a workbook"
+        columns = [shown(name) for name in source.table.columns]
+        listed = ", ".join(columns[:COLUMNS_SHOWN]) + (", ..." if columns[COLUMNS_SHOWN:] else "")
+        found = f" (it has {listed})" if listed else ""
+        return f"not a known form of {self.wanted}{found}; docs/files.md lists the forms"
+
+
+def _is_junk(source: Source) -> bool:
+    """What a failed download leaves."""
+    is_page = source.text.lstrip()[:14].lower().startswith(("<!doctype html", "<html"))
+    return is_page or bool(source.data.strip() and not source.text and not source.table.columns)
 
 
 def _may_list_companies(file: File, options: ReadOptions) -> bool:
+    if file.is_plainly_no_data:
+        return False
     try:
         return bool(matches(Source(file.path, file.read(), options), "plain", "reference"))
-    except UserError:
+    except Exception:  # The real reading meets the same fault, and reports it.
         return False
 
 
@@ -53,27 +157,14 @@ def _facts(source: Source) -> tuple[str, list[Fact]] | None:
     return (", ".join(importer.name for importer in importers), facts) if importers else None
 
 
-def _read(
-    file: File,
-    reader: Reader[T],
-    options: ReadOptions,
-    report: Report,
-    directory: Directory | None = None,
-) -> list[T]:
-    name = str(file.path)
-    try:
-        result = reader(Source(file.path, file.read(), options, report, directory))
-        if result is None and file.folder:
-            report.add(Notice(name, "passed over: its format is not known"))
-            return []
-        if result is None:
-            raise UserError("its format is not known")
-        if not result[1]:
-            raise UserError("no usable row")
-    except UserError as error:
-        if file.folder is None:
-            raise UserError(f"{name}: {error}") from None
-        report.add(Failed(name, str(error)))
-        return []
-    report.add(Loaded(name, result[0], len(result[1])))
-    return result[1]
+def _news(source: Source) -> tuple[str, list[NewsItem]] | None:
+    form = news_format(source)
+    if form is None:
+        return None
+    stories = list(form.read(source))
+    source.report.undated += [
+        Skipped(source.label, where, "it has no date")
+        for item, where in stories
+        if not (item.published_at or item.received_at)
+    ]
+    return form.name, [item for item, _ in stories]

@@ -82,7 +82,9 @@ def _split(text: str) -> re.Match[str] | None:
 def _value(cell: object, mark: DecimalMark) -> float | None:
     if isinstance(cell, float):
         return cell
-    parts = None if isinstance(cell, bool) else _split(str(cell))
+    if type(cell) is int and abs(cell) < 10**MAX_CHARS:
+        return float(cell)
+    parts = _split(str(cell))
     digits = parts and _DIGITS[mark].fullmatch(parts["digits"])
     if not parts or not digits:
         return None

@@ -13,6 +13,10 @@ DATA_SUFFIXES = frozenset(
     {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".gz"}
     | {".xml", ".rss", ".atom"}
 )
+NO_DATA_SUFFIXES = frozenset(
+    {".md", ".rst", ".html", ".pdf", ".docx", ".png", ".jpg", ".py", ".ipynb", ".sh", ".log"}
+    | {".toml", ".yaml", ".yml", ".ini"}
+)
 
 
 class File(NamedTuple):
@@ -23,6 +27,13 @@ class File(NamedTuple):
     @property
     def is_named_like_data(self) -> bool:
         return self.path.suffix.lower() in DATA_SUFFIXES
+
+    @property
+    def is_plainly_no_data(self) -> bool:
+        """In a folder, that is: a README may well hold something that looks like a table."""
+        is_text_about_it = self.path.stem.upper() in ("README", "LICENSE", "LICENCE")
+        is_other = self.path.suffix.lower() in NO_DATA_SUFFIXES
+        return self.folder is not None and (is_text_about_it or is_other)
 
     def read(self) -> bytes:
         try:
@@ -36,7 +47,10 @@ def files_in(paths: Iterable[str | Path]) -> list[File]:
     files: dict[str, File] = {}
     for path in map(Path, paths):
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
-            for found in _walk(path, set()):
+            inside = list(_walk(path, set()))
+            if not inside:
+                raise UserError(f"{path}: the folder holds no files")
+            for found in inside:
                 files.setdefault(os.path.realpath(found), File(found, path))
         elif os.path.exists(path):  # noqa: PTH110
             files[os.path.realpath(path)] = File(path, None)

@@ -64,6 +64,10 @@ class Report:
     listener: Callable[[Entry], None] | None = None
     files: int = 0
     """How many files there are to read, for a progress bar."""
+    done: int = 0
+    """How many of them are over, whatever came of them."""
+    undated: list[Skipped] = field(default_factory=list)
+    """The news that was yielded without a date. A caller that rejects it can `add` these."""
     skipped: list[Skipped] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     failed: list[Failed] = field(default_factory=list)

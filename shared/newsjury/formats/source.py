@@ -1,6 +1,7 @@
 """One file or provider reply, seen as text, JSON, XML or a table."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, TypeVar
@@ -11,9 +12,10 @@ from defusedxml.common import DefusedXmlException
 from pydantic import ValidationError
 
 from newsjury.errors import UserError, describe
+from newsjury.events.facts.base import Fact
 from newsjury.formats.decoding import decoded, unpacked
 from newsjury.formats.delimited import delimited_grid
-from newsjury.formats.file_names import ticker_in_name
+from newsjury.formats.file_names import is_bare_symbol, ticker_in_name
 from newsjury.formats.grid import Grid
 from newsjury.formats.options import ReadOptions
 from newsjury.formats.records import Document, document_grid, parse_json, records_grid
@@ -21,12 +23,18 @@ from newsjury.formats.report import Notice, Report, Skipped
 from newsjury.formats.tables import Row, Table
 from newsjury.formats.workbook import is_workbook, sheets
 from newsjury.market import symbols
-from newsjury.market.directory import Directory, directory_of
+from newsjury.market.directory import Directory, directory
+from newsjury.market.snapshots import SnapshotTable, SnapshotView
 
-__all__ = ["ReadOptions", "Source"]
+__all__ = ["ReadOptions", "Source", "knowing"]
 
 R = TypeVar("R")
 T = TypeVar("T")
+
+
+def knowing(facts: Iterable[Fact]) -> SnapshotView:
+    """A view of all these facts, for `Source.known`."""
+    return SnapshotTable(facts).view(datetime(9000, 1, 1, tzinfo=UTC))
 
 
 class Source:
@@ -42,16 +50,22 @@ class Source:
         data: bytes,
         options: ReadOptions | None = None,
         report: Report | None = None,
-        directory: Directory | None = None,
+        known: SnapshotView | None = None,
     ) -> None:
-        """`path` is only a label; for a live reply, the provider's name will do."""
+        """`path` is only a label; for a live reply, the provider's name will do.
+
+        `known` holds the companies that were loaded besides the built-in ones.
+        """
         self.path = PurePath(path)
         self.name = self.path.name
         """Without its folder, so fit for a fact's `source`."""
         self.data = unpacked(data)
         self.options = options or ReadOptions()
         self.report = Report() if report is None else report
-        self._directory = directory
+        self.known = known or knowing(())
+        self.sheet: str | None = None
+        """Its name, if this is one of several sheets of a workbook."""
+        self._sheet_grid: Grid | None = None
         self._said: set[Notice | Skipped] = set()
 
     @cached_property
@@ -90,6 +104,22 @@ class Source:
         """
         return Table(self._grid(), self.options, self.notice)
 
+    def parts(self) -> list["Source"]:
+        """A source for each sheet if this is a workbook with several; else just this one."""
+        if len(self._sheets) < 2:
+            return [self]
+        parts = []
+        for name, grid in self._sheets.items():
+            part = Source(self.path, self.data, self.options, self.report, self.known)
+            part.sheet, part._sheet_grid = name, grid
+            parts.append(part)
+        return parts
+
+    @property
+    def label(self) -> str:
+        """How messages name it."""
+        return f"{self.path}, sheet {self.sheet}" if self.sheet else str(self.path)
+
     def records(self, objects: Sequence[Any]) -> Table:
         """Any list of dicts as a table: one from deep in `json`, or one built from `xml`."""
         return Table(records_grid(objects), self.options, self.notice)
@@ -97,7 +127,7 @@ class Source:
     @cached_property
     def directory(self) -> Directory:
         """The built-in companies, and those of the reference files in the same call."""
-        return directory_of(()) if self._directory is None else self._directory
+        return directory(self.known)
 
     def ticker(self, suffix: str = "") -> str:
         """For content that names none: `--ticker`, else the one in the file's name.
@@ -106,6 +136,8 @@ class Source:
         `UserError` if there is none. Call it once per file, not per row.
         """
         given = self.options.ticker
+        if given is None and self.sheet and is_bare_symbol(self.sheet):
+            given = self.sheet
         if given is None:
             return ticker_in_name(self.name, self.directory, suffix)
         ticker = symbols.normalize(given)
@@ -134,11 +166,11 @@ class Source:
 
     def skip(self, where: str, cause: str) -> None:
         """Reports a row that is left out. `where` is a row's `where`, or words like it."""
-        self._say(Skipped(str(self.path), where, cause))
+        self._say(Skipped(self.label, where, cause))
 
     def notice(self, text: str) -> None:
         """Tells the user of an assumption, once however often it is called."""
-        self._say(Notice(str(self.path), text))
+        self._say(Notice(self.label, text))
 
     def _say(self, entry: Notice | Skipped) -> None:
         if entry not in self._said:
@@ -149,9 +181,13 @@ class Source:
     def _document(self) -> Document | None:
         return parse_json(self.text)
 
+    @cached_property
+    def _sheets(self) -> dict[str, Grid]:
+        return sheets(self.data) if is_workbook(self.data) else {}
+
     def _grid(self) -> Grid:
-        if is_workbook(self.data):
-            return next(iter(sheets(self.data).values()), Grid())
+        if self._sheet_grid or self._sheets:
+            return self._sheet_grid or next(iter(self._sheets.values()))
         if self._document:
             return document_grid(self._document)
         return Grid() if self.text.lstrip().startswith("<") else delimited_grid(self.text)

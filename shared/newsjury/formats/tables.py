@@ -20,9 +20,9 @@ from itertools import repeat
 from typing import Any, TypeVar
 
 from newsjury.errors import UserError
-from newsjury.formats.cells import BadValue, as_text, key, shown
+from newsjury.formats.cells import BadValue, as_text, is_blank, key, shown
 from newsjury.formats.columns import Columns
-from newsjury.formats.dates import Moment
+from newsjury.formats.dates import Moment, parse_clock
 from newsjury.formats.grid import Grid
 from newsjury.formats.options import ReadOptions
 
@@ -58,6 +58,7 @@ class Table:
         self._positions: dict[str, list[int]] = {}
         for position, name in enumerate(grid.columns):
             self._positions.setdefault(key(name), []).append(position)
+        self._present: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._cells = _ByNames(self, lambda column: self._parsed.body.cells(column))
         self._numbers = _ByNames(self, self._parsed.numbers)
         self._moments = _ByNames(self, self._parsed.moments)
@@ -70,6 +71,12 @@ class Table:
         """The header, as written, of the first of these names that is there."""
         positions = self._find(names)
         return self.columns[positions[0]] if positions else None
+
+    def present(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Those of these names that are there, for a value that may be in any of them."""
+        if names not in self._present:
+            self._present[names] = tuple(name for name in names if key(name) in self._positions)
+        return self._present[names]
 
     def cells(self, names: Names) -> Sequence[Any]:
         """A whole column as it was in the file. Unlike `has`, this parses all rows."""
@@ -89,8 +96,10 @@ class Table:
 
     def _position(self, names: Names) -> int | None:
         found = self._find(names)
-        if isinstance(names, str) and self.columns.count(names) == 1:
-            return self.columns.index(names)
+        for name in (names,) if isinstance(names, str) else names:
+            # Only their case tells `T` from `t`.
+            if len(spelled := [at for at in found if self.columns[at] == name]) == 1:
+                return spelled[0]
         cells = self._parsed.body.cells
         if any(cells(other) != cells(found[0]) for other in found[1:]):
             name = shown(self.columns[found[0]])
@@ -159,9 +168,18 @@ class Row:
             return None
         if not isinstance(moment, dt.datetime):
             moment = dt.datetime.combine(moment, LAST_SECOND if end_of_day else dt.time())
-        if moment.tzinfo is None:
-            moment = moment.replace(tzinfo=zone or self.table._default_zone())
-        return moment.astimezone(dt.UTC)
+        return self._in_utc(moment, zone)
+
+    def time_on(
+        self, date: Names, clock: Names, zone: dt.tzinfo | None = None
+    ) -> dt.datetime | None:
+        """As `time`, where the date and the time of day have a column each."""
+        day, cell = self.date(date), self.raw(clock)
+        if day is None or is_blank(cell):
+            return None
+        if (time := parse_clock(cell)) is None:
+            raise BadValue(f"{self.table.column(clock)}: {shown(cell)} is not a time of day")
+        return self._in_utc(dt.datetime.combine(day, time), zone)
 
     def need_text(self, names: Names) -> str:
         return self._needed(self.text(names), names)
@@ -176,6 +194,11 @@ class Row:
         self, names: Names, zone: dt.tzinfo | None = None, *, end_of_day: bool = False
     ) -> dt.datetime:
         return self._needed(self.time(names, zone, end_of_day=end_of_day), names)
+
+    def _in_utc(self, time: dt.datetime, zone: dt.tzinfo | None) -> dt.datetime:
+        if time.tzinfo is None:
+            time = time.replace(tzinfo=zone or self.table._default_zone())
+        return time.astimezone(dt.UTC)
 
     def _needed(self, value: T | None, names: Names) -> T:
         if value is None:

@@ -8,6 +8,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from newsjury.errors import UserError
 from newsjury.formats.cells import as_text
+from newsjury.formats.decoding import ZIP
 from newsjury.formats.grid import Grid
 from newsjury.formats.layout import (
     HEADER_WITHIN_ROWS,
@@ -19,7 +20,6 @@ from newsjury.formats.layout import (
 )
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-ZIP = b"PK\x03\x04"
 
 
 def is_workbook(data: bytes) -> bool:

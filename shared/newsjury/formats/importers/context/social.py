@@ -1,0 +1,95 @@
+"""StockTwits messages and Reddit posts, from their APIs or from exports."""
+
+from collections.abc import Iterator
+from datetime import UTC
+from itertools import chain
+from typing import Any, Literal
+
+from newsjury.events.base import digest
+from newsjury.events.facts.context import SocialPost
+from newsjury.formats.cells import BadValue
+from newsjury.formats.importers.base import Importer
+from newsjury.formats.news.fields import (
+    PUBLISHED,
+    TICKERS,
+    first_cell,
+    first_text,
+    published,
+    tickers_in,
+)
+from newsjury.formats.source import Source
+from newsjury.formats.tables import Row, Table
+from newsjury.reading.linking import link
+from newsjury.reading.text import plain_text
+
+TEXT_CHARS = 280
+READ_CHARS = 2_000
+GONE = ("[removed]", "[deleted]")
+LABEL = ("entities.sentiment.basic", "sentiment.basic", "sentiment")
+LABELS: dict[str, Literal["bullish", "bearish"]] = {"bullish": "bullish", "bearish": "bearish"}
+ONLY_REDDIT_HAS = ("subreddit", "upvote ratio", "selftext", "num comments", "created utc")
+ONLY_STOCKTWITS_HAS = ("entities", "user.username", *LABEL)
+
+
+def _is_stocktwits(source: Source) -> bool:
+    table = source.table
+    return table.has("body", "created at", ONLY_STOCKTWITS_HAS) and not table.has("headline")
+
+
+def _is_reddit(source: Source) -> bool:
+    return _reddit_table(source).has(
+        ("title", "body"), ("created utc", *PUBLISHED), ONLY_REDDIT_HAS
+    )
+
+
+def _reddit_table(source: Source) -> Table:
+    """The API wraps each post, and a page of comments is a list of two listings."""
+    pages = source.json if isinstance(source.json, list) else [source.json]
+    if not pages or not all(isinstance(p, dict) and p.get("kind") == "Listing" for p in pages):
+        return source.table
+    children: list[Any] = [child for page in pages for child in page["data"]["children"]]
+    return source.records([child["data"] for child in children if child["kind"] in ("t1", "t3")])
+
+
+def _posts(source: Source, table: Table, platform: str) -> Iterator[SocialPost]:
+    about_nobody = 0
+
+    def posts(row: Row) -> list[SocialPost]:
+        nonlocal about_nobody
+        time = row.time("created utc", UTC) or published(row)
+        if time is None:
+            raise BadValue("it has no date")
+        parts = [row.text(name) for name in ("title", "selftext", "body")]
+        text = plain_text(" ".join(p for p in parts if p and p not in GONE)[:READ_CHARS])
+        tagged = tickers_in(first_cell(row, TICKERS))
+        # StockTwits tags every symbol itself; a Reddit export's tags are at best a start.
+        named = [] if tagged and platform == "stocktwits" else link(source.known, text)
+        tickers = dict.fromkeys([*tagged, *(each.ticker for each in named)])
+        about_nobody += not tickers
+        url = first_text(row, ("permalink", "link", "url"))
+        return [
+            SocialPost(
+                subject=ticker,
+                source=platform,
+                known_at=time,
+                platform=platform,
+                id=row.text("id") or digest(time.isoformat(), text),
+                text=text[:TEXT_CHARS].rstrip(),
+                sentiment=LABELS.get((first_text(row, LABEL) or "").lower()),
+                author=first_text(row, ("user.username", "author", "username")),
+                url=f"https://www.reddit.com{url}" if url and url.startswith("/r/") else url,
+            )
+            for ticker in tickers
+        ]
+
+    yield from chain.from_iterable(source.each(table, posts))
+    if about_nobody:
+        source.notice(f"posts left out, as they name no known company: {about_nobody:,}")
+
+
+STOCKTWITS = Importer(
+    "StockTwits messages", _is_stocktwits, lambda source: _posts(source, source.table, "stocktwits")
+)
+REDDIT = Importer(
+    "Reddit posts", _is_reddit, lambda source: _posts(source, _reddit_table(source), "reddit")
+)

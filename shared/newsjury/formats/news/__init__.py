@@ -1,0 +1,50 @@
+"""News as providers send it and as users keep it. A new provider is a module and a row below."""
+
+from newsjury.events.news import NewsItem
+from newsjury.formats.news import (
+    alpaca,
+    alpha_vantage,
+    benzinga,
+    edgar,
+    federal_register,
+    feeds,
+    finnhub,
+    gdelt,
+    newsapi,
+    polygon,
+    sectors,
+    tabular,
+)
+from newsjury.formats.news.stories import NewsFormat
+from newsjury.formats.replies import ProviderError, refuse_error_reply
+from newsjury.formats.source import Source
+
+# The specific ones come before the general ones.
+FORMATS = (
+    edgar.FORMAT,
+    feeds.FORMAT,
+    alpaca.FORMAT,
+    alpha_vantage.FORMAT,
+    benzinga.FORMAT,
+    federal_register.FORMAT,
+    finnhub.FORMAT,
+    gdelt.FORMAT,
+    newsapi.FORMAT,
+    polygon.FORMAT,
+    sectors.FORMAT,
+    tabular.FORMAT,
+)
+
+
+def news_format(source: Source) -> NewsFormat | None:
+    return next((form for form in FORMATS if form.recognises(source)), None)
+
+
+def news_in_reply(source: Source) -> list[NewsItem]:
+    """The items of a live reply, which may be none. Anything but news is a `ProviderError`."""
+    refuse_error_reply(source)
+    if form := news_format(source):
+        return [story.item for story in form.read(source)]
+    if source.json is not None and not source.table.columns and not len(source.table):
+        return []
+    raise ProviderError("the reply is not in a known form of news")

@@ -1,0 +1,83 @@
+"""What every news format shares: from a row with the usual column names to a NewsItem."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from newsjury.events.decoding import BadRecordError, decode_news
+from newsjury.events.news import MAX_RECORD_BYTES, NewsItem
+from newsjury.formats.cells import BadValue
+from newsjury.formats.news import government
+from newsjury.formats.news.fields import Fields, is_dated_by_day, usual_fields
+from newsjury.formats.source import Source
+from newsjury.formats.tables import Row, Table
+from newsjury.reading.text import plain_text
+
+MAX_BODY_CHARS = 100_000
+"""JSON takes at most six bytes for a character, so this many always fit a record."""
+WITHDRAWN = "[Removed]"
+
+Amend = Callable[[Row, Fields], Fields | None]
+"""Gives the fields that a provider has in its own way, or None for a row that is no story."""
+
+
+class Story(NamedTuple):
+    item: NewsItem
+    where: str
+
+
+@dataclass(frozen=True)
+class NewsFormat:
+    name: str
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source], Iterable[Story]]
+
+
+def provider(
+    name: str, columns: tuple[str, ...], amend: Amend, zone: dt.tzinfo | None = None
+) -> NewsFormat:
+    """A provider, known by some of its columns. `zone` is that of its times without one."""
+
+    def read(source: Source) -> Iterator[Story]:
+        return stories(source, source.table, amend, source.options.zone or zone, is_markup=True)
+
+    return NewsFormat(name, lambda source: source.table.has(*columns), read)
+
+
+def stories(
+    source: Source,
+    table: Table,
+    amend: Amend = lambda row, fields: {},
+    zone: dt.tzinfo | None = None,
+    *,
+    is_markup: bool = False,
+) -> Iterator[Story]:
+    def story(row: Row) -> Story | None:
+        fields = usual_fields(row, zone)
+        if fields["headline"] == WITHDRAWN:
+            raise BadValue("the publisher has withdrawn it")
+        if (own := amend(row, fields)) is None:
+            return None
+        fields |= own
+        by_day = is_dated_by_day(row)
+        official = government.amendments(fields, by_day)
+        if by_day and "published_at" not in official | own:
+            source.notice("a story with a date but no time counts from the end of that day")
+        return Story(_item(fields | official, is_markup), row.where)
+
+    return source.each(table, story)
+
+
+def _item(fields: dict[str, Any], is_markup: bool) -> NewsItem:
+    headline, body = fields["headline"] or "", (fields["body"] or "")[:MAX_BODY_CHARS]
+    if is_markup:
+        headline, body = plain_text(headline), plain_text(body)
+    item = NewsItem.model_validate(fields | {"headline": headline, "body": body})
+    record = item.encode()
+    if item.metadata or len(record) > MAX_RECORD_BYTES:
+        try:
+            decode_news(record)
+        except BadRecordError as error:
+            raise BadValue(str(error)) from None
+    return item
