@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from newsjury.events.facts.reference import Company
 from newsjury.market.directory_builtin import LISTED, OBSCURE, Listing, builtin_listings
-from newsjury.market.directory_sectors import gics_sector
+from newsjury.market.directory_sectors import SECTORS, gics_sector
 from newsjury.market.snapshots import SnapshotView
 
 __all__ = ["Directory", "Listing", "directory", "directory_of"]
@@ -109,13 +109,14 @@ def _main_tickers(
 
 
 def _merged(builtin: Listing | None, rows: Sequence[Company], main: str | None) -> Listing:
-    """Loaded facts win, except that a built-in name reads better than a registry's."""
+    """Loaded facts win, but not over a built-in name or, with another scheme's, a GICS sector."""
     ticker = rows[0].subject
     known = builtin or Listing(ticker, "")
     sector, industry, exchange, cik = known.sector, known.industry, known.exchange, known.cik
     prominence, aliases, muted = known.prominence, known.aliases, known.muted
     for row in rows:
-        sector = gics_sector(row.sector) or sector
+        if row.sector in SECTORS or row.industry or not known.industry:
+            sector = gics_sector(row.sector) or sector
         industry, exchange, cik = row.industry or industry, row.exchange or exchange, row.cik or cik
         aliases, muted = aliases + row.aliases, muted + row.muted
         if (row.rank or 0) <= _WELL_KNOWN_RANK:

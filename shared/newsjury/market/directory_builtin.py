@@ -2,10 +2,9 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from newsjury.market.directory_sectors import SECTORS, gics_sector
 from newsjury.market.symbols import exchange_suffix, normalize
@@ -19,8 +18,7 @@ FAMOUS, LARGE, LISTED, OBSCURE = range(4)
 """How likely the news is to mean a company when it uses an ambiguous name; lower is likelier."""
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(NamedTuple):
     ticker: str
     name: str
     aliases: tuple[str, ...] = ()
@@ -55,6 +53,9 @@ def builtin_listings() -> dict[str, Listing]:
         listings[ticker] = Listing(ticker, row["name"], aliases, prominence=FAMOUS, **facts)
         for other in row["other_tickers"].split():
             listings[other] = Listing(other, row["name"], main=ticker, prominence=LARGE, **facts)
+    for ticker, listing in listings.items():
+        if listing.main and listings[listing.main].main:
+            listings[ticker] = listing._replace(main=listings[listing.main].main)
     return listings
 
 
@@ -71,10 +72,14 @@ def _index_members() -> Iterator[Listing]:
             # Some foreign members lack their suffix, and would pass for other, US, companies.
             if not ticker or (index in abroad and not exchange_suffix(ticker)):
                 continue
-            main = main_tickers.setdefault(stock["name"], ticker)
+            name = stock["name"].partition(" (")[0]
+            main = main_tickers.setdefault(name, ticker)
+            # Two US tickers under one name are share classes only if they look alike.
+            if index not in abroad and main[:3] != ticker[:3]:
+                continue
             yield Listing(
                 ticker,
-                stock["name"],
+                name,
                 sector=_sector(stock.get("industries") or []),
                 main=main if main != ticker else None,
                 prominence=LARGE if index in _LARGE_CAP_INDICES else LISTED,

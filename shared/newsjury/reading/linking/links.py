@@ -1,13 +1,41 @@
-"""Links names and tickers in a headline."""
+"""Weighs every mention of a company in an item into one relevance."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from newsjury.market.directory import directory
+from newsjury.market.directory import Directory, directory
 from newsjury.market.snapshots import SnapshotView
+from newsjury.market.symbols import normalize
+from newsjury.market.watchlist import watchlist
+from newsjury.reading.linking.by_name import named
+from newsjury.reading.linking.by_symbol import tagged
+from newsjury.reading.linking.mention import Mention
+from newsjury.reading.linking.names import NameIndex
+from newsjury.reading.linking.resolution import resolved
+from newsjury.reading.linking.roles import Role, role
+from newsjury.reading.linking.words import Words
+from newsjury.reading.text import plain_text
 
 SUBJECT_RELEVANCE = 0.5
+"""From here up, the item is about the company."""
+
+RELEVANCE = {
+    "first in the headline": 1.0,
+    "in the headline": 0.9,
+    "tagged and in the body": 0.7,
+    "tagged": 0.6,
+    "leads the body": 0.55,
+    "one of many tags": 0.4,
+    "in the body": 0.35,
+    "aside": 0.3,
+    "source": 0.1,
+}
+
+_FEW_TAGS = 3
+_LEAD_CHARACTERS = 200
+_BODY_CHARACTERS = 1_500
+_MARKUP_CHARACTERS = 20_000
 
 
 class Link(NamedTuple):
@@ -15,24 +43,102 @@ class Link(NamedTuple):
     name: str
     relevance: float
     span: tuple[int, int] | None
+    """Where the headline names the company."""
 
 
-def _names(view: SnapshotView) -> dict[str, str]:
-    return {
-        name.removesuffix(" Inc.").lower(): each.main or each.ticker
-        for each in directory(view)
-        for name in (each.name, *each.aliases, *[each.ticker][: len(each.ticker) > 3])
-    }
+class _Place(NamedTuple):
+    role: Role
+    ticker: str
+    span: tuple[int, int]
+
+
+class _Lexicon(NamedTuple):
+    companies: Directory
+    names: NameIndex
+    watched: frozenset[str]
+    watched_classes: dict[str, str]
+    """Main tickers that are not watched, with the issuer's share class that is."""
 
 
 def link(
     view: SnapshotView, headline: str, body: str = "", tickers: Iterable[str] = ()
 ) -> tuple[Link, ...]:
-    companies, names = directory(view), view.cached(_names)
-    links: dict[str, Link] = {}
-    for word in re.finditer(r"[A-Z]\w+", headline):
-        if ticker := names.get(word[0].lower()):
-            links.setdefault(ticker, Link(ticker, companies.name(ticker), 0.9, word.span()))
-    for ticker in tickers:
-        links.setdefault(ticker, Link(ticker, companies.name(ticker), 0.6, None))
-    return tuple(links.values())
+    """Each issuer once, most relevant first. The headline must be plain; the body may be HTML."""
+    lexicon = view.cached(_lexicon)
+    companies = lexicon.companies
+    tags = {companies.main_ticker(tag): tag for tag in _symbols(tickers, companies)}
+    texts = Words(headline), Words(plain_text(body[:_MARKUP_CHARACTERS])[:_BODY_CHARACTERS])
+    found = [
+        [*named(words, lexicon.names), *tagged(words, companies, lexicon.watched)]
+        for words in texts
+    ]
+    in_headline, in_body = (
+        _places(words, mentions, companies)
+        for words, mentions in zip(texts, resolved(texts, found, tags, companies), strict=True)
+    )
+    subjects = [issuer for issuer, place in in_headline.items() if place.role == "subject"]
+    links = []
+    for issuer in {**in_headline, **in_body, **tags}:
+        above, below = in_headline.get(issuer), in_body.get(issuer)
+        standing = _standing(issuer, above, below, subjects, tags)
+        place = above or below
+        ticker = place.ticker if place else tags[issuer]
+        if ticker not in lexicon.watched:
+            is_watched = issuer in lexicon.watched
+            ticker = issuer if is_watched else lexicon.watched_classes.get(issuer, ticker)
+        span = above.span if above else None
+        links.append(Link(ticker, companies.name(ticker), RELEVANCE[standing], span))
+    return tuple(sorted(links, key=lambda each: -each.relevance))
+
+
+def _standing(
+    issuer: str,
+    in_headline: _Place | None,
+    in_body: _Place | None,
+    subjects: Sequence[str],
+    tags: dict[str, str],
+) -> str:
+    if issuer in subjects:
+        return "first in the headline" if issuer == subjects[0] else "in the headline"
+    place = in_headline or in_body
+    if place and place.role != "subject":
+        return place.role
+    leads = bool(in_body and not subjects and in_body.span[0] < _LEAD_CHARACTERS)
+    if issuer in tags and len(tags) <= _FEW_TAGS:
+        return "tagged and in the body" if in_body else "tagged"
+    if leads:
+        return "leads the body"
+    return "one of many tags" if issuer in tags else "in the body"
+
+
+def _places(words: Words, mentions: Sequence[Mention], companies: Directory) -> dict[str, _Place]:
+    """For each issuer, its first mention as a subject, or else its first of all."""
+    places: dict[str, _Place] = {}
+    for mention in mentions:
+        issuer = companies.main_ticker(mention.ticker)
+        if issuer not in places or places[issuer].role != "subject":
+            span = words.starts[mention.first], words.ends[mention.last_of_name]
+            place = _Place(role(words, mention, mentions), mention.ticker, span)
+            if issuer not in places or place.role == "subject":
+                places[issuer] = place
+    return places
+
+
+def _symbols(tickers: Iterable[str], companies: Directory) -> list[str]:
+    symbols = filter(None, map(normalize, tickers))
+    return [
+        f"{symbol}.JK" if symbol not in companies and f"{symbol}.JK" in companies else symbol
+        for symbol in symbols
+    ]
+
+
+def _lexicon(view: SnapshotView) -> _Lexicon:
+    companies, watched = directory(view), watchlist(view)
+    classes = {companies.main_ticker(ticker): ticker for ticker in sorted(watched, reverse=True)}
+    return _Lexicon(companies, _names(companies), watched, classes)
+
+
+@lru_cache(maxsize=2)
+def _names(companies: Directory) -> NameIndex:
+    """Kept per directory, so that neither a new table nor a new watchlist builds it again."""
+    return NameIndex(companies)

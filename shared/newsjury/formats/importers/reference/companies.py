@@ -1,0 +1,153 @@
+"""Lists of companies: the SEC's, the Indonesian exchange's, index members and users' own."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from newsjury.events.facts.reference import Company
+from newsjury.formats.cells import BadValue, key, shown
+from newsjury.formats.importers.reference.cells import names_in, ticker_in
+from newsjury.formats.source import Source
+from newsjury.formats.tables import Row, Table
+from newsjury.market.directory_sectors import gics_sector
+
+TICKER = ("ticker", "symbol", "ticker symbol")
+NAME = ("name", "security", "company", "company name", "security name")
+ALIASES = ("aliases", "alias", "also known as")
+MUTED = ("muted", "mute")
+SECTOR = ("gics sector", "sector")
+INDUSTRY = ("gics sub-industry", "sub-industry", "industry", "sub-sector")
+CIK = ("cik", "cik str")
+LISTED_ON = ("listing date", "ipo date", "tanggal pencatatan")
+IDX_CODE = ("code", "kode")
+IDX_NAME = (*NAME, "nama perusahaan", "nama")
+
+_DATES_OF_A_LIST = frozenset(map(key, (*LISTED_ON, "date added", "date first added")))
+# A table that merely has a company's name beside its prices, trades or news is no list.
+_OF_OTHER_DATA = re.compile(
+    r"date(?!d)|^time|period|quarter|close$|float|headline|title|transaction|revenue|^text$"
+)
+_KIND_OF_SHARE = re.compile(
+    r"(?: -)? (?:Class [A-C] )?(?:Common Stock|(?:Common|Ordinary|American Depositary) Shares).*"
+)
+_CUT_LEGAL_FORM = re.compile(r" Tb?$")
+"""The Indonesian exchange cuts names at 30 characters, often within "Tbk"."""
+
+
+def is_sec_list(source: Source) -> bool:
+    return bool(_sec_records(source.json, most=1))
+
+
+def read_sec_list(source: Source) -> Iterator[Company]:
+    rows = source.records(_sec_records(source.json))
+    ranks = iter(range(1, len(rows) + 1))
+
+    def company(row: Row) -> Company:
+        return Company(
+            rank=next(ranks),
+            subject=ticker_in(row, "ticker"),
+            source=source.name,
+            name=row.need_text(("title", "name")),
+            exchange=row.text("exchange"),
+            cik=_cik(row),
+        )
+
+    return _one_per_ticker(source.each(rows, company))
+
+
+def is_idx_list(source: Source) -> bool:
+    board = ("listing board", "papan pencatatan")
+    return source.table.has(IDX_CODE, IDX_NAME, board)
+
+
+def read_idx_list(source: Source) -> Iterator[Company]:
+    """The exchange publishes a file per sector, and only its name tells which."""
+    stem = source.name.partition(".")[0]
+    sector = stem if gics_sector(stem) else None
+
+    def company(row: Row) -> Company:
+        return Company(
+            subject=ticker_in(row, IDX_CODE, "IDX"),
+            source=source.name,
+            name=_CUT_LEGAL_FORM.sub("", row.need_text(IDX_NAME)),
+            sector=_sector(source, row) or sector,
+            exchange="IDX",
+            listed_on=row.date(LISTED_ON),
+        )
+
+    return _one_per_ticker(source.each(source.table, company))
+
+
+def is_company_list(source: Source) -> bool:
+    table = source.table
+    describes = any(map(table.has, (NAME, ALIASES, MUTED, SECTOR, INDUSTRY)))
+    return table.has(TICKER) and describes and not _holds_other_data(table)
+
+
+def read_company_list(source: Source) -> Iterator[Company]:
+    def company(row: Row) -> Company:
+        name, exchange = row.text(NAME), row.text("exchange")
+        return Company(
+            subject=ticker_in(row, TICKER, exchange),
+            source=source.name,
+            name=name and _KIND_OF_SHARE.sub("", " ".join(name.split())),
+            aliases=names_in(row, ALIASES),
+            muted=names_in(row, MUTED),
+            sector=_sector(source, row),
+            industry=row.text(INDUSTRY),
+            exchange=exchange,
+            cik=_cik(row),
+            listed_on=row.date(LISTED_ON),
+        )
+
+    return _one_per_ticker(source.each(source.table, company))
+
+
+def _sec_records(document: Any, most: int | None = None) -> list[Any]:
+    """The SEC writes one list as an object keyed by place, and the other as fields and rows."""
+    if not isinstance(document, dict):
+        return []
+    fields, rows, first = document.get("fields"), document.get("data"), document.get("0")
+    if isinstance(first, dict) and {"cik_str", "ticker"} <= first.keys():
+        return list(document.values())[:most]
+    if isinstance(fields, list) and isinstance(rows, list) and "cik" in fields and "name" in fields:
+        names = list(map(str, fields))
+        return [
+            dict(zip(names, row, strict=False)) if isinstance(row, list) else {}
+            for row in rows[:most]
+        ]
+    return []
+
+
+def _holds_other_data(table: Table) -> bool:
+    columns = set(map(key, table.columns)) - _DATES_OF_A_LIST
+    return any(map(_OF_OTHER_DATA.search, columns))
+
+
+def _cik(row: Row) -> int | None:
+    number = row.number(CIK)
+    if number is not None and not (number.is_integer() and 0 < number < 1e10):
+        raise BadValue(f"cik: {shown(row.text(CIK))} is no CIK")
+    return None if number is None else int(number)
+
+
+def _sector(source: Source, row: Row) -> str | None:
+    sector = row.text(SECTOR)
+    if sector and not gics_sector(sector):
+        source.notice(f"the sector {shown(sector)} matches none of GICS and is left out")
+        return None
+    return sector
+
+
+def _one_per_ticker(companies: Iterable[Company]) -> Iterator[Company]:
+    """Rows about one ticker add up, as in a file with one alias to a row."""
+    merged: dict[str, Company] = {}
+    for company in companies:
+        if first := merged.get(company.subject):
+            fields = company.model_dump() | first.model_dump(exclude_none=True)
+            other_name = (company.name,) if company.name not in (None, fields["name"]) else ()
+            fields["aliases"] = first.aliases + company.aliases + other_name
+            fields["muted"] = first.muted + company.muted
+            company = Company(**fields)
+        merged[company.subject] = company
+    return iter(merged.values())

@@ -1,0 +1,139 @@
+"""Finds companies by name, and weighs whether an ambiguous name means the company."""
+
+from collections.abc import Iterator
+
+from newsjury.reading.linking.cues import evidence
+from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, Mention
+from newsjury.reading.linking.names import NO_COMPANY, Form, Name, NameIndex
+from newsjury.reading.linking.words import Words, english, vocabulary
+
+_INSIDE_A_NAME = frozenset({" ", "", "-", "–", ".", ". ", "'", "’", "' ", "’ ", "! ", " + "})
+_ALSO_NOUNS = frozenset({"company", "companies", "limited", "co", "spa"})
+
+# The points of evidence that a name needs, by its form and its kind of words, where the company is
+# famous, large, listed or obscure.
+_NEEDED = {
+    (Form.WHOLE, "coined"): (0, 0, 0, 0),  # Zscaler
+    (Form.WHOLE, "initials"): (0, 0, 1, 2),  # CSX
+    (Form.WHOLE, "phrase"): (0, 0, 1, 1),  # Best Buy
+    (Form.WHOLE, "proper"): (0, 1, 2, 3),  # Dover
+    (Form.WHOLE, "common"): (1, 2, 2, 3),  # Target
+    (Form.SHORT, "coined"): (0, 0, 0, 1),  # Hormel
+    (Form.SHORT, "initials"): (1, 1, 2, 2),  # EOG
+    (Form.SHORT, "phrase"): (1, 1, 2, 3),  # Old Dominion
+    (Form.SHORT, "proper"): (2, 2, 3, 4),  # Tyson
+    (Form.SHORT, "common"): (2, 3, 4, RULED_OUT),  # Lucid
+}
+
+
+def named(words: Words, index: NameIndex) -> Iterator[Mention]:
+    """The longest name at each place, left to right."""
+    stop = 0
+    uncased = words.text.islower()
+    for first, raw in enumerate(words.raw):
+        if first < stop or (raw.islower() and not uncased and raw not in index.in_lower_case):
+            continue
+        if found := _longest(words, first, index):
+            end, name = found
+            if name is NO_COMPANY:
+                stop = end
+                continue
+            doubt = _doubt(words, first, end, name)
+            if doubt <= 0:
+                stop = end
+            if doubt <= CONFIRMABLE:
+                yield Mention(first, _past_legal_form(words, end), name.ticker, doubt)
+
+
+def _longest(words: Words, first: int, index: NameIndex) -> tuple[int, Name] | None:
+    if index.names.get(words.before(first) + words.lower[first]) is NO_COMPANY:
+        return None
+    found, key, at = None, "", first
+    while True:
+        key += words.lower[at]
+        at += 1
+        if key in index.names:
+            name = index.names[key]
+            # "Moody's" may be spelt with its apostrophe, but "Target's" is not "Targets Inc".
+            if not (found and words.is_possessive(at - 1) and found[1] < name):
+                found = at, name
+        if at == len(words.raw) or words.gaps[at] not in _INSIDE_A_NAME:
+            return found
+        if not index.has_longer(key):
+            return found
+
+
+def _doubt(words: Words, first: int, stop: int, name: Name) -> int:
+    kind = _kind(words, first, stop)
+    is_plain = kind in ("common", "phrase")
+    if is_plain and _is_lower_case(words, first, stop):
+        return 0 if words.text.islower() and name.form == Form.ALIAS else RULED_OUT
+    if _is_amount(words, first) or _is_surname(words, first, kind):
+        return RULED_OUT
+    if name.form == Form.ALIAS:
+        # "UPS" and "SAP" are companies, where "Ups" and "Sap" are words.
+        too_short = kind == "common" and len(words.raw[first]) < 4
+        return RULED_OUT if too_short and not words.raw[first].isupper() else 0
+    if name.form == Form.WHOLE and _has_legal_form(words, stop):
+        return 0
+    if _is_general("".join(words.lower[first:stop])):
+        return RULED_OUT
+    needed = _NEEDED[name.form, kind][name.prominence]
+    if not needed and not is_plain:
+        return 0
+    return needed - evidence(words, first, stop, is_plain)
+
+
+def _kind(words: Words, first: int, stop: int) -> str:
+    known = english()
+    parts = words.lower[first : stop - words.is_possessive(stop - 1)]
+    if all(len(part) == 1 for part in parts):
+        return "initials"
+    if len(parts) > 1:
+        if not all(map(known.knows, parts)):
+            return "coined"
+        return "phrase" if any(part in known.common for part in parts) else "proper"
+    word = parts[0]
+    if word in known.common or word.isdigit():
+        return "common" if stop == first + 1 else "phrase"
+    if len(word) < 4 or (len(word) == 4 and words.raw[first].isupper()):
+        return "initials" if words.raw[first].isupper() else "proper"
+    return "proper" if word in known.proper and stop == first + 1 else "coined"
+
+
+def _is_lower_case(words: Words, first: int, stop: int) -> bool:
+    """Of a name's words, only such as "of", "plc" and the "com" of a domain lack a capital."""
+    return any(
+        words.raw[at].islower() and (at == first or words.gaps[at] == " ")
+        for at in range(first, stop)
+        if at == first or words.lower[at] not in ("of", "and", "the", "de", "plc")
+    )
+
+
+def _is_amount(words: Words, first: int) -> bool:
+    """The "3M" of "$3M" and "2.3M"."""
+    return words.raw[first][0].isdigit() and words.gaps[first][-1:] in ("$", "€", "£", ".", ",")
+
+
+def _is_surname(words: Words, first: int, kind: str) -> bool:
+    """As in "CEO Robert Ford"."""
+    titled = words.at(first - 2) in vocabulary()["titles"]
+    given_name = words.before(first) in english().proper and words.raw[first - 1].istitle()
+    return titled and given_name and kind in ("proper", "common")
+
+
+def _is_general(key: str) -> bool:
+    tables = vocabulary()
+    is_function_word = len(key) < 3 and key in english().common
+    return is_function_word or key in tables["too general"] or key in tables["abbreviations"]
+
+
+def _has_legal_form(words: Words, stop: int) -> bool:
+    last = _past_legal_form(words, stop) - 1
+    is_form = words.lower[last] in vocabulary()["legal forms"] - _ALSO_NOUNS
+    return is_form and (words.raw[last][0].isupper() or words.lower[last] == "plc")
+
+
+def _past_legal_form(words: Words, stop: int) -> int:
+    follows = words.at(stop) in vocabulary()["legal forms"] and words.gaps[stop] in (" ", ", ")
+    return stop + 1 if follows and words.at(stop) not in _ALSO_NOUNS else stop

@@ -1,0 +1,94 @@
+"""Finds companies by ticker: cashtags, exchange tags, and symbols that stand bare."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Container, Iterator
+
+from newsjury.market.directory import Directory
+from newsjury.market.directory_builtin import FAMOUS, LARGE, LISTED, OBSCURE
+from newsjury.market.symbols import EXCHANGES, normalize
+from newsjury.reading.linking.cues import is_company_position
+from newsjury.reading.linking.mention import RULED_OUT, SLIGHT, Mention
+from newsjury.reading.linking.words import Words, english, vocabulary
+
+_SYMBOL = r"[A-Z0-9]{1,6}(?:[./-][A-Z]{1,2}\b){0,2}"
+_CASHTAG = re.compile(rf"\$(?<![\w$]\$)(?=[A-Z]|\d+\.[A-Z]{{2}})({_SYMBOL})(?!\w)", re.IGNORECASE)
+_AFTER_COLON = re.compile(rf": ?({_SYMBOL})(?![\w&])")
+_BARE = re.compile(rf"(?<![\w$&.])(?=[A-Z]{{2}}|[A-Z][.)]|\d+\.[A-Z])({_SYMBOL})(?![\w&])")
+_HOME_MARKET = ".JK"
+"""Indonesian news writes its four-letter codes without a suffix."""
+_STANDS_BARE = {2: FAMOUS, 3: LARGE}
+"""Short symbols are often abbreviations too: how well known the company must be, by length."""
+
+
+def tagged(words: Words, companies: Directory, watched: Container[str]) -> Iterator[Mention]:
+    """A symbol counts if it is in the directory or watched, or if its exchange is named."""
+
+    def known(symbol: str) -> str | None:
+        """`NVDA-AI` is NVDA and a word, where `BRK-B` is one symbol."""
+        root = symbol.upper().replace("/", "-").partition("-")[0]
+        spellings = (root if symbol.isalnum() else normalize(symbol), root, root + _HOME_MARKET)
+        return next((s for s in spellings if s and (s in companies or s in watched)), None)
+
+    for match, ticker in _exchange_tags(words):
+        yield _mention(words, match, ticker)
+    for match in _CASHTAG.finditer(words.text):
+        if (found := known(match[1])) and match[1].lower() not in vocabulary()["crypto"]:
+            yield _mention(words, match, found)
+    for match in _BARE.finditer(words.text):
+        if found := known(match[1]):
+            mention, listing = _mention(words, match, found), companies.get(found)
+            prominence = listing.prominence if listing else LARGE
+            if found in watched:
+                prominence = min(prominence, LARGE)
+            yield mention._replace(doubt=_doubt(words, mention, prominence))
+
+
+def _exchange_tags(words: Words) -> Iterator[tuple[re.Match[str], str]]:
+    for match in _AFTER_COLON.finditer(words.text):
+        at = bisect_left(words.starts, match.start(1))
+        for first in range(max(at - 2, 0), at):
+            exchange = "".join(words.lower[first:at]).upper()
+            if exchange in EXCHANGES and _is_tag(words, first, match):
+                if ticker := normalize(f"{exchange}:{match[1]}"):
+                    yield match, ticker
+                break
+
+
+def _is_tag(words: Words, first: int, match: re.Match[str]) -> bool:
+    """Not so in "Nasdaq: A Bad Week" or "Nasdaq: AI stocks slide"."""
+    closes = words.text[match.end() : match.end() + 1] in ("", ")", "]", ",", ";")
+    return closes or " " not in match[0] or "(" in words.gaps[first]
+
+
+def _mention(words: Words, match: re.Match[str], ticker: str) -> Mention:
+    first, stop = (bisect_left(words.starts, offset) for offset in match.span(1))
+    return Mention(first, stop, ticker, is_symbol=True)
+
+
+def _doubt(words: Words, mention: Mention, prominence: int) -> int:
+    """Whether capitals with no `$` or exchange are a ticker, and no word or abbreviation."""
+    first, stop = mention.first, mention.stop
+    word = words.lower[first]
+    if stop > first + 1 and mention.ticker.lower() == ".".join(words.lower[first:stop]):
+        return RULED_OUT if len(word) < 2 else 0
+    is_word = word in english().common
+    if len(word) < 2 or word in vocabulary()["abbreviations"] or (is_word and words.is_shouted):
+        return RULED_OUT
+    in_brackets = words.gaps[first].endswith("(") and words.gaps[stop].startswith(")")
+    if in_brackets and _abbreviates(words, first):
+        return RULED_OUT
+    if is_company_position(words, first, stop) and not (is_word and words.gaps[stop] == ": "):
+        return 0
+    if is_word or (word in english().proper and words.is_shouted):
+        return SLIGHT
+    if mention.ticker.endswith(_HOME_MARKET) and prominence > LARGE:
+        return SLIGHT if vocabulary()["indonesian"].isdisjoint(words.lower) else 0
+    least_known = _STANDS_BARE.get(len(word), LISTED if words.is_shouted else OBSCURE)
+    return 0 if prominence <= least_known else SLIGHT
+
+
+def _abbreviates(words: Words, at: int) -> bool:
+    """As in "Advanced Persistent Threat (APT)"."""
+    word = words.lower[at]
+    return word == "".join(each[:1] for each in words.lower[max(at - len(word), 0) : at])

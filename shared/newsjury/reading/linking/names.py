@@ -1,0 +1,104 @@
+"""Every name by which the news may call a company of the directory."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from newsjury.market.directory import Directory, Listing
+from newsjury.market.directory_builtin import LARGE, LISTED
+from newsjury.reading.linking.words import english, folded_words, vocabulary
+
+_REGISTRY_NOTE = re.compile(r"\s*(?:[/\\]\s?[A-Za-z]{2,3}[/\\]?\s*$|\([^()]*\))")
+_INITIALS = re.compile(r"\b([A-Za-z])\.(?=[A-Za-z]\b)")
+_APOSTROPHE = re.compile("['’]")
+
+
+class Form(IntEnum):
+    """Of two companies with one name, the one for which it has the earlier form wins."""
+
+    ALIAS = 0
+    WHOLE = 1
+    """The name, with or without its legal form."""
+    SHORT = 2
+    """Its first word or words: "Hormel" for Hormel Foods."""
+
+
+class Name(NamedTuple):
+    form: Form
+    prominence: int
+    ticker: str
+
+
+NO_COMPANY = Name(Form.ALIAS, 0, "")
+
+
+class NameIndex:
+    """Keys are names without case, spaces or punctuation, so "J.P. Morgan" finds JPMorgan."""
+
+    def __init__(self, companies: Directory) -> None:
+        self._endings = vocabulary()["legal forms"] | vocabulary()["name endings"]
+        claims: dict[str, list[Name]] = defaultdict(list)
+        for listing in companies:
+            main = companies.get(listing.main or "") or listing
+            muted = {_key(name) for name in listing.muted + main.muted}
+            for key, form in self._keys(listing):
+                if key not in muted:
+                    claims[key].append(Name(form, main.prominence, main.ticker))
+        self.names = {key: name for key, rivals in claims.items() if (name := _winner(rivals))}
+        self.names.update(dict.fromkeys(vocabulary()["not companies"], NO_COMPANY))
+        self._keys_in_order = sorted(self.names)
+        self.in_lower_case = frozenset(
+            key
+            for key, name in self.names.items()
+            if name.prominence <= LARGE and name.form != Form.SHORT and len(key) > 3
+        ).difference(english().common)
+        """Names that can be nothing else even without their capital."""
+
+    def has_longer(self, key: str) -> bool:
+        """Whether some name starts with this and goes on."""
+        following = bisect_left(self._keys_in_order, key + "\0")
+        keys = self._keys_in_order
+        return following < len(keys) and keys[following].startswith(key)
+
+    def _keys(self, listing: Listing) -> Iterator[tuple[str, Form]]:
+        for alias in listing.aliases:
+            yield _key(alias), Form.ALIAS
+        for name in (listing.name, *listing.registered_names):
+            if name == listing.ticker and listing.prominence > LARGE:
+                continue
+            words = _words(name)
+            if words[:1] in (["the"], ["pt"]):
+                del words[0]
+            while len(words) > 1 and words[-1] in self._endings:
+                yield "".join(words), Form.WHOLE
+                words.pop()
+            yield "".join(words), Form.WHOLE
+            # The word list is English, so it cannot tell an Indonesian word from a name.
+            shortest = 2 if listing.ticker.endswith(".JK") else 1
+            for length in range(shortest, min(len(words), 4)):
+                if words[length - 1] not in ("and", "of", "the"):
+                    yield "".join(words[:length]), Form.SHORT
+
+
+def _words(name: str) -> list[str]:
+    if not name.replace(" ", "").isalnum():
+        name = _INITIALS.sub(r"\1", _APOSTROPHE.sub("", _REGISTRY_NOTE.sub("", name)))
+    return folded_words(name)
+
+
+def _key(name: str) -> str:
+    return "".join(folded_words(name))
+
+
+def _winner(rivals: list[Name]) -> Name | None:
+    """A short name that several companies share belongs to one only if it is far better known."""
+    best = min(rivals)
+    if best.form == Form.SHORT or (best.form == Form.WHOLE and best.prominence > LISTED):
+        best = min(rivals, key=lambda name: (name.prominence, name))
+    others = [name.prominence for name in rivals if name.ticker != best.ticker]
+    if best.form == Form.SHORT and others and min(others) <= best.prominence:
+        return None
+    return best

@@ -1,0 +1,82 @@
+"""The part that a company plays in a text: its subject, the source of an opinion, or an aside."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from newsjury.reading.linking.mention import Mention
+from newsjury.reading.linking.words import Words, vocabulary
+
+Role = Literal["subject", "aside", "source"]
+
+_BYLINE_MARKS = frozenset("-–—|")
+_CREDITS = frozenset({"per", "via", "source"})
+_REACH = 3
+"""How many words after a bank's name can still show that the news is about the bank."""
+
+
+def role(words: Words, mention: Mention, mentions: Sequence[Mention]) -> Role:
+    if mention.is_symbol and words.gaps[mention.first].endswith("$"):
+        return "subject"
+    if _is_source(words, mention, mentions):
+        return "source"
+    return "aside" if _is_aside(words, mention) else "subject"
+
+
+def _is_source(words: Words, mention: Mention, mentions: Sequence[Mention]) -> bool:
+    tables = vocabulary()
+    first, stop = mention.first, mention.stop
+    before = words.before(first)
+    if words.at(first - 2) == "according":
+        return True
+    houses = tables["opinion houses"]
+    is_house = mention.ticker.lower() in houses
+    if not is_house and mention.ticker.lower() not in tables["publishers"]:
+        return False
+    is_byline = stop == len(words.raw) and not _BYLINE_MARKS.isdisjoint(words.gaps[first])
+    if is_byline or before in _CREDITS or words.after(stop) in tables["opinion roles"]:
+        return True
+    if before in tables["company objects"] or _tells_own_affairs(words, stop):
+        return False
+    if not is_house:
+        return words.after(stop) == "says"
+    nearby = words.lower[max(first - 12, 0) : stop + 12]
+    return not tables["opinion words"].isdisjoint(nearby) or any(
+        other.ticker.lower() not in houses for other in mentions
+    )
+
+
+def _tells_own_affairs(words: Words, stop: int) -> bool:
+    tables = vocabulary()
+    following = words.lower[stop : stop + _REACH + words.is_possessive(stop)]
+    for at, word in enumerate(following):
+        if word in tables["own affairs"]:
+            # In "Citi lifts Acme earnings view", the earnings are Acme's.
+            return not any(map(str.istitle, words.raw[stop + 1 : stop + at])) or (
+                following[0] not in tables["company verbs"]
+            )
+        if word in tables["opinion words"] or word in ("on", "at", "as", "into", "after"):
+            return False
+    return False
+
+
+def _is_aside(words: Words, mention: Mention) -> bool:
+    tables = vocabulary()
+    before, after = words.before(mention.first), words.after(mention.stop)
+    if words.lower[mention.first] in tables["platforms"] and before in ("on", "via"):
+        return _is_venue(words, mention)
+    if before == "next" and words.at(mention.first - 2) == "the":
+        return not after or after in tables["minor words"] or after in ("of", "in")
+    return before in tables["asides"] or (
+        after in tables["relations"] and words.at(mention.stop + 1) not in ("with", "to", "on")
+    )
+
+
+def _is_venue(words: Words, mention: Mention) -> bool:
+    """Something is shared on Facebook, where an analyst is bullish on Facebook."""
+    tables = vocabulary()
+    leading = words.lower[max(mention.first - 6, 0) : mention.first]
+    return not tables["posting"].isdisjoint(leading) or (
+        words.after(mention.stop) == ""
+        and tables["opinion words"].isdisjoint(words.lower)
+        and words.at(mention.first - 2) not in tables["targeting"]
+    )

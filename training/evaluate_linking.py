@@ -1,0 +1,52 @@
+"""Scores company linking against the tickers that publishers gave their own headlines."""
+
+import csv
+import hashlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from newsjury.formats.importers import importers_for
+from newsjury.formats.source import Source
+from newsjury.market.directory import directory
+from newsjury.market.snapshots import SnapshotTable, SnapshotView
+from newsjury.market.symbols import normalize
+from newsjury.reading.linking import SUBJECT_RELEVANCE, link
+from newsjury.reading.text import plain_text
+
+
+def linking_scores(data_folder: Path) -> tuple[float, float]:
+    """Precision and recall of the subjects, on the half of the rows that shaped no rule.
+
+    The SEC list is loaded. Share classes of one issuer count as one company.
+    """
+    view = _with_sec_list(data_folder)
+    issuer = directory(view).main_ticker
+    right = linked = labelled = 0
+    for text, tickers in _held_out(data_folder):
+        links = link(view, plain_text(text))
+        found = {issuer(each.ticker) for each in links if each.relevance >= SUBJECT_RELEVANCE}
+        wanted = {issuer(ticker) for ticker in tickers}
+        right += len(found & wanted)
+        linked += len(found)
+        labelled += len(wanted)
+    return right / linked, right / labelled
+
+
+def is_held_out(text: str) -> bool:
+    return hashlib.sha256(text.encode()).digest()[0] % 2 == 1
+
+
+def _held_out(data_folder: Path) -> Iterator[tuple[str, list[str]]]:
+    path = data_folder / "labelled" / "ticker_links.csv"
+    with path.open(encoding="utf-8", newline="") as lines:
+        for row in csv.DictReader(lines):
+            if is_held_out(row["text"]):
+                yield row["text"], list(filter(None, map(normalize, row["tickers"].split("|"))))
+
+
+def _with_sec_list(data_folder: Path) -> SnapshotView:
+    path = data_folder / "reference" / "company_tickers.json"
+    source = Source(path, path.read_bytes())
+    facts = (fact for importer in importers_for(source) for fact in importer.read(source))
+    return SnapshotTable(facts).view(datetime.max.replace(year=9000, tzinfo=UTC))
