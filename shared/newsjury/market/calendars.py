@@ -21,12 +21,13 @@ from newsjury.market.snapshots import SnapshotView
 # The library's own bounds follow today's date, which would make results depend on it.
 FIRST_DAY = dt.date(2000, 1, 1)
 LAST_DAY = dt.date(2035, 12, 31)
+LAST_SECOND = dt.time(23, 59, 59)
 
 
 class _Calendar(NamedTuple):
     zone: dt.tzinfo = dt.UTC
     usual_open: dt.time = dt.time(0)
-    usual_close: dt.time = dt.time(23, 59, 59)
+    usual_close: dt.time = LAST_SECOND
     days: Sequence[int] = ()
     opens: Sequence[float] = ()
     closes: Sequence[float] = ()
@@ -71,6 +72,11 @@ def next_session(ticker: str, date: dt.date) -> dt.date:
     if days and days[0] <= day < days[-1]:
         return date_of(days[bisect_right(days, day)])
     return date + dt.timedelta(days={4: 3, 5: 2}.get(date.weekday(), 1))
+
+
+def day_end(ticker: str, date: dt.date) -> dt.datetime:
+    """The last second of the day at the ticker's exchange, in UTC."""
+    return dt.datetime.combine(date, LAST_SECOND, _calendar_of(ticker).zone).astimezone(dt.UTC)
 
 
 def local_date(ticker: str, time: dt.datetime) -> dt.date:

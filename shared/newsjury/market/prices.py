@@ -56,6 +56,11 @@ class PriceHistory:
     def nbytes(self) -> int:
         return 6 * self.close.nbytes
 
+    def describe(self) -> str:
+        """Enough to tell this series from another whose file has the same name."""
+        basis = "as traded" if self.as_traded else "possibly adjusted"
+        return f"{self.source}, {basis}, from {self.date(0)}, last close {self.close[-1]:g}"
+
     def cite(self, *, stale: bool = False) -> Citation:
         return Citation(
             kind=Bar.kind,

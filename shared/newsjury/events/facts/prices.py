@@ -1,16 +1,19 @@
 """Prices, and what changes or stops them."""
 
-import datetime as dt
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from newsjury.events.base import Fraction, Time
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
+from newsjury.events.facts.company import Day, Size
+
+Price = Annotated[float, Field(gt=1e-12, lt=1e15)]
+"""Bounded, so that no ratio or product of prices can overflow."""
 
 
 class _Dated(Fact):
-    date: dt.date
+    date: Day
 
     def identity(self) -> tuple[Any, ...]:
         return (self.date,)
@@ -21,11 +24,11 @@ class Bar(_Dated):
 
     kind = "bars"
 
-    open: float | None = Field(default=None, gt=0)
-    high: float | None = Field(default=None, gt=0)
-    low: float | None = Field(default=None, gt=0)
-    close: float = Field(gt=0)
-    volume: float | None = Field(default=None, ge=0)
+    open: Price | None = None
+    high: Price | None = None
+    low: Price | None = None
+    close: Price
+    volume: Size | None = None
     as_traded: bool = False
     """The format guarantees prices that were not adjusted for later splits."""
     series: str = ""
@@ -37,7 +40,7 @@ class Split(_Dated):
 
     kind = "split"
 
-    ratio: float = Field(gt=0)
+    ratio: float = Field(ge=1e-6, le=1e6)
     """New shares for each old one: 4 for a 4-for-1 split, 0.1 for a 1-for-10 reverse split."""
 
 
@@ -46,9 +49,9 @@ class Dividend(_Dated):
 
     kind = "dividend"
 
-    amount: float = Field(gt=0)
+    amount: Price
     currency: str | None = None
-    pay_date: dt.date | None = None
+    pay_date: Day | None = None
     special: bool = False
     as_paid: bool = True
     """False when the source restates amounts for splits, as Yahoo does."""
@@ -68,8 +71,8 @@ class Ipo(Fact):
 
     kind = "ipo"
 
-    date: dt.date
-    offer_price: float | None = Field(default=None, gt=0)
+    date: Day
+    offer_price: Price | None = None
     return_days: int | None = Field(default=None, gt=0)
     return_pct: float | None = None
 
@@ -110,7 +113,7 @@ class MostTraded(_Dated):
     kind = "most_traded"
 
     rank: int = Field(gt=0)
-    volume: float | None = Field(default=None, ge=0)
+    volume: Size | None = None
 
 
 class FreeFloat(Fact):

@@ -1,0 +1,36 @@
+"""The dated events ahead of one stock."""
+
+import datetime as dt
+
+from newsjury.agent import clamp
+from newsjury.events.assessment import CalendarEntry, Citation
+from newsjury_agents.snapshot.worksheet import Worksheet
+
+HORIZON_DAYS = 366
+
+
+class Calendar:
+    def __init__(self, sheet: Worksheet, today: dt.date) -> None:
+        self.entries: list[CalendarEntry] = []
+        self._sheet, self._today = sheet, today
+
+    def days_to(self, date: dt.date) -> int:
+        return (date - self._today).days
+
+    def add(
+        self, kind: str, date: dt.date, score: float, citation: Citation, estimated: bool = False
+    ) -> str | None:
+        """Enters an event within the horizon, and returns a template that says when it is."""
+        days = self.days_to(date)
+        if not 0 <= days <= HORIZON_DAYS:
+            return None
+        self.entries.append(
+            CalendarEntry(
+                kind=kind, date=date, days_to_go=days, score=clamp(score), estimated=estimated
+            )
+        )
+        self._sheet.cite(citation)
+        self._sheet.note(f"{kind}_date", date.isoformat())
+        self._sheet.note(f"days_to_{kind}", days, "days")
+        soon = {0: "today", 1: "tomorrow"}.get(days, f"in {{days_to_{kind}}} days")
+        return f"{'around' if estimated else 'on'} {{{kind}_date}}, {soon}"

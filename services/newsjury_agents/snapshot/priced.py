@@ -1,0 +1,85 @@
+"""What the agents that read bars share: the bars they may use, and the market beside them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from newsjury.events.assessment import Assessment, Citation
+from newsjury.market.indicators import PERIOD
+from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
+from newsjury.market.snapshots import SnapshotView
+from newsjury.market.universe import SESSIONS, universe
+from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
+from newsjury_agents.snapshot.worksheet import Worksheet
+
+FEWEST_BARS = PERIOD + 1
+MONTH, QUARTER = 20, 60
+"""In sessions."""
+
+
+class Priced(NamedTuple):
+    bars: PriceHistory
+    freshness: Freshness
+    sheet: Worksheet
+    """Already holds the citation of the bars, and their flags."""
+
+    def assessment(self, score: float, confidence: float, **typed_fields: Any) -> Assessment:
+        """A short history, stale bars and a guessed split each lower the confidence."""
+        confidence *= 0.6 + 0.4 * min(1, len(self.bars) / QUARTER)
+        guessed = self.bars.suspected_split
+        if guessed and guessed > self.bars.date(-min(QUARTER, len(self.bars))):
+            confidence /= 2
+        return self.sheet.assessment(score, self.freshness.discount(confidence), **typed_fields)
+
+
+class Comparison(NamedTuple):
+    """Log returns of a stock and its market over the same recent spans, oldest first."""
+
+    name: str
+    own: Column
+    market: Column
+    citation: Citation
+
+
+def priced(view: SnapshotView, ticker: str) -> Priced | str:
+    """The ticker's bars, or why an agent must abstain."""
+    bars = price_history(view, ticker)
+    if bars is None:
+        return "No daily bars are loaded."
+    freshness = daily_freshness(view, ticker, bars.date())
+    if freshness.expired:
+        return f"The last bar, of {bars.date()}, is too old."
+    if len(bars) < FEWEST_BARS:
+        flags = f" ({', '.join(bars.flags)})" if bars.flags else ""
+        return f"Too few bars: {len(bars)} of the {FEWEST_BARS} needed{flags}."
+    sheet = Worksheet(ticker)
+    sheet.cite(bars.cite(stale=freshness.stale))
+    sheet.flag(*freshness.flags, *bars.flags)
+    if bars.volume[-1] == 0:
+        sheet.flag("no_volume")
+    return Priced(bars, freshness, sheet)
+
+
+def against_market(view: SnapshotView, bars: PriceHistory) -> Comparison | None:
+    """Against a loaded index that reaches the stock's last bar; else the other loaded stocks."""
+    index = benchmark(view, bars.ticker)
+    if index and index.ticker != bars.ticker and index.date() >= bars.date(-2):
+        recent = slice(-2 * SESSIONS, None)
+        levels = np.log(index.close[recent])
+        if found := _aligned(bars, index.dates[recent], levels):
+            return Comparison(index.ticker, *found, index.cite())
+    if market := universe(view, bars.ticker):
+        dates, returns = market.others(bars.ticker)
+        if found := _aligned(bars, dates, np.cumsum(returns)):
+            return Comparison("the other loaded stocks", *found, market.citation)
+    return None
+
+
+def _aligned(bars: PriceHistory, dates: Any, log_levels: Column) -> tuple[Column, Column] | None:
+    recent = slice(-SESSIONS - 1, None)
+    shared, ours, theirs = np.intersect1d(
+        bars.dates[recent], dates, assume_unique=True, return_indices=True
+    )
+    if len(shared) <= MONTH or shared[-1] < bars.dates[-2]:
+        return None
+    return np.diff(np.log(bars.close[recent][ours])), np.diff(log_levels[theirs])

@@ -1,0 +1,106 @@
+"""The four readings behind the score, each from -1 to 1.
+
+A move is measured in units of the stock's own daily noise, so that a quiet stock and a wild one
+spread over the same range.
+"""
+
+import math
+from statistics import fmean
+
+from newsjury.market import indicators
+from newsjury.market.prices import YEAR, PriceHistory
+from newsjury_agents.snapshot.priced import MONTH, QUARTER, Comparison
+from newsjury_agents.snapshot.worksheet import Worksheet
+
+AVERAGES = {20: "twenty-day", 50: "fifty-day", 200: "two-hundred-day"}
+RETURNS = {5: "a week", MONTH: "a month", QUARTER: "three months"}
+MOMENTUM_FROM = ((0.5, "strong"), (0.15, "up"), (-0.15, "flat"), (-math.inf, "down"))
+OVERBOUGHT, OVERSOLD = 70, 30
+LEAST_NOISE = 0.005
+SPREAD = 1.5
+"""A move of this many standard deviations reads as 0.76."""
+NOTABLE = 0.2
+
+
+def daily_noise(bars: PriceHistory) -> float:
+    return max(LEAST_NOISE, indicators.volatility(bars.close[-QUARTER - 1 :]) / math.sqrt(YEAR))
+
+
+def averages(sheet: Worksheet, bars: PriceHistory, noise: float) -> float | None:
+    close = float(bars.close[-1])
+    means = {days: indicators.sma(bars.close, days) for days in AVERAGES if len(bars) >= days}
+    if not means:
+        return None
+    # A random walk strays from its n-day mean by about the noise of n / 3 days.
+    score = fmean(_reading(math.log(close / mean), noise, days / 3) for days, mean in means.items())
+    for days, mean in means.items():
+        sheet.note(f"vs_sma_{days}_pct", 100 * (close / mean - 1), "%")
+    above = [days for days, mean in means.items() if round(close / mean, 6) > 1]
+    below = [days for days, mean in means.items() if round(close / mean, 6) < 1]
+    trend = "up" if above and not below else "down" if below and not above else "sideways"
+    sheet.note("trend", trend)
+    sides = [
+        f"{side} its {_listed([_average(days) for days in group])} average{'s' * (len(group) > 1)}"
+        for side, group in (("above", above), ("below", below))
+        if group
+    ]
+    if sides:
+        verdict = "The trend is mixed" if trend == "sideways" else "The trend is {trend}"
+        sheet.say(f"{verdict}: at {{close}} the price is {' but '.join(sides)}.", "chart", score)
+    return score
+
+
+def momentum(sheet: Worksheet, bars: PriceHistory, noise: float) -> float:
+    spans = [days for days in (1, *RETURNS) if len(bars) > days]
+    changes = {days: float(bars.close[-1] / bars.close[-1 - days]) for days in spans}
+    for days, change in changes.items():
+        sheet.note(f"return_{days}d_pct", 100 * (change - 1), "%")
+    score = fmean(_reading(math.log(changes[days]), noise, days) for days in spans[1:])
+    sheet.note("momentum", next(name for least, name in MOMENTUM_FROM if score >= least))
+    returns = _listed([f"{{return_{days}d_pct}}% in {RETURNS[days]}" for days in spans[1:]])
+    sheet.say(f"Momentum is {{momentum}}: the stock returned {returns}.", "chart", score)
+    return score
+
+
+def strength(sheet: Worksheet, versus: Comparison | None, noise: float) -> float | None:
+    if versus is None or not versus.own[-MONTH:].any():
+        return None
+    own, market = float(versus.own[-MONTH:].sum()), float(versus.market[-MONTH:].sum())
+    score = _reading(own - market, noise, MONTH / 2)
+    sheet.cite(versus.citation)
+    sheet.note("market", versus.name)
+    sheet.note("own_return_20d_pct", 100 * math.expm1(own), "%")
+    sheet.note("market_return_20d_pct", 100 * math.expm1(market), "%")
+    sheet.note("relative_strength_pct", 100 * (math.exp(own) - math.exp(market)), "%")
+    if abs(score) >= NOTABLE:
+        sheet.say(
+            f"The stock {'led' if score > 0 else 'lagged'} {{market}} over the past month, "
+            "returning {own_return_20d_pct}% against {market_return_20d_pct}%.",
+            "chart",
+            0.8 * score,
+        )
+    return score
+
+
+def relative_strength_index(sheet: Worksheet, bars: PriceHistory) -> float:
+    rsi = indicators.rsi(bars.close)
+    sheet.note("rsi", rsi, digits=2)
+    if rsi >= OVERBOUGHT:
+        sheet.flag("overbought")
+        sheet.say("RSI is {rsi}: overbought, so a buyer here is chasing the move.", "chart", -0.25)
+    elif rsi <= OVERSOLD:
+        sheet.flag("oversold")
+        sheet.say("RSI is {rsi}: oversold, so the fall is stretched.", "chart", 0.2)
+    return math.tanh((rsi - 50) / 25)
+
+
+def _reading(log_move: float, noise: float, sessions: float) -> float:
+    return math.tanh(log_move / (SPREAD * noise * math.sqrt(sessions)))
+
+
+def _average(days: int) -> str:
+    return f"{AVERAGES[days]} ({{vs_sma_{days}_pct}}%)"
+
+
+def _listed(phrases: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(phrases[:-1]), phrases[-1])))

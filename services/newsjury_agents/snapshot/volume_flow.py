@@ -1,0 +1,96 @@
+"""`volume_flow`: whether volume backs the move."""
+
+import math
+
+import numpy as np
+
+from newsjury.agent import assess_subjects
+from newsjury.events.assessment import Assessment
+from newsjury.events.item import Item
+from newsjury.events.result import AgentResult
+from newsjury.market import indicators
+from newsjury.market.prices import Column, PriceHistory
+from newsjury.market.snapshots import SnapshotView
+from newsjury_agents.snapshot.priced import MONTH, priced
+from newsjury_agents.snapshot.worksheet import Worksheet
+
+WEIGHTS = {"balance": 0.4, "money_flow": 0.3, "heavier_days": 0.3}
+FEWEST_TRADED = 10
+"""Of the last month's sessions."""
+UP_DOWN_SESSIONS = 50
+NOTABLE = 0.15
+CLEAR_MOVE_PCT = 2.0
+
+
+def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
+    return assess_subjects("volume_flow", item, lambda ticker: snapshots.cached(assess, ticker))
+
+
+def assess(view: SnapshotView, ticker: str) -> Assessment | str:
+    found = priced(view, ticker)
+    if isinstance(found, str):
+        return found
+    bars, _, sheet = found
+    volume = np.nan_to_num(bars.volume)
+    if np.count_nonzero(volume[-MONTH:]) < FEWEST_TRADED:
+        return "Too few recent sessions have any volume."
+    parts = {
+        "balance": _balance(sheet, bars.close[-MONTH - 1 :], volume[-MONTH - 1 :]),
+        "money_flow": _money_flow(sheet, bars, volume),
+        "heavier_days": _heavier_days(sheet, bars.close, volume),
+    }
+    score = sum(WEIGHTS[name] * part for name, part in parts.items())
+    agreeing = sum(part * score > 0 for part in parts.values())
+    return found.assessment(score, 0.4 + 0.1 * agreeing)
+
+
+def _balance(sheet: Worksheet, close: Column, volume: Column) -> float:
+    share = indicators.on_balance_volume(close, volume) / float(volume[1:].sum())
+    change = float(100 * (close[-1] / close[0] - 1))
+    score = math.tanh(share / 0.5)
+    sheet.note("obv_change_pct", 100 * share, "% of volume")
+    sheet.note("price_change_pct", change, "%")
+    if abs(score) < NOTABLE:
+        lead = "Neither buyers nor sellers dominate"
+    elif abs(change) < CLEAR_MOVE_PCT:
+        lead = f"Volume leans to {'buying' if score > 0 else 'selling'} under a flat price"
+    elif change * score > 0:
+        lead = f"Volume backs the {'rise' if change > 0 else 'fall'}"
+    else:
+        lead = f"Volume does not back the {'rise' if change > 0 else 'fall'}"
+        sheet.flag("volume_divergence")
+    sheet.say(
+        f"{lead}: in a month the price moved {{price_change_pct}}% and on-balance volume "
+        "{obv_change_pct}% of all shares traded.",
+        "flow",
+        score,
+    )
+    return score
+
+
+def _money_flow(sheet: Worksheet, bars: PriceHistory, volume: Column) -> float:
+    index = indicators.money_flow_index(bars.high, bars.low, bars.close, volume)
+    score = math.tanh((index - 50) / 30)
+    sheet.note("money_flow_index", index)
+    if abs(score) >= 2 * NOTABLE:
+        days = "rising" if score > 0 else "falling"
+        text = f"Most recent money changed hands on {days} days: the money flow index is "
+        sheet.say(text + "{money_flow_index}.", "flow", 0.7 * score)
+    return score
+
+
+def _heavier_days(sheet: Worksheet, close: Column, volume: Column) -> float:
+    """Compares the mean volumes of a day, since the totals mostly repeat the count of days."""
+    changes = np.diff(close[-UP_DOWN_SESSIONS - 1 :])
+    volume = volume[-len(changes) :]
+    rising, falling = volume[changes > 0], volume[changes < 0]
+    if not (rising.any() and falling.any()):
+        return float(rising.any()) - float(falling.any())
+    ratio = float(rising.mean() / falling.mean())
+    score = math.tanh(math.log(ratio) / 0.35)
+    sheet.note("up_down_volume", ratio, "x", 2)
+    if abs(score) >= 2 * NOTABLE:
+        side = "Buyers" if score > 0 else "Sellers"
+        text = "a rising day trades {up_down_volume} times the volume of a falling one."
+        sheet.say(f"{side} have been the more urgent: {text}", "flow", 0.7 * score)
+    return score

@@ -1,0 +1,105 @@
+"""Tables of dividends and of splits, such as Yahoo's, Polygon's and Nasdaq's."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+
+from newsjury.events.facts.base import Fact
+from newsjury.events.facts.prices import Dividend, Split
+from newsjury.formats.cells import BadValue
+from newsjury.formats.importers.base import Importer
+from newsjury.formats.importers.prices.rows import session_of, tickers_in
+from newsjury.formats.source import Source
+from newsjury.formats.tables import Row
+from newsjury.market.calendars import day_end, session_open
+
+EX_DATE = ("ex dividend date", "ex date", "ex/eff date", "execution date", "effective date")
+DATE = (*EX_DATE, "date")
+DECLARED = ("declaration date", "declared", "announcement date", "announced")
+PAID = ("pay date", "payment date")
+AMOUNT = ("cash amount", "dividend amount", "dividend", "dividends")
+RESTATED_AMOUNT = "dividends"
+"""Yahoo's column, which is adjusted for every split up to the day of the download."""
+SPECIAL_TYPES = frozenset({"sc", "special", "supplemental", "irregular"})
+RATIO = ("stock splits", "split ratio", "split factor")
+FEW_COLUMNS = 4
+"""Under a plain `date`, a wider table with a dividend in it is about something else."""
+
+_NEW_FOR_OLD = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(?::|/|-?for-?) ?(\d{1,9}(?:\.\d{1,9})?)")
+
+
+def announced_at(row: Row, ticker: str, latest: dt.datetime) -> dt.datetime:
+    """The end of the day of the announcement, if the row gives one before `latest`."""
+    declared = row.date(DECLARED)
+    return min(day_end(ticker, declared), latest) if declared else latest
+
+
+def read_dividends(source: Source) -> Iterator[Fact]:
+    ticker = tickers_in(source)
+
+    def dividend(row: Row) -> Dividend | None:
+        subject, amount = ticker(row), row.need_number((*AMOUNT, "amount"))
+        date = session_of(row, DATE, subject)
+        kind = row.text(("dividend type", "distribution type", "type")) or ""
+        if not amount:
+            return None
+        return Dividend(
+            subject=subject,
+            source=source.name,
+            known_at=announced_at(row, subject, session_open(subject, date)),
+            date=date,
+            amount=amount,
+            currency=row.text("currency"),
+            pay_date=row.date(PAID),
+            special=kind.casefold() in SPECIAL_TYPES,
+            as_paid=not source.table.has(RESTATED_AMOUNT),
+        )
+
+    return source.each(source.table, dividend)
+
+
+def read_splits(source: Source) -> Iterator[Fact]:
+    ticker = tickers_in(source)
+    return source.each(source.table, lambda row: split_in(row, ticker(row), source))
+
+
+def split_in(row: Row, ticker: str, source: Source) -> Split | None:
+    date, ratio = session_of(row, DATE, ticker), _ratio(row)
+    if ratio in (0, 1):
+        return None
+    known_at = announced_at(row, ticker, session_open(ticker, date))
+    return Split(subject=ticker, source=source.name, known_at=known_at, date=date, ratio=ratio)
+
+
+def _ratio(row: Row) -> float:
+    if row.table.has("split from", "split to"):
+        new, old = row.need_number("split to"), row.need_number("split from")
+    elif written := _NEW_FOR_OLD.fullmatch(row.text(RATIO) or ""):
+        new, old = float(written[1]), float(written[2])
+    else:
+        return row.need_number(RATIO)
+    if min(new, old) <= 0:
+        raise BadValue(f"{new:g} for {old:g} is no split")
+    return new / old
+
+
+def _has_dividends(source: Source) -> bool:
+    table = source.table
+    narrow = len(table.columns) <= FEW_COLUMNS
+    return table.has(EX_DATE, (*AMOUNT, "amount")) or (narrow and table.has(DATE, AMOUNT))
+
+
+def _has_splits(source: Source) -> bool:
+    return source.table.has(DATE, "split from", "split to") or source.table.has(DATE, RATIO)
+
+
+def _read_both(source: Source) -> Iterator[Fact]:
+    yield from read_dividends(source)
+    yield from read_splits(source)
+
+
+IMPORTERS = (
+    Importer("dividends and splits", lambda s: _has_dividends(s) and _has_splits(s), _read_both),
+    Importer("dividends", _has_dividends, read_dividends),
+    Importer("splits", _has_splits, read_splits),
+)

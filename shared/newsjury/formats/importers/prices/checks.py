@@ -1,0 +1,89 @@
+"""What every table of bars must pass, whatever its format."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from newsjury.errors import UserError
+from newsjury.events.base import digest
+from newsjury.events.facts.prices import Bar
+from newsjury.formats.cells import BadValue
+from newsjury.formats.source import Source
+
+ROUNDING = 1e-6
+LARGEST_OVERSHOOT = 0.25
+"""An open or close further outside its bar's range than this is no slip in the range."""
+REPEATED_SHARE = 0.1
+"""With more conflicting repeats than this, a file holds something other than daily bars."""
+ENOUGH_TO_TELL = 8
+DAILY_GAP_DAYS = 3
+
+
+def overshoot(bar: Bar) -> float:
+    """How far the open or close lies outside the bar's own range, as a fraction."""
+    if bar.high is None or bar.low is None:
+        return 0.0
+    if bar.high < bar.low:
+        raise BadValue(f"the high {bar.high:g} is below the low {bar.low:g}")
+    ends = (bar.open or bar.close, bar.close)
+    return max(1, max(ends) / bar.high, bar.low / min(ends)) - 1
+
+
+def plausible(bar: Bar) -> Bar:
+    if overshoot(bar) > LARGEST_OVERSHOOT:
+        raise BadValue(f"the open or close lies far outside the range {bar.low:g} to {bar.high:g}")
+    return bar
+
+
+def as_series(placed: Iterable[tuple[str, Bar]], source: Source) -> Iterator[Bar]:
+    """Each ticker's bars in date order, one per day. `placed` pairs each with its row's place."""
+    by_ticker: dict[str, list[tuple[str, Bar]]] = defaultdict(list)
+    for where, bar in placed:
+        by_ticker[bar.subject].append((where, bar))
+    for rows in by_ticker.values():
+        bars = _one_per_day(rows, source)
+        _refuse_longer_periods(bars)
+        bars = _widened(bars, source)
+        # Named after its first bar, a series keeps its name when the file grows. Lone bars
+        # share one, or a feed of daily closes would start a new series with every bar.
+        name = digest(f"{bars[0].date} {bars[0].close:.6g}")[:8] if len(bars) > 1 else ""
+        yield from (bar.model_copy(update={"series": name}) for bar in bars)
+
+
+def _one_per_day(rows: list[tuple[str, Bar]], source: Source) -> list[Bar]:
+    last = {bar.date: bar for _, bar in rows}
+    repeats = [(where, bar) for where, bar in rows if bar is not last[bar.date]]
+    conflicts = [(where, bar) for where, bar in repeats if bar != last[bar.date]]
+    if len(conflicts) > max(1, REPEATED_SHARE * len(rows)):
+        bar = conflicts[0][1]
+        raise UserError(
+            f"{bar.subject} has several different bars on {bar.date} and other days: "
+            "these are intraday bars, or more than one ticker; give one daily bar per ticker"
+        )
+    for where, bar in conflicts:
+        source.skip(where, f"a later row gives other prices for {bar.date}")
+    return [last[date] for date in sorted(last)]
+
+
+def _widened(bars: list[Bar], source: Source) -> list[Bar]:
+    """Stretches each range that misses its bar's own open or close."""
+    outside = [bar for bar in bars if overshoot(bar) > ROUNDING]
+    if outside:
+        more = f" and on {len(outside) - 1} later days" if outside[1:] else ""
+        source.notice(
+            f"{outside[0].subject} on {outside[0].date}{more}: the open or close lies outside "
+            "the day's range, which is widened to hold it"
+        )
+    return [_holding_its_prices(bar) if overshoot(bar) else bar for bar in bars]
+
+
+def _holding_its_prices(bar: Bar) -> Bar:
+    prices = [price for price in (bar.open, bar.high, bar.low, bar.close) if price]
+    return bar.model_copy(update={"high": max(prices), "low": min(prices)})
+
+
+def _refuse_longer_periods(bars: list[Bar]) -> None:
+    """A weekly bar is dated at its start, so as a daily bar it would be known too early."""
+    gaps = [(later.date - earlier.date).days for earlier, later in pairwise(bars[:-1])]
+    if len(gaps) >= ENOUGH_TO_TELL and min(gaps) > DAILY_GAP_DAYS:
+        raise UserError(f"the bars are {min(gaps)} or more days apart; export daily bars")

@@ -1,0 +1,94 @@
+"""The Indonesia Stock Exchange's daily summary: unadjusted bars, and foreign flow in shares."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from newsjury.events.facts.base import Fact
+from newsjury.events.facts.flows import ForeignFlow
+from newsjury.events.facts.prices import Bar, Split
+from newsjury.formats.cells import BadValue
+from newsjury.formats.importers.base import Importer
+from newsjury.formats.importers.prices.bars import DATE, HIGH, LOW, OPEN, PLAIN_CLOSE, VOLUME
+from newsjury.formats.importers.prices.checks import as_series, plausible
+from newsjury.formats.importers.prices.rows import session_of, tickers_in
+from newsjury.formats.source import Source
+from newsjury.formats.tables import Row
+from newsjury.market.calendars import session_close, session_open
+
+SATURDAY = 5
+TICK_ROUNDING = 0.02
+
+
+class _Day(NamedTuple):
+    where: str
+    bar: Bar
+    reference: float | None
+    """The previous close, as the exchange restates it for a corporate action."""
+    shares: float | None
+    flow: ForeignFlow | None
+
+
+def recognises(source: Source) -> bool:
+    return source.table.has(DATE, PLAIN_CLOSE, "previous", "foreign buy", "foreign sell")
+
+
+def read(source: Source) -> Iterator[Fact]:
+    ticker = tickers_in(source, "JK")
+    days = list(source.each(source.table, lambda row: _day(row, ticker(row), source)))
+    yield from as_series(((day.where, day.bar) for day in days), source)
+    latest = {(day.bar.subject, day.bar.date): day for day in days}
+    days = [latest[each] for each in sorted(latest)]
+    yield from filter(None, (_split(*pair) for pair in pairwise(days)))
+    yield from (day.flow for day in days if day.flow)
+
+
+def _day(row: Row, ticker: str, source: Source) -> _Day:
+    date = session_of(row, DATE, ticker)
+    if date.weekday() >= SATURDAY:
+        raise BadValue(f"{date} is on a weekend, when the exchange holds no real session")
+    bar = Bar(
+        subject=ticker,
+        source=source.name,
+        known_at=session_close(ticker, date),
+        date=date,
+        # The open is 0 on a day without an opening auction, and all prices on one without trades.
+        open=row.number(OPEN) or row.number("first trade") or None,
+        high=row.number(HIGH) or None,
+        low=row.number(LOW) or None,
+        close=row.need_number(PLAIN_CLOSE),
+        volume=row.number(VOLUME),
+        as_traded=True,
+    )
+    reference, shares = row.number("previous"), row.number("listed shares")
+    return _Day(row.where, plausible(bar), reference, shares, _flow(row, bar))
+
+
+def _flow(row: Row, bar: Bar) -> ForeignFlow | None:
+    bought, sold = row.number("foreign buy"), row.number("foreign sell")
+    if bought is None or sold is None:
+        return None
+    common = bar.model_dump(include={"subject", "source", "known_at", "date", "volume", "close"})
+    return ForeignFlow(**common, net_shares=bought - sold)
+
+
+def _split(before: _Day, day: _Day) -> Split | None:
+    """The share count and the reference price change by the same ratio, in opposite ways."""
+    bar = day.bar
+    if before.bar.subject != bar.subject or not (before.shares and day.shares and day.reference):
+        return None
+    ratio = day.shares / before.shares
+    restated = before.bar.close / day.reference
+    if abs(ratio - 1) <= TICK_ROUNDING or not math.isclose(ratio, restated, rel_tol=TICK_ROUNDING):
+        return None
+    return Split(
+        subject=bar.subject,
+        source=bar.source,
+        known_at=session_open(bar.subject, bar.date),
+        date=bar.date,
+        ratio=float(f"{ratio:.4g}"),
+    )
+
+
+IMPORTER = Importer("IDX daily summary", recognises, read)

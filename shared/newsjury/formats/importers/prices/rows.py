@@ -1,0 +1,40 @@
+"""Which ticker and which session a row is about."""
+
+import datetime as dt
+from collections.abc import Callable
+from functools import cache
+
+from newsjury.formats.cells import BadValue, shown
+from newsjury.formats.source import Source
+from newsjury.formats.tables import Names, Row
+from newsjury.market import symbols
+from newsjury.market.calendars import local_date
+
+TICKER = ("ticker", "symbol", "stock code", "issue symbol", "kode saham")
+
+
+def ticker_of(text: object, suffix: str = "") -> str:
+    """A format of one exchange passes that exchange's suffix."""
+    ticker = symbols.normalize(text) if isinstance(text, str) else None
+    if ticker is None:
+        raise BadValue(f"{shown(text)} is no ticker symbol")
+    return f"{ticker}.{suffix}" if suffix and not symbols.exchange_suffix(ticker) else ticker
+
+
+def tickers_in(source: Source, suffix: str = "") -> Callable[[Row], str]:
+    """Reads a row's ticker: from its own cell, else from the reply or the file as a whole."""
+    if source.table.has(TICKER):
+        normalized = cache(lambda text: ticker_of(text, suffix))
+        return lambda row: normalized(row.need_text(TICKER))
+    reply = source.json if isinstance(source.json, dict) else {}
+    named = symbols.normalize(str(reply.get("ticker") or reply.get("symbol") or ""))
+    ticker = ticker_of(named, suffix) if named else source.ticker(suffix)
+    return lambda _: ticker
+
+
+def session_of(row: Row, names: Names, ticker: str) -> dt.date:
+    """Vendors stamp a day with its midnight, in UTC or at the exchange, or with its close."""
+    moment = row.moment(names)
+    if isinstance(moment, dt.datetime) and moment.utcoffset() == dt.timedelta(0):
+        return moment.date() if moment.time() == dt.time() else local_date(ticker, moment)
+    return row.need_date(names)
