@@ -51,8 +51,8 @@ class Verdict(Model):
     claims: tuple[Claim, ...] = ()
     weights: dict[str, float] = Field(default_factory=dict)
     """Each agent's share of the score, after the ledger's weights."""
-    held_by: tuple[str, ...] = ()
-    """The rules that turned a `BUY` into `HOLD`."""
+    held_by: dict[str, str] = Field(default_factory=dict)
+    """The rules that turned a `BUY` into `HOLD`, each with its reason."""
     odds: Odds | None = None
     """Null unless the action is `BUY`."""
     reasoning: str = ""

@@ -1,37 +1,46 @@
-"""Decides one company's card."""
+"""Decides one company's card: lanes, lenses, then verdict, thesis and Trade Score."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from newsjury.events.assessment import Assessment
 from newsjury.events.card import Card
 from newsjury.events.item import Item, Subject
 from newsjury.events.result import LinkedTicker
 from newsjury.governance.evidence import Evidence
+from newsjury.governance.findings import quotable_findings
 from newsjury.governance.lanes import fold_lanes
 from newsjury.governance.lenses.fresh_news_guard import fresh_news
+from newsjury.governance.lenses.investment_notes import investment_lens
 from newsjury.governance.lenses.judge import judge
-from newsjury.governance.lenses.notes import investment_lens, momentum_lens
+from newsjury.governance.lenses.momentum_notes import momentum_lens
 from newsjury.governance.lenses.scoring import can_be_rated
 from newsjury.governance.roll_call import Answer, lost_agents
+from newsjury.governance.thesis.draft import draft_thesis
+from newsjury.governance.thesis.recommendation import complete_thesis
+from newsjury.governance.trade_score import trade_score
+from newsjury.governance.verdict.action import decide_verdict
+from newsjury.governance.verdict.tally import tally
 
 
 def decide_card(
-    item: Item, subject: Subject, answers: list[Answer], link: LinkedTicker | None
+    item: Item, subject: Subject, answers: Sequence[Answer], link: LinkedTicker | None
 ) -> Card:
-    assessments = _assessments_of(subject.ticker, answers)
-    evidence = Evidence(
-        lanes=fold_lanes(item.expected, assessments),
-        trading_state=subject.trading_state,
-        assessments=assessments,
-        fresh_news=fresh_news(item, subject, link),
-        lost_agents=lost_agents(answers),
-    )
+    evidence = _gather(item, subject, answers, link)
     lenses = judge(evidence) if can_be_rated(evidence.lanes) else None
-    flags = lenses.flags if lenses else {"insufficient_data"}
-    if evidence.fresh_news:
-        flags.add("price_predates_news")
-    if evidence.lost_agents:
-        flags.add("degraded")
+    votes = tally(evidence.assessments, item.profile, item.ledger_weights) if lenses else None
+    draft = draft_thesis(evidence, votes, item.as_of.date()) if votes else None
+    verdict = decide_verdict(item, votes, evidence, lenses, draft) if lenses and votes else None
+    thesis = complete_thesis(draft, verdict, evidence) if draft and verdict else None
+    plan = draft.plan if draft else None
+    flags = {
+        "insufficient_data": thesis is None,
+        "degraded": evidence.lost_agents,
+        "price_predates_news": evidence.fresh_news,
+        "stale_prices": evidence.chart and any(each.stale for each in evidence.chart.citations),
+        "flow_conflict": verdict and verdict.conflicts,
+        "fresh_news_guard": verdict and "fresh_news_guard" in verdict.held_by,
+    }
+    raised = {flag for flag, holds in flags.items() if holds} | (lenses.flags if lenses else set())
     return Card(
         ticker=subject.ticker,
         name=subject.name,
@@ -40,13 +49,31 @@ def decide_card(
         via=subject.via,
         prices=evidence.prices,
         lanes=dict(evidence.lanes),
-        investment=investment_lens(lenses.investment, evidence) if lenses else None,
-        momentum=momentum_lens(lenses.momentum, evidence) if lenses else None,
-        flags=tuple(sorted(flags)),
+        investment=investment_lens(lenses.investment, evidence, plan) if lenses else None,
+        momentum=momentum_lens(lenses.momentum, evidence, plan) if lenses else None,
+        verdict=verdict,
+        thesis=thesis,
+        trade_score=trade_score(evidence, draft.score if draft else None) if lenses else None,
+        flags=tuple(sorted(raised)),
     )
 
 
-def _assessments_of(ticker: str, answers: Iterable[Answer]) -> dict[str, Assessment]:
+def _gather(
+    item: Item, subject: Subject, answers: Sequence[Answer], link: LinkedTicker | None
+) -> Evidence:
+    assessments = _assessments_of(subject.ticker, answers)
+    return Evidence(
+        ticker=subject.ticker,
+        lanes=fold_lanes(item.expected, assessments),
+        trading_state=subject.trading_state,
+        assessments=assessments,
+        findings=quotable_findings(assessments, item.as_of),
+        fresh_news=fresh_news(item, subject, link),
+        lost_agents=lost_agents(answers),
+    )
+
+
+def _assessments_of(ticker: str, answers: Sequence[Answer]) -> dict[str, Assessment]:
     found: dict[str, Assessment] = {}
     for seat, result in answers:
         if result.status == "ok":

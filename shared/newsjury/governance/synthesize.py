@@ -10,8 +10,9 @@ from newsjury.events.item import TradingState
 from newsjury.governance.arithmetic import settle
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lanes import DEFAULT_CONFIDENCE, LANES
+from newsjury.governance.lenses.investment_notes import investment_lens
 from newsjury.governance.lenses.judge import judge
-from newsjury.governance.lenses.notes import investment_lens, momentum_lens
+from newsjury.governance.lenses.momentum_notes import momentum_lens
 from newsjury.governance.lenses.scoring import can_be_rated
 
 
@@ -47,7 +48,7 @@ class SynthesisRequest(Model):
 def synthesize(request: SynthesisRequest) -> Card:
     """A card without verdict, thesis or Trade Score, which need the agents' evidence."""
     lanes = {lane: _lane(given) for lane in LANES if (given := request.agents.get(lane))}
-    evidence = Evidence(lanes, request.microstructure or TradingState())
+    evidence = Evidence(request.ticker, lanes, request.microstructure or TradingState())
     lenses = judge(evidence)
     return Card(
         ticker=request.ticker,

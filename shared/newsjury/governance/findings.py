@@ -1,0 +1,84 @@
+"""The agents' sentences that a card may quote: cited, known in time, and true to the values."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from newsjury.events.assessment import Assessment, Citation, Finding
+
+MAX_CITATIONS = 4
+MAX_FINDINGS = 8
+MAX_CHARS = 600
+SCALES = (1, 0.01, 1e3, 1e6, 1e9, 1e12)
+"""A sentence may give a fraction in percent, or 1,200,000 as 1.2M."""
+
+# Not a figure: part of a name (Q3), or the length of a window (52-week).
+_FIGURE = re.compile(r"(?<![\w.])\d++(?:,\d{3})*+(?:\.\d++)?+(?!-[a-z])")
+
+
+class Quotable(NamedTuple):
+    agent_id: str
+    finding: Finding
+    strength: float
+    """The finding's direction times its agent's confidence."""
+    citations: tuple[Citation, ...]
+
+
+def quotable_findings(assessments: Mapping[str, Assessment], as_of: datetime) -> list[Quotable]:
+    """Strongest first."""
+    found = []
+    for agent, assessment in assessments.items():
+        citations = known_citations(assessment, as_of) if assessment.findings else ()
+        if not citations:
+            continue
+        values = _figures_in_values(assessment)
+        found += [
+            Quotable(agent, finding, finding.direction * assessment.confidence, citations)
+            for finding in assessment.findings[:MAX_FINDINGS]
+            if _is_grounded(finding.text, values)
+        ]
+    return sorted(found, key=lambda each: -abs(each.strength))
+
+
+def known_citations(assessment: Assessment, as_of: datetime) -> tuple[Citation, ...]:
+    return tuple([each for each in assessment.citations if each.known_at <= as_of][:MAX_CITATIONS])
+
+
+def _is_grounded(text: str, values: set[float]) -> bool:
+    if not 0 < len(text) <= MAX_CHARS:
+        return False
+    return all(
+        figure in values or _is_rounded_from(values, figure, decimals)
+        for figure, decimals in _figures(text)
+    )
+
+
+def _is_rounded_from(values: set[float], figure: float, decimals: int) -> bool:
+    slack = 0.5000001 / 10**decimals
+    return any(
+        (figure - slack) * scale <= value <= (figure + slack) * scale
+        for scale in SCALES
+        for value in values
+    )
+
+
+def _figures_in_values(assessment: Assessment) -> set[float]:
+    figures: set[float] = set()
+    for each in assessment.values:
+        value = each.value
+        if isinstance(value, str):
+            figures.update(figure for figure, _ in _figures(value[:MAX_CHARS]))
+        elif value is not None and value is not True and value is not False:
+            figures.add(abs(value))
+    return figures
+
+
+@lru_cache(maxsize=8192)
+def _figures(text: str) -> tuple[tuple[float, int], ...]:
+    """Each figure without its sign, and how many decimals it has."""
+    return tuple(
+        (float(figure.replace(",", "")), min(len(figure.partition(".")[2]), 12))
+        for figure in _FIGURE.findall(text)
+    )

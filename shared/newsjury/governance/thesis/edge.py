@@ -1,0 +1,80 @@
+"""Why the market might be wrong about the company, and who else is in the trade."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from newsjury.events.thesis import EdgeKind, Positioning
+from newsjury.governance.evidence import Evidence
+
+NOVEL = 0.5
+SOUND_BUSINESS = 0.2
+"""The fundamental score from which a low price is more likely an error than a warning."""
+DISCOUNT_FROM, FULL_DISCOUNT = 0.10, 0.40
+OVERSOLD_RSI, OVERBOUGHT_RSI = 30, 70
+ROTATION_FROM = 0.3
+LOUD_CHATTER = 0.3
+RUNNING, FALLING = 0.5, -0.2
+"""Technical scores."""
+DEAR = 1.25
+"""Times the price at peers' multiples."""
+
+
+class Edge(NamedTuple):
+    kind: EdgeKind
+    strength: float
+    """From 0, marginal, to 1, a clear mispricing."""
+    why: str
+
+
+class Crowd(NamedTuple):
+    positioning: Positioning
+    why: str
+
+
+def strongest_edge(evidence: Evidence, close: float) -> Edge | None:
+    return max(_edges(evidence, close), key=lambda edge: edge.strength, default=None)
+
+
+def crowd(evidence: Evidence, close: float) -> Crowd:
+    rsi, technical = evidence.figure("technical", "rsi"), evidence.score("technical") or 0.0
+    if rsi is not None and rsi >= OVERBOUGHT_RSI:
+        return Crowd("crowded", f"an RSI of {rsi:.0f} says that many have bought already")
+    if (evidence.score("sentimentpulse") or 0.0) >= LOUD_CHATTER:
+        return Crowd("crowded", "social chatter is already bullish")
+    if technical >= RUNNING and evidence.fair_value and close >= DEAR * evidence.fair_value:
+        return Crowd("crowded", "the price is running, at a premium to peers")
+    if technical <= FALLING:
+        return Crowd("contrarian", f"a buyer goes against a falling chart ({technical:+.2f})")
+    return Crowd("neither", "")
+
+
+def _edges(evidence: Evidence, close: float) -> Iterator[Edge]:
+    if any(story.direction < 0 for story in evidence.fresh_news):
+        # The price that looked like a bargain is about to change for a reason.
+        return
+    for story in evidence.fresh_news:
+        if story.direction > 0 and story.novelty >= NOVEL:
+            why = f"good news (impact {story.impact:.2f}) is not yet in the last close"
+            yield Edge("informational", story.impact * story.direction * story.novelty, why)
+    if (rotation := evidence.score("broker_intel") or 0.0) >= ROTATION_FROM:
+        why = f"brokers are moving into the whole sector ({rotation:+.2f}), whatever the company"
+        yield Edge("structural", rotation / 2, why)
+    if (evidence.score("fundamental") or 0.0) >= SOUND_BUSINESS:
+        yield from _bargains(evidence, close)
+
+
+def _bargains(evidence: Evidence, close: float) -> Iterator[Edge]:
+    discount = 1 - close / evidence.fair_value if evidence.fair_value else 0.0
+    if discount >= DISCOUNT_FROM:
+        strength = min((discount - DISCOUNT_FROM) / (FULL_DISCOUNT - DISCOUNT_FROM), 1.0)
+        why = f"a sound business trades {discount:.0%} below its peers' multiples"
+        yield Edge("analytical", strength, why)
+    rsi = evidence.figure("technical", "rsi")
+    if rsi is not None and rsi <= OVERSOLD_RSI:
+        why = f"a sound business has been sold down to an RSI of {rsi:.0f}"
+        yield Edge("behavioural", min(1 - rsi / OVERSOLD_RSI + 0.2, 1.0), why)
+    if (chatter := evidence.score("sentimentpulse") or 0.0) <= -LOUD_CHATTER:
+        why = f"chatter is bearish ({chatter:+.2f}) on a sound business"
+        yield Edge("behavioural", -chatter / 2, why)
+    if evidence.trading_state.circuit_state == "limit_down":
+        yield Edge("structural", 0.3, "a limit-down close forces sellers out of a sound business")

@@ -1,0 +1,56 @@
+"""The bull target and the bear floor, from the company's own volatility, chart and valuation."""
+
+import math
+from collections.abc import Mapping
+from statistics import fmean
+from typing import NamedTuple
+
+from newsjury.events.assessment import PriceLevels
+from newsjury.governance.wording import listed, price_text
+
+HORIZON_YEARS = 0.25
+FEWEST_ATRS = 5
+"""The usual move is at least this many ATR, so that a calm year does not hide a wild week."""
+LARGEST_MOVE = 0.6
+NEAREST, FURTHEST = 0.5, 2.5
+"""In usual moves. A nearer level is noise, and a further one counts as this far."""
+
+
+class Bound(NamedTuple):
+    price: float
+    basis: str
+
+
+def usual_move(prices: PriceLevels) -> float:
+    """One standard deviation of the log price over the horizon."""
+    by_volatility = (prices.volatility or 0.0) * math.sqrt(HORIZON_YEARS)
+    return min(max(by_volatility, FEWEST_ATRS * prices.atr / prices.close), LARGEST_MOVE)
+
+
+def bull_target(prices: PriceLevels, fair_value: float | None) -> Bound:
+    chart = {"resistance": prices.resistance, "the 52-week high": prices.high_52w}
+    return _bound(+1, prices, chart, fair_value)
+
+
+def bear_floor(prices: PriceLevels, fair_value: float | None) -> Bound:
+    chart = {"support": prices.support, "the 52-week low": prices.low_52w}
+    return _bound(-1, prices, chart, fair_value)
+
+
+def _bound(
+    side: int, prices: PriceLevels, chart: Mapping[str, float | None], fair_value: float | None
+) -> Bound:
+    """The mean distance of the usual move, the next chart level and the peers' valuation."""
+    move = usual_move(prices)
+    anchors = {f"the usual three-month move ({math.expm1(side * move):+.0%})": move}
+    for levels in (chart, {"the price at peers' multiples": fair_value}):
+        for name, level in levels.items():
+            if not level or level <= 0:
+                continue
+            distance = side * (math.log(level) - math.log(prices.close))
+            if distance >= NEAREST * move:
+                capped = ", capped" if distance > FURTHEST * move else ""
+                anchors[f"{name} ({price_text(level)}{capped})"] = min(distance, FURTHEST * move)
+                break
+    basis = f"{'the mean of ' if len(anchors) > 1 else ''}{listed(list(anchors))}"
+    return Bound(prices.close * math.exp(side * fmean(anchors.values())), basis)

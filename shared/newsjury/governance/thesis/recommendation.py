@@ -1,0 +1,65 @@
+"""Completes a thesis once the verdict is known."""
+
+from newsjury.events.thesis import Levels, RecommendedAction, Thesis
+from newsjury.events.verdict import Verdict
+from newsjury.governance.arithmetic import band
+from newsjury.governance.evidence import Evidence
+from newsjury.governance.thesis.cases import cases
+from newsjury.governance.thesis.draft import Draft
+from newsjury.governance.thesis.plan import Plan
+from newsjury.governance.thesis.tripwires import tripwires
+from newsjury.governance.wording import price_text
+
+WITHOUT_A_BUY: tuple[tuple[float, RecommendedAction], ...] = ((50, "watchlist"), (35, "pass"))
+WITH_A_BUY: tuple[tuple[float, RecommendedAction], ...] = (
+    (80, "full_position"),
+    (65, "standard_position"),
+    *WITHOUT_A_BUY,
+)
+
+
+def recommended_action(thesis_score: int, is_buy: bool) -> RecommendedAction:
+    return band(thesis_score, WITH_A_BUY if is_buy else WITHOUT_A_BUY, "avoid")
+
+
+def complete_thesis(draft: Draft, verdict: Verdict, evidence: Evidence) -> Thesis:
+    plan = draft.plan
+    bull, base, bear = cases(plan, verdict.score, evidence.findings)
+    return Thesis(
+        thesis_score=draft.score,
+        sub_scores=draft.parts,
+        edge=draft.edge,
+        positioning=draft.positioning,
+        bull_case=bull,
+        base_case=base,
+        bear_case=bear,
+        entry_exit_levels=Levels(
+            entry=plan.entry,
+            entry_trigger=_trigger(plan, verdict),
+            max_entry=plan.max_entry,
+            valid_until=plan.valid_until,
+            targets=plan.targets,
+            stop=plan.stop.price,
+            stop_basis=plan.stop.basis,
+            time_stop=plan.time_stop,
+            invalidation=_invalidation(evidence),
+        ),
+        risk_reward_ratio=round(plan.reward_to_risk, 2),
+        recommended_action=recommended_action(draft.score, verdict.action == "BUY"),
+    )
+
+
+def _trigger(plan: Plan, verdict: Verdict) -> str:
+    if verdict.action != "BUY":
+        return f"None while the verdict is {verdict.action}; the levels are for reference."
+    return (
+        f"Enter at the next open if it is between {price_text(plan.stop.price)} and "
+        f"{price_text(plan.max_entry)}; do not chase a gap."
+    )
+
+
+def _invalidation(evidence: Evidence) -> str:
+    clauses = tripwires(evidence)
+    if not clauses:
+        return "No fact supports a position now, so there is none to lose."
+    return f"The thesis ends if {', or if '.join(clauses)}."

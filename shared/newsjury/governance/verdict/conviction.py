@@ -1,0 +1,21 @@
+"""Conviction from 1 to 5: how large the score is, less how much the agents disagree."""
+
+from newsjury.governance.arithmetic import band
+from newsjury.governance.verdict.tally import Tally
+
+CONVICTIONS = ((0.50, 5), (0.35, 4), (0.25, 3), (0.10, 2))
+WIDE_SPREAD = 0.4
+MOST_IN_CONFLICT = 3
+
+
+def conviction(votes: Tally, in_conflict: bool) -> tuple[int, str]:
+    """The conviction, and a sentence on how it came about."""
+    level = band(abs(votes.score), CONVICTIONS, 1)
+    steps = [f"The score earns conviction {level}"]
+    if votes.spread > WIDE_SPREAD and level > 1:
+        level -= 1
+        steps.append(f"the agents' spread of {votes.spread:.2f} lowers it to {level}")
+    if in_conflict and level > MOST_IN_CONFLICT:
+        level = MOST_IN_CONFLICT
+        steps.append(f"the conflict caps it at {level}")
+    return level, f"{'; '.join(steps)}."
