@@ -6,6 +6,7 @@ from pydantic import Field, JsonValue
 
 from newsjury.events.base import Event, Fraction, LinkType, Model, NewsKind, Profile, Score, Time
 from newsjury.events.reading import Reading
+from newsjury.events.result import LinkedTicker
 from newsjury.events.roster import Seat
 
 
@@ -27,10 +28,11 @@ class CoveredStory(Model):
     source: str | None = None
     url: str | None = None
     tone: Score
-    """Toward the subject."""
+    """Toward the subject: the direction in which the story bears on it."""
     confidence: Fraction
     impact: Fraction
     """On the subject, by the reader's estimate."""
+    link_type: LinkType = "direct"
 
 
 class Subject(Model):
@@ -65,6 +67,7 @@ class Origin(Model):
     topic: str
     partition: int
     offset: int
+    recorded_at: Time
 
 
 class Item(Event):
@@ -85,6 +88,8 @@ class Item(Event):
     reading: Reading | None = None
     """Null for a review."""
     subjects: tuple[Subject, ...] = ()
+    effects: tuple[LinkedTicker, ...] = ()
+    """How the story bears on each company that it names or reaches, whether a subject or not."""
     expected: tuple[Seat, ...]
     profile: Profile = "moderate"
     ledger_weights: dict[str, float] = Field(default_factory=dict)

@@ -5,6 +5,20 @@ from typing import Literal
 from newsjury.events.base import Fraction, Model, Score, SignalType
 
 ToneLabel = Literal["positive", "neutral", "negative"]
+Genre = Literal[
+    "event",
+    "other",
+    "opinion",
+    "list",
+    "preview",
+    "transcript",
+    "recap",
+    "price_move",
+    "holdings",
+    "solicitation",
+    "promotion",
+]
+Stage = Literal["done", "proposed", "lifted", "denied", "background"]
 
 
 class Mention(Model):
@@ -15,6 +29,31 @@ class Mention(Model):
     relevance: Fraction
     tone: Score
     confidence: Fraction
+    impact: Fraction = 0.0
+    """On this company: less than the story's if it is a bystander, and 0 if it is no subject."""
+    direction: Score = 0.0
+    """The tone, combined with the sign of what happened to the company."""
+
+
+class Happening(Model):
+    """Something that the text reports, such as results above estimates or a rate cut."""
+
+    name: str
+    """A row of the reader's table of happenings."""
+    stage: Stage = "done"
+    sign: Score = 0.0
+    impact: Fraction
+    tickers: tuple[str, ...] = ()
+    """The companies that it happened to."""
+
+
+class Figure(Model):
+    """A number in the text, and what it measures."""
+
+    name: str
+    value: float
+    unit: str
+    """A currency code, `%`, `bp` or `jobs`."""
 
 
 class Reading(Model):
@@ -31,3 +70,11 @@ class Reading(Model):
     impact: Fraction
     """The reader's own estimate, made before any agent has answered."""
     flags: tuple[str, ...] = ()
+    genre: Genre = "other"
+    happenings: tuple[Happening, ...] = ()
+    """Strongest first; empty unless `is_event`."""
+    figures: tuple[Figure, ...] = ()
+    authority: str | None = None
+    """The central bank, agency, court or government that the headline names first."""
+    trades: tuple[str, ...] = ()
+    """The lines of business that a policy names, such as chips or steel."""

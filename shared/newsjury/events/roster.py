@@ -15,7 +15,7 @@ class Seat(Model):
     lane: Lane | None = None
     weight: float = Field(default=1.0, gt=0)
     """Within its lane."""
-    deadline_ms: int = Field(default=2_000, gt=0)
+    deadline_ms: int = Field(default=5_000, gt=0)
 
 
 ROSTER: tuple[Seat, ...] = (

@@ -1,0 +1,1 @@
+"""Alerts: which signals to announce, and their delivery."""

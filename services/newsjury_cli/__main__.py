@@ -1,0 +1,3 @@
+from newsjury_cli.main import main
+
+main()

@@ -1,0 +1,85 @@
+"""What `doctor` looks at: servers, topics and services."""
+
+from collections.abc import AsyncIterator
+from typing import Literal, NamedTuple
+
+from newsjury.errors import UserError
+from newsjury.runtime.context import Context
+from newsjury.runtime.redis_cache import open_cache, redis_location
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.topics import check_topics, topic_specs
+from newsjury_cli.connection import connected
+
+
+class Check(NamedTuple):
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    """Only `failed` means that the stack is not ready for news."""
+    detail: str
+
+
+async def stack_is_ready(settings: Settings) -> bool:
+    return all(check.status != "failed" for check in await check_stack(settings))
+
+
+async def check_stack(settings: Settings) -> list[Check]:
+    checks = [await _redis(settings)]
+    try:
+        async with connected(settings, create_topics=False) as context:
+            checks += [Check("kafka", "ok", settings.kafka_servers), await _topics(context)]
+            if checks[-1].status == "ok":
+                checks += [check async for check in _services(context)]
+                checks += [await _dead_letters(context)]
+    except UserError as error:
+        checks = [check for check in checks if check.name != "kafka"]
+        checks.append(Check("kafka", "failed", str(error)))
+    return checks
+
+
+async def _redis(settings: Settings) -> Check:
+    try:
+        async with open_cache(settings) as cache:
+            await cache.offsets([])
+    except UserError as error:
+        return Check("redis", "failed", str(error))
+    return Check("redis", "ok", redis_location(settings))
+
+
+async def _topics(context: Context) -> Check:
+    names = [spec.name for spec in topic_specs(context.settings)]
+    if missing := [name for name in names if not await context.log.partitions(name)]:
+        return Check("topics", "failed", f"missing {', '.join(missing)}; a service creates them")
+    try:
+        await check_topics(context.log, context.topics)
+    except UserError as error:
+        return Check("topics", "failed", str(error))
+    return Check("topics", "ok", f"{len(names)} topics under {context.topics.prefix}")
+
+
+async def _services(context: Context) -> AsyncIterator[Check]:
+    """Judged by their consumer groups, so it does not matter where they run."""
+    topics = context.topics
+    yield await _group(context, "ingest", topics.group("ingest"), topics.news)
+    for seat in context.settings.seats:
+        group = topics.agent_group(seat.agent_id)
+        yield await _group(context, f"agents {seat.agent_id}", group, topics.items)
+    yield await _group(context, "synthesizer", topics.group("synthesizer"), topics.items)
+
+
+async def _group(context: Context, service: str, group: str, topic: str) -> Check:
+    log = context.log
+    if not (members := await log.members(group)):
+        return Check(service, "failed", f"not running yet; `newsjury run {service}` starts it")
+    partitions, committed = await log.partitions(topic), await log.committed(group)
+    starts, ends = await log.starts(partitions), await log.ends(partitions)
+    lag = sum(max(ends[p] - max(committed.get(p, 0), starts[p]), 0) for p in partitions)
+    return Check(service, "ok", f"{members} running, {lag:,} behind")
+
+
+async def _dead_letters(context: Context) -> Check:
+    log = context.log
+    partitions = await log.partitions(context.topics.dead_letters)
+    starts, ends = await log.starts(partitions), await log.ends(partitions)
+    if count := sum(ends[p] - starts[p] for p in partitions):
+        return Check("dead letters", "warning", f"{count:,}; see `newsjury dead-letters list`")
+    return Check("dead letters", "ok", "none")

@@ -1,0 +1,35 @@
+"""A command's connection to the running stack."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from newsjury.runtime.context import Context
+from newsjury.runtime.kafka.log import connect
+from newsjury.runtime.log import LogError
+from newsjury.runtime.logs import quiet_libraries
+from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.topics import prepare_topics
+
+
+@asynccontextmanager
+async def connected(
+    settings: Settings, *, create_topics: bool = True, patience: float = 0
+) -> AsyncIterator[Context]:
+    """Waits up to `patience` seconds for a broker."""
+    quiet_libraries(settings)
+    give_up_at = time.monotonic() + patience
+    async with AsyncExitStack() as stack:
+        while True:
+            try:
+                log = await stack.enter_async_context(connect(settings))
+                break
+            except LogError:
+                if time.monotonic() >= give_up_at:
+                    raise
+                await asyncio.sleep(0.5)
+        if create_topics:
+            await prepare_topics(log, settings)
+        yield Context(settings, log, await stack.enter_async_context(open_cache(settings)))

@@ -1,0 +1,53 @@
+"""The two streams: data on standard output; progress, warnings and counts on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+PLAIN_PROGRESS_SECONDS = 5
+
+
+@cache
+def terminal() -> "Console":
+    from rich.console import Console
+
+    return Console(highlight=False, markup=False, emoji=False)
+
+
+def say(message: str) -> None:
+    from newsjury_cli.views.text import printable
+
+    erase = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(erase + printable(message), file=sys.stderr, flush=True)
+
+
+def write_line(line: bytes) -> None:
+    sys.stdout.buffer.write(line + b"\n")
+    sys.stdout.buffer.flush()
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields `update(done, total)`: a line that rewrites itself, or one every few seconds."""
+    on_terminal = sys.stderr.isatty()
+    interval = 0.1 if on_terminal else PLAIN_PROGRESS_SECONDS
+    shown_at = time.monotonic()
+
+    def update(done: int, total: int) -> None:
+        nonlocal shown_at
+        if time.monotonic() - shown_at >= interval:
+            shown_at = time.monotonic()
+            line = f"{doing}: {done:,} of {total:,}"
+            print(f"\r\x1b[K{line}\r" if on_terminal else f"{line}\n", end="", file=sys.stderr)
+
+    try:
+        yield update
+    finally:
+        if on_terminal:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

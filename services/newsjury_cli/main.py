@@ -1,0 +1,81 @@
+"""The `newsjury` command: its table of commands, and how errors end it."""
+
+import os
+import sys
+
+import typer
+
+from newsjury_cli.commands import (
+    demo,
+    doctor,
+    explain,
+    load,
+    publish,
+    read,
+    replay,
+    run,
+    synthesize,
+    tail,
+    up,
+    watch,
+)
+
+app = typer.Typer(
+    help="Turns financial news into governed, explainable trading signals.",
+    epilog="Educational analysis only. Not financial advice.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+for command in (
+    demo.demo,
+    replay.replay,
+    read.read,
+    synthesize.synthesize,
+    up.up,
+    run.run,
+    load.load,
+    publish.publish,
+    tail.tail,
+    explain.explain,
+    doctor.doctor,
+):
+    app.command()(command)
+app.add_typer(watch.app, name="watch")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"newsjury {version('newsjury')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """Declares the options that come before a command."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="newsjury")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        from newsjury.errors import UserError
+        from newsjury_cli.console import say
+
+        if not isinstance(error, UserError | OSError):
+            raise
+        say(f"error: {error}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Kafka and Redis as local processes, bound to loopback."""

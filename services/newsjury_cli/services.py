@@ -1,0 +1,17 @@
+"""The services that `run` and `up` can start."""
+
+from typing import NamedTuple
+
+
+class Service(NamedTuple):
+    module: str
+    """Exports `async def serve(context)`."""
+    ops_port: int
+    """The default port of /metrics, /healthz and /readyz."""
+
+
+SERVICES = {
+    "ingest": Service("newsjury_ingest.service", 9410),
+    "agents": Service("newsjury_agents.runner", 9411),
+    "synthesizer": Service("newsjury_synthesizer.service", 9412),
+}

@@ -1,0 +1,46 @@
+"""The pipeline as a plain function call: the same intake, agents and `decide`, with no log."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from newsjury.events.batch import batched
+from newsjury.events.facts.base import Fact
+from newsjury.events.news import NewsItem
+from newsjury.events.signal import Signal
+from newsjury.market.snapshots import SnapshotTable
+from newsjury.reading.model import load_model
+from newsjury.runtime.settings import Settings
+from newsjury_agents.answer import answer
+from newsjury_agents.registry import load_agent
+from newsjury_ingest.intake import Dropped, Intake
+from newsjury_synthesizer.outputs import make_signal
+
+
+class Decided(NamedTuple):
+    signal: Signal
+    value: bytes
+    """As it would be on the `signals` topic."""
+
+
+class Replay:
+    def __init__(self, settings: Settings, facts: Iterable[Fact] = ()) -> None:
+        self.table = SnapshotTable()
+        self.load(facts)
+        model = load_model(settings.model_path)
+        self._intake = Intake(
+            self.table, model, settings.seats, settings.profile, settings.story_memory
+        )
+        self._agents = {seat.agent_id: load_agent(seat) for seat in settings.seats}
+
+    def load(self, facts: Iterable[Fact]) -> None:
+        for batch in batched(facts):
+            self.table.apply(batch)
+
+    def process(self, news: NewsItem, as_of: datetime) -> Decided | Dropped:
+        """Call in the order of `as_of`."""
+        item = self._intake.admit(news, as_of)
+        if isinstance(item, Dropped):
+            return item
+        results = [answer(name, agent, item, self.table) for name, agent in self._agents.items()]
+        return Decided(*make_signal(item, results))

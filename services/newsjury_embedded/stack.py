@@ -1,0 +1,57 @@
+"""The real services in one event loop, on a log and a cache in memory."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import groupby
+
+from newsjury.runtime.context import Context, together
+from newsjury.runtime.memory_cache import MemoryCache
+from newsjury.runtime.memory_log import MemoryLog
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.topics import prepare_topics
+from newsjury_agents import runner
+from newsjury_ingest import service as ingest
+from newsjury_synthesizer.cache_writer import write_cache
+from newsjury_synthesizer.synthesizer import TICK_SECONDS, Synthesizer
+
+
+@asynccontextmanager
+async def embedded_stack(settings: Settings) -> AsyncIterator[Context]:
+    """Runs the services while the block does. If one fails, the block is cancelled."""
+    log = MemoryLog()
+    context = Context(settings, log, MemoryCache(settings.cache_max_signals))
+    await prepare_topics(log, settings)
+    services = together(
+        ingest.serve(context),
+        runner.serve(context, settings.seats),
+        join_in_memory(context, log),
+        write_cache(context),
+    )
+    try:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(services)
+            try:
+                yield context
+            finally:
+                context.stop.set()
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from failures.exceptions[0].__cause__
+
+
+async def join_in_memory(context: Context, log: MemoryLog) -> None:
+    """Does for the synthesizer what Faust does on Kafka: assigns, fetches and commits."""
+    synthesizer = Synthesizer(context)
+    await synthesizer.assign(range(len(await log.partitions(context.topics.items))))
+    ticked_at = 0.0
+    async with log.reader(synthesizer.checkpoint()) as reader:
+        while context.running:
+            context.health.beat("synthesizer")
+            records = await reader.poll(TICK_SECONDS)
+            for _, batch in groupby(records, key=lambda record: record.partition):
+                await synthesizer.read(list(batch))
+            if time.monotonic() - ticked_at >= TICK_SECONDS:
+                ticked_at = time.monotonic()
+                await synthesizer.tick()
+                log.commit(context.topics.group("synthesizer"), synthesizer.checkpoint())

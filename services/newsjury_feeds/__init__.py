@@ -1,0 +1,1 @@
+"""Live feeds: pollers of news and market data."""

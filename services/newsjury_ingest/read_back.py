@@ -1,0 +1,61 @@
+"""Rebuilds the story memory from `items`, and keeps it in step with other replicas."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from newsjury.events.item import Item, Origin
+from newsjury.runtime.context import POLL_SECONDS, Context
+from newsjury.runtime.log import Partition
+
+# Far more than can be read again after a restart: offsets are committed every second.
+ORIGINS_KEPT = 20_000
+
+
+class ReadBack:
+    def __init__(
+        self, context: Context, items: list[Partition], remember: Callable[[Item], None]
+    ) -> None:
+        self._context = context
+        self._items = items
+        self._remember = remember
+        self._positions: dict[Partition, int] = {}
+        self._issued: OrderedDict[Origin, None] = OrderedDict()
+
+    async def follow(self) -> None:
+        context = self._context
+        starts, ends = await context.log.starts(self._items), await context.log.ends(self._items)
+        share = -(-context.settings.story_memory // len(self._items))
+        self._positions = {p: max(starts[p], ends[p] - share) for p in self._items}
+        async with context.log.reader(self._positions) as reader:
+            while context.running:
+                context.health.beat("story memory", ready=self._has_reached(ends))
+                for record in await reader.poll(POLL_SECONDS, limit=200):
+                    with suppress(ValidationError):  # The synthesizer makes it a dead letter.
+                        self._take(Item.model_validate_json(record.value))
+                    self._positions[record.partition] = record.offset + 1
+                await asyncio.sleep(0)
+
+    async def catch_up(self) -> bool:
+        """Waits until every item sent so far is known. False if told to stop first."""
+        ends = await self._context.log.ends(self._items)
+        while self._context.running and not self._has_reached(ends):
+            await self._context.sleep(0.02)
+        return self._has_reached(ends)
+
+    def was_issued(self, origin: Origin) -> bool:
+        """Whether this record of `news` already became an item, before a restart or handover."""
+        return origin in self._issued
+
+    def _take(self, item: Item) -> None:
+        self._remember(item)
+        if item.origin:
+            self._issued[item.origin] = None
+            if len(self._issued) > ORIGINS_KEPT:
+                self._issued.popitem(last=False)
+
+    def _has_reached(self, ends: dict[Partition, int]) -> bool:
+        return all(self._positions.get(partition, -1) >= end for partition, end in ends.items())

@@ -1,0 +1,1 @@
+"""The ledger: how each agent's calls came out, and the weights that follow."""

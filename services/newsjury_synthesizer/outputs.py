@@ -1,0 +1,25 @@
+"""From a closed item to the records that announce its signal."""
+
+from collections.abc import Iterable
+
+from newsjury.events.item import Item
+from newsjury.events.result import AgentResult
+from newsjury.events.signal import Signal
+from newsjury.events.ticker_signal import ticker_signals
+from newsjury.governance.decide import decide
+from newsjury.governance.fit import fit
+from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing
+from newsjury.runtime.topics import Topics
+
+
+def make_signal(item: Item, results: Iterable[AgentResult]) -> tuple[Signal, bytes]:
+    """The signal and its bytes, cut to fit a record."""
+    return fit(decide(item, results), MAX_VALUE_BYTES)
+
+
+def signal_records(topics: Topics, signal: Signal, value: bytes) -> list[Outgoing]:
+    rows = [
+        Outgoing(topics.ticker_signals, row.ticker.encode(), row.encode())
+        for row in ticker_signals(signal)
+    ]
+    return [Outgoing(topics.signals, signal.id.encode(), value), *rows]

@@ -1,0 +1,92 @@
+"""The workers of all assigned partitions. Faust drives it on Kafka, a plain loop in memory."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+
+import structlog
+
+from newsjury.runtime import metrics
+from newsjury.runtime.context import Context
+from newsjury.runtime.log import LogError, Partition, Record
+from newsjury.runtime.scan import scan
+from newsjury_synthesizer.join.partition import Checkpoint
+from newsjury_synthesizer.worker import Worker
+
+TICK_SECONDS = 0.05
+
+logger = structlog.get_logger()
+
+
+class Synthesizer:
+    """Not safe for concurrent calls."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._workers: dict[int, Worker] = {}
+        self._last_heard: dict[str, float] = {}
+        self._owed: dict[Partition, tuple[int, int]] = {}
+        """Each partition's position and end, when `fetch_stalled` last looked."""
+
+    async def assign(self, numbers: Iterable[int]) -> None:
+        """Drops every entry, and expects both topics at the checkpoint."""
+        await self.flush()
+        self._workers.clear()
+        self._owed.clear()
+        log, topics = self._context.log, self._context.topics
+        committed = await log.committed(topics.group("synthesizer"))
+        for number in sorted(numbers):
+            pair = Partition(topics.items, number), Partition(topics.results, number)
+            starts = await log.starts(pair)
+            start = Checkpoint(*(max(committed.get(p, 0), starts[p]) for p in pair))
+            self._workers[number] = Worker(self._context, number, start, self._last_heard)
+            logger.info("assigned", partition=number, **start._asdict())
+
+    async def read(self, records: Sequence[Record]) -> None:
+        """One partition's records, in order."""
+        partition = records[0].partition
+        if worker := self._workers.get(partition.number):
+            await self._fetch_up_to(worker, partition, records[0].offset)
+            await worker.read(records)
+
+    async def tick(self) -> None:
+        for worker in self._workers.values():
+            worker.settle()
+            await worker.append_deadlines()
+        metrics.OPEN_JOINS.set(sum(worker.join.open_count for worker in self._workers.values()))
+
+    async def fetch_stalled(self) -> None:
+        """Fetches records that were there at the last call, if none has been delivered since.
+
+        `read` notices a dropped batch only when the next one comes, which may be never.
+        """
+        partitions = [p for w in self._workers.values() for p in (w.items, w.results)]
+        for partition, end in (await self._context.log.ends(partitions)).items():
+            worker = self._workers[partition.number]
+            position, owed_end = self._owed.get(partition, (-1, 0))
+            if worker.position(partition) == position:
+                await self._fetch_up_to(worker, partition, owed_end)
+            self._owed[partition] = worker.position(partition), end
+
+    def checkpoint(self) -> dict[Partition, int]:
+        """To be committed in one request."""
+        offsets: dict[Partition, int] = {}
+        for worker in self._workers.values():
+            worker.settle()
+            offsets[worker.items], offsets[worker.results] = worker.join.checkpoint()
+        return offsets
+
+    async def flush(self) -> None:
+        """Waits until the log has all that was sent."""
+        await asyncio.gather(*(worker.flush() for worker in self._workers.values()))
+
+    async def _fetch_up_to(self, worker: Worker, partition: Partition, end: int) -> None:
+        """Faust can discard a fetched batch around a rebalance. The log still has it."""
+        position, log = worker.position(partition), self._context.log
+        if position >= end:
+            return
+        metrics.REFETCHES.inc()
+        logger.warning("refetching", topic=partition.topic, start=position, end=end)
+        if (await log.starts([partition]))[partition] > position:
+            raise LogError(f"{partition.topic} expired offset {position} before it was read")
+        async for records in scan(log, {partition: position}, {partition: end}):
+            await worker.read(records)

@@ -1,0 +1,124 @@
+"""One partition's work: feeds its join, publishes what closes, and tracks what is confirmed."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Sequence
+
+import structlog
+from pydantic import ValidationError
+
+from newsjury.errors import describe
+from newsjury.events.item import Item
+from newsjury.events.result import AgentResult, Deadline
+from newsjury.runtime import metrics
+from newsjury.runtime.context import Context
+from newsjury.runtime.log import Outgoing, Partition, Record
+from newsjury_synthesizer.join.partition import Checkpoint, Closed, Join
+from newsjury_synthesizer.join.patience import Patience
+from newsjury_synthesizer.outputs import make_signal, signal_records
+
+logger = structlog.get_logger()
+
+
+def decode_result(value: bytes) -> AgentResult | Deadline:
+    try:
+        result = AgentResult.model_validate_json(value)
+    except ValidationError:
+        if b'"record_type"' not in value:
+            raise
+        return Deadline.model_validate_json(value)
+    if result.item_offset is None:
+        raise ValueError("item_offset: missing")
+    return result
+
+
+class Worker:
+    def __init__(
+        self, context: Context, number: int, start: Checkpoint, last_heard: dict[str, float]
+    ) -> None:
+        self._context = context
+        self.items = Partition(context.topics.items, number)
+        self.results = Partition(context.topics.results, number)
+        self.join = Join(start)
+        self._patience = Patience(last_heard)
+        self._item_records: dict[int, Record] = {}
+        self._sent: deque[tuple[asyncio.Future[object], int | None]] = deque()
+        """Each delivery, and the offset of the item that it settles."""
+
+    def position(self, partition: Partition) -> int:
+        return self.join.next_item if partition == self.items else self.join.next_result
+
+    async def read(self, records: Sequence[Record]) -> None:
+        """Records of one topic, in order. Those that were read before are skipped."""
+        for record in records:
+            if record.offset >= self.position(record.partition):
+                is_item = record.partition == self.items
+                if closed := await (self._item(record) if is_item else self._result(record)):
+                    await self._publish(closed)
+        for reason, count in self.join.unused.items():
+            metrics.UNUSED_RESULTS.labels(reason).inc(count)
+        self.join.unused.clear()
+
+    async def append_deadlines(self) -> None:
+        topic, number = self.results
+        if due := self._patience.overdue(self.join, time.monotonic()):
+            await self._send([Outgoing(topic, d.item_id.encode(), d.encode(), number) for d in due])
+
+    def settle(self) -> None:
+        """Takes note of the deliveries that have ended. Raises if one failed."""
+        while self._sent and self._sent[0][0].done():
+            delivery, offset = self._sent[0]
+            delivery.result()
+            self._sent.popleft()
+            if offset is not None:
+                self.join.confirm(offset)
+
+    async def flush(self) -> None:
+        await asyncio.gather(*(delivery for delivery, _ in self._sent))
+        self.settle()
+
+    async def _item(self, record: Record) -> Closed | None:
+        try:
+            item = Item.model_validate_json(record.value)
+        except ValidationError as error:
+            self.join.read_item(record.offset, None)
+            await self._send([self._dead(record, f"not an item: {describe(error)}")], record.offset)
+            return None
+        self._item_records[record.offset] = record
+        self._patience.saw_item(record.offset, item, time.monotonic())
+        return self.join.read_item(record.offset, item)
+
+    async def _result(self, record: Record) -> Closed | None:
+        try:
+            result = decode_result(record.value)
+        except ValueError as error:
+            cause = describe(error) if isinstance(error, ValidationError) else str(error)
+            # Nothing holds the checkpoint back for this record, so the letter must be safe first.
+            await (await self._context.log.send([self._dead(record, f"not a result: {cause}")]))
+            return self.join.read_result(record.offset, None)
+        if isinstance(result, AgentResult):
+            self._patience.saw_result(result, time.monotonic())
+        return self.join.read_result(record.offset, result)
+
+    async def _publish(self, closed: Closed) -> None:
+        self._patience.saw_closed(closed)
+        record = self._item_records.pop(closed.offset)
+        try:
+            signal, value = make_signal(closed.item, closed.results)
+            outputs = signal_records(self._context.topics, signal, value)
+        except Exception as error:  # A fault in a rule must not become a crash loop.
+            logger.exception("deciding failed", item=closed.item.id)
+            outputs = [self._dead(record, f"deciding failed: {error!r}")]
+        else:
+            metrics.SIGNALS.labels(signal.top_signal.urgency if signal.top_signal else "none").inc()
+            metrics.SIGNAL_SECONDS.observe(max(time.time() - record.timestamp_ms / 1000, 0))
+            for agent in closed.missing:
+                metrics.TIMEOUTS.labels(agent).inc()
+        await self._send(outputs, closed.offset)
+
+    async def _send(self, outputs: list[Outgoing], settles: int | None = None) -> None:
+        self._sent.append((await self._context.log.send(outputs), settles))
+
+    def _dead(self, record: Record, reason: str) -> Outgoing:
+        return self._context.dead_letter("synthesizer", record, reason)

@@ -1,0 +1,58 @@
+"""From a producer's bytes to a NewsItem, or to the reason why not."""
+
+import codecs
+import math
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from newsjury.errors import UserError, describe
+from newsjury.events.news import MAX_NESTING, MAX_RECORD_BYTES, NewsItem
+
+_TOO_DEEP = f"JSON is nested deeper than the limit of {MAX_NESTING}"
+
+
+class BadRecordError(UserError):
+    """The record is no NewsItem."""
+
+
+def decode_news(value: bytes) -> NewsItem:
+    try:
+        return NewsItem.model_validate(decode_object(value))
+    except ValidationError as error:
+        raise BadRecordError(describe(error)) from None
+
+
+def decode_object(value: bytes) -> dict[str, Any]:
+    """A JSON object within the limits on size and nesting, whose numbers are all finite."""
+    if len(value) > MAX_RECORD_BYTES:
+        raise BadRecordError(
+            f"too large: {len(value):,} bytes; the limit is 1 MB ({MAX_RECORD_BYTES:,})"
+        )
+    try:
+        text = value.removeprefix(codecs.BOM_UTF8).decode()
+    except UnicodeDecodeError as error:
+        raise BadRecordError(f"not UTF-8: {error.reason} at byte {error.start}") from None
+    if not text.strip():
+        raise BadRecordError("not JSON: the record is empty")
+    try:
+        document = from_json(text)
+    except ValueError as error:
+        cause = _TOO_DEEP if "recursion limit" in str(error) else f"not JSON: {error}"
+        raise BadRecordError(cause) from None
+    if not isinstance(document, dict):
+        raise BadRecordError("not a JSON object: send one object per record")
+    for name, field in document.items():
+        _check(field, name[:60], depth=1)
+    return document
+
+
+def _check(value: Any, field: str, depth: int) -> None:
+    if isinstance(value, float) and not math.isfinite(value):
+        raise BadRecordError(f"{field}: NaN and infinity are not accepted")
+    if isinstance(value, dict | list):
+        if depth >= MAX_NESTING:
+            raise BadRecordError(_TOO_DEEP)
+        for child in value.values() if isinstance(value, dict) else value:
+            _check(child, field, depth + 1)

@@ -1,0 +1,78 @@
+"""Whether a service is alive and ready, and the HTTP endpoints that say so."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+STUCK_SECONDS = 120
+
+
+class Health:
+    """Alive while every loop keeps beating. Ready once every loop has said that it is."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._loops: dict[str, tuple[float, bool]] = {}
+        self.stopping = False
+
+    def beat(self, loop: str, *, ready: bool = True) -> None:
+        self._loops[loop] = self._clock(), ready
+
+    def forget(self, loop: str) -> None:
+        self._loops.pop(loop, None)
+
+    def why_not_alive(self) -> list[str]:
+        now = self._clock()
+        return [
+            f"{loop} has made no progress for {now - beat:.0f} s"
+            for loop, (beat, _) in self._loops.copy().items()
+            if now - beat > STUCK_SECONDS
+        ]
+
+    def why_not_ready(self) -> list[str]:
+        if self.stopping or not self._loops:
+            return ["stopping" if self.stopping else "starting"]
+        waiting = [loop for loop, (_, ready) in self._loops.copy().items() if not ready]
+        return [f"waiting for {loop}" for loop in waiting] + self.why_not_alive()
+
+
+def probe(health: Health, path: str) -> tuple[int, str, bytes]:
+    """Status, content type and body for `/metrics`, `/healthz` or `/readyz`."""
+    if path == "/metrics":
+        return 200, CONTENT_TYPE_LATEST, generate_latest()
+    checks = {"/healthz": health.why_not_alive, "/readyz": health.why_not_ready}
+    if path not in checks:
+        return 404, "text/plain", b"try /metrics, /healthz or /readyz\n"
+    causes = checks[path]()
+    return 503 if causes else 200, "text/plain", ("\n".join(causes or ["ok"]) + "\n").encode()
+
+
+@contextmanager
+def serve_probes(health: Health, host: str, port: int) -> Iterator[int]:
+    """Serves from a thread, so that a blocked event loop is reported. Yields the port."""
+
+    class Handler(BaseHTTPRequestHandler):
+        timeout = 10
+
+        def do_GET(self) -> None:
+            status, content_type, body = probe(health, self.path.partition("?")[0])
+            self.send_response(status)
+            self.send_header("Content-Type", content_type)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, format: str, *args: Any) -> None:
+            """Probes come every few seconds and are not worth a line each."""
+
+    with ThreadingHTTPServer((host, port), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.2,), daemon=True).start()
+        try:
+            yield server.server_port
+        finally:
+            server.shutdown()

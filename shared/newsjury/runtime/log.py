@@ -1,0 +1,115 @@
+"""The port to the event log. Kafka is the real one."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, Protocol
+
+from newsjury.errors import UserError
+from newsjury.events.item import Origin
+
+MAX_VALUE_BYTES = 950_000
+"""What the product writes at most: a broker's default limit, less room for key and framing."""
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST_MILLISECOND = 2**47
+
+
+class LogError(UserError):
+    """The log cannot be reached or refused an operation. A service exits and is restarted."""
+
+
+class Partition(NamedTuple):
+    topic: str
+    number: int
+
+
+class Outgoing(NamedTuple):
+    topic: str
+    key: bytes | None
+    value: bytes | None
+    """None deletes the key from a compacted topic. It is read back as empty."""
+    partition: int | None = None
+    """Chosen by the key's hash when None."""
+
+
+class Record(NamedTuple):
+    partition: Partition
+    offset: int
+    key: bytes | None
+    value: bytes
+    timestamp_ms: int
+
+    @property
+    def time(self) -> datetime:
+        """Producers choose the timestamp, so it is held to what a date can express."""
+        return _EPOCH + timedelta(milliseconds=min(max(self.timestamp_ms, 0), _LAST_MILLISECOND))
+
+    @property
+    def origin(self) -> Origin:
+        topic, number = self.partition
+        return Origin(topic=topic, partition=number, offset=self.offset, recorded_at=self.time)
+
+
+@dataclass(frozen=True)
+class TopicSpec:
+    name: str
+    partitions: int = 1
+    replicas: int = 1
+    config: Mapping[str, str] = field(default_factory=dict)
+
+
+class Reader(Protocol):
+    """Reads partitions from chosen offsets, outside any group."""
+
+    async def poll(self, wait: float, limit: int = 500) -> list[Record]:
+        """The next records, in order within each partition; none if `wait` seconds pass."""
+
+    def seek(self, partition: Partition, offset: int) -> None: ...
+
+
+class Member(Protocol):
+    """One member of a consumer group. A new group starts at the log's start."""
+
+    @property
+    def generation(self) -> int:
+        """0 until the member has joined; changes with every assignment."""
+
+    async def poll(self, wait: float, limit: int = 500) -> list[Record]:
+        """The next records. The member keeps its partitions until `done` is called."""
+
+    def done(self) -> None:
+        """All that was polled has had its effect, and may be committed."""
+
+
+class Log(Protocol):
+    async def create(self, topics: Iterable[TopicSpec]) -> None:
+        """Creates those that are missing and leaves the others as they are."""
+
+    async def partitions(self, topic: str) -> list[Partition]:
+        """Empty if the topic does not exist."""
+
+    async def starts(self, partitions: Sequence[Partition]) -> dict[Partition, int]: ...
+
+    async def ends(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
+        """The offset that each partition's next record will get."""
+
+    async def committed(self, group: str) -> dict[Partition, int]:
+        """A group's offsets, read in one step."""
+
+    async def members(self, group: str) -> int:
+        """How many members a group has once it has settled; 0 during a rebalance."""
+
+    async def send(self, records: Iterable[Outgoing]) -> asyncio.Future[object]:
+        """Queues records in order. Only the returned future says that the log has them."""
+
+    def reader(self, offsets: Mapping[Partition, int]) -> AbstractAsyncContextManager[Reader]: ...
+
+    def member(self, topic: str, group: str) -> AbstractAsyncContextManager[Member]: ...
+
+
+async def append(log: Log, records: Iterable[Outgoing]) -> None:
+    """Sends records and waits until the log has them all."""
+    await (await log.send(records))

@@ -1,0 +1,7 @@
+"""Which signals become alerts, and where they go."""
+
+from newsjury.runtime.settings.base import Section
+
+
+class AlertSettings(Section):
+    pass

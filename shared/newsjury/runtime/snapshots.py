@@ -1,0 +1,97 @@
+"""Writing facts to the `snapshots` topic, and keeping a table in step with it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+
+import structlog
+from pydantic import ValidationError
+
+from newsjury.errors import describe
+from newsjury.events.batch import Batch, batched
+from newsjury.events.facts.base import Fact
+from newsjury.market.snapshots import SnapshotTable
+from newsjury.runtime import metrics
+from newsjury.runtime.context import POLL_SECONDS, Context
+from newsjury.runtime.log import Log, Outgoing, Partition, Record, append
+from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.topics import Topics
+
+logger = structlog.get_logger()
+
+
+async def publish_facts(log: Log, topics: Topics, facts: Iterable[Fact]) -> None:
+    await append(log, (Outgoing(topics.snapshots, *batch.record()) for batch in batched(facts)))
+
+
+async def read_table(log: Log, topics: Topics, kind: str | None = None) -> SnapshotTable:
+    """The facts on the topic now: all, or those of one kind."""
+    table = SnapshotTable()
+    async for record in scan_topic(log, topics.snapshots):
+        if kind is None or (record.key or b"").startswith(f"{kind}/".encode()):
+            with suppress(ValidationError):  # Ingest has made it a dead letter.
+                table.apply(Batch.model_validate_json(record.value))
+    return table
+
+
+async def _only_log(record: Record, reason: str) -> None:
+    logger.warning("skipped a snapshot", offset=record.offset, reason=reason)
+
+
+class SnapshotFollower:
+    """A process's table of facts."""
+
+    def __init__(
+        self, context: Context, on_bad_record: Callable[[Record, str], Awaitable[None]] = _only_log
+    ) -> None:
+        self.table = SnapshotTable()
+        self.position = 0
+        self._context = context
+        self._on_bad_record = on_bad_record
+        self._partition = Partition(context.topics.snapshots, 0)
+        self._advanced = asyncio.Condition()
+
+    async def follow(self) -> None:
+        context = self._context
+        self.position = (await context.log.starts([self._partition]))[self._partition]
+        backlog_end = await self._end()
+        async with context.log.reader({self._partition: self.position}) as reader:
+            while context.running:
+                context.health.beat("snapshots", ready=self.position >= backlog_end)
+                for record in await reader.poll(POLL_SECONDS, limit=20):
+                    await self._apply(record)
+                await self._notify()
+        await self._notify()
+
+    async def reach(self, position: int | None = None) -> bool:
+        """Waits until the table holds all up to `position`, or to the log's end if that is lower.
+
+        Returns False if the service was told to stop first.
+        """
+        if position is not None and self.position >= position:
+            return True
+        end = await self._end()
+        goal = end if position is None else min(position, end)
+        async with self._advanced:
+            await self._advanced.wait_for(
+                lambda: self.position >= goal or not self._context.running
+            )
+        return self.position >= goal
+
+    async def _apply(self, record: Record) -> None:
+        try:
+            self.table.apply(Batch.model_validate_json(record.value))
+        except ValidationError as error:
+            await self._on_bad_record(record, f"not a batch of facts: {describe(error)}")
+        except Exception as error:  # No record may stop every process that reads the topic.
+            await self._on_bad_record(record, f"the facts could not be stored: {error!r}")
+        self.position = record.offset + 1
+        metrics.SNAPSHOT_POSITION.set(self.position)
+        await asyncio.sleep(0)
+
+    async def _end(self) -> int:
+        return (await self._context.log.ends([self._partition]))[self._partition]
+
+    async def _notify(self) -> None:
+        async with self._advanced:
+            self._advanced.notify_all()

@@ -1,0 +1,19 @@
+"""Reads and changes the watchlist of the running stack."""
+
+from collections.abc import Iterable
+
+from newsjury.events.facts.base import ALWAYS_KNOWN
+from newsjury.events.facts.control import Watch
+from newsjury.market.watchlist import replacement, watchlist
+from newsjury.runtime.context import Context
+from newsjury.runtime.snapshots import publish_facts, read_table
+
+
+async def get_watchlist(context: Context) -> frozenset[str]:
+    table = await read_table(context.log, context.topics, Watch.kind)
+    return watchlist(table.view(ALWAYS_KNOWN))
+
+
+async def set_watchlist(context: Context, tickers: Iterable[str]) -> None:
+    changes = replacement(await get_watchlist(context), tickers)
+    await publish_facts(context.log, context.topics, changes)
