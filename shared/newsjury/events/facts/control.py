@@ -1,7 +1,15 @@
 """Facts that steer the pipeline itself."""
 
+from typing import Any
+
+from pydantic import Field
+
 from newsjury.events.base import Time
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
+from newsjury.events.facts.company import Day
+
+VERDICT = "verdict"
+"""The subject under which the ledger counts the verdicts themselves, beside the agents."""
 
 
 class Watch(Fact):
@@ -15,3 +23,37 @@ class Watch(Fact):
     source: str = "operator"
     known_at: Time = ALWAYS_KNOWN
     watched: bool = True
+
+
+class Tally(Fact):
+    """Of what began in `session`, the part that was resolved by the close at `known_at`.
+
+    A tally is never a running total. Bars that are loaded late therefore restate one row, and a
+    row that is sent twice counts once.
+    """
+
+    source: str = "ledger"
+    session: Day
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.session, self.known_at)
+
+
+class CallTally(Tally):
+    """The subject is an agent's id, or `VERDICT`."""
+
+    kind = "call_tally"
+
+    calls: int = Field(ge=0, le=10**9)
+    hits: int = Field(ge=0, le=10**9)
+
+
+class PlanTally(Tally):
+    """`BUY` plans that were entered and have ended."""
+
+    kind = "plan_tally"
+
+    subject: str = VERDICT
+    resolved: int = Field(ge=0, le=10**9)
+    wins: int = Field(ge=0, le=10**9)
+    expected_wins: float = Field(ge=0, le=10**9)
