@@ -1,0 +1,94 @@
+"""Who else gains or suffers: suppliers, customers and peers, fading with each hop."""
+
+from newsjury.agent import abstain
+from newsjury.events.assessment import Assessment, Citation
+from newsjury.events.base import LinkType
+from newsjury.events.facts.base import ALWAYS_KNOWN
+from newsjury.events.item import Item
+from newsjury.events.reading import Reading
+from newsjury.events.result import AgentResult, LinkedTicker
+from newsjury.market.snapshots import SnapshotView
+from newsjury.reading.effects import neighbours
+from newsjury_agents.news import phrasing, replies
+from newsjury_agents.news.replies import Summary
+
+AGENT_ID = "sectorscan"
+HOPS = 2
+MOST_LINKS = 16
+MOST_PATHS_SHOWN = 6
+CONFIDENCE_PER_HOP = 0.8
+"""An effect on a neighbour is inferred, not reported."""
+
+ROLES: dict[LinkType, Summary] = {
+    "supplier": Summary("supplier", "供应商"),
+    "customer": Summary("customer", "客户"),
+    "sector": Summary("peer", "同业"),
+}
+NOTHING = Summary("No effect on suppliers, customers or peers.", "对供应商、客户及同业无明显影响。")
+
+
+def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
+    reading = item.reading
+    if reading is None:
+        return abstain(AGENT_ID, item, replies.NO_NEWS)
+    links = _links(item, reading, snapshots)
+    if not links:
+        return replies.outside_field(AGENT_ID, item, reading, NOTHING)
+    strongest = max(link.impact_score for link in links)
+    confidence = replies.confidence_in(reading)
+    cause = phrasing.events(reading, reading.happenings[:1])
+    paths = "; ".join(map(_path, links[:MOST_PATHS_SHOWN]))
+    return replies.reply(
+        AGENT_ID,
+        item,
+        reading.signal_type,
+        phrasing.summarised(item, cause, _reached(links), phrasing.winners_and_losers(links)),
+        f"It carries along {paths}.",
+        impact=strongest,
+        confidence=confidence * CONFIDENCE_PER_HOP,
+        # A company's own affair barely carries, and must not be marked down for that.
+        relevance=min(1.0, strongest / reading.impact) ** 3,
+        links=links,
+        assessments=(
+            _assess(item, reading, link, confidence) for link in replies.on_subjects(item, links)
+        ),
+    )
+
+
+def _links(item: Item, reading: Reading, view: SnapshotView) -> list[LinkedTicker]:
+    """The subjects first, so that none is left without its link when the list is cut."""
+    subjects = {subject.ticker for subject in item.subjects}
+    reached = neighbours(view, reading, HOPS)
+    return sorted(reached, key=lambda link: link.ticker not in subjects)[:MOST_LINKS]
+
+
+def _reached(links: list[LinkedTicker]) -> Summary:
+    groups = []
+    for link_type, role in ROLES.items():
+        symbols = [link.ticker for link in links if link.link_type == link_type]
+        names = phrasing.tickers(symbols)
+        plural = "s" * (len(symbols) > 1)
+        groups.append(Summary(names.en and f"{role.en}{plural} {names.en}", role.zh + names.zh))
+    everyone = phrasing.joined(groups)
+    return Summary(f"reaches {everyone.en}", f"波及{everyone.zh}")
+
+
+def _path(link: LinkedTicker) -> str:
+    score = link.direction * link.impact_score
+    return f"{' > '.join((*link.via, link.ticker))} ({ROLES[link.link_type].en}, {score:+.2f})"
+
+
+def _assess(item: Item, reading: Reading, link: LinkedTicker, confidence: float) -> Assessment:
+    origin = link.via[0]
+    cause = next((each for each in reading.happenings if origin in each.tickers), None)
+    sheet = replies.news_sheet(item, link.ticker)
+    sheet.cite(
+        Citation(kind="supply_link", subject=origin, source="supply graph", known_at=ALWAYS_KNOWN)
+    )
+    sheet.note("origin", origin)
+    sheet.note("event", phrasing.happened(cause).en if cause else "news")
+    sheet.note("path", " > ".join((*link.via, link.ticker)))
+    sheet.note("relation", ROLES[link.link_type].en)
+    finding = "News at {origin} ({event}) reaches it as a {relation}: {path}."
+    confidence *= CONFIDENCE_PER_HOP ** len(link.via)
+    return replies.concluded(sheet, link, confidence, "sector", finding)

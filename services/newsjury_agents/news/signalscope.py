@@ -1,0 +1,109 @@
+"""What happened, to whom, and with which figures."""
+
+from newsjury.agent import abstain
+from newsjury.events.assessment import Assessment, Theme
+from newsjury.events.base import SignalType
+from newsjury.events.item import Item
+from newsjury.events.reading import Genre, Mention, Reading
+from newsjury.events.result import AgentResult, LinkedTicker
+from newsjury.market.snapshots import SnapshotView
+from newsjury.reading.catalogue import kind_of
+from newsjury.reading.effects import named
+from newsjury_agents.news import phrasing, replies
+from newsjury_agents.news.replies import Summary
+
+AGENT_ID = "signalscope"
+
+GENRES: dict[Genre, Summary] = {
+    "event": Summary("news of a kind that the reader cannot name", "未能归类的事件"),
+    "other": Summary("no clear event", "未发现明确事件"),
+    "opinion": Summary("opinion", "观点评论"),
+    "list": Summary("a list of picks", "选股清单"),
+    "preview": Summary("a preview", "事前展望"),
+    "transcript": Summary("a transcript", "会议记录"),
+    "recap": Summary("a recap", "市场综述"),
+    "price_move": Summary("a price move alone", "股价波动报道"),
+    "holdings": Summary("investors' holdings", "投资者持仓动态"),
+    "solicitation": Summary("a law firm's notice", "律所征集公告"),
+    "promotion": Summary("promotion", "宣传推广"),
+}
+UNREAD = Summary("not in English, so it was not read", "原文不是英文，未作解读")
+THEMES: dict[SignalType, Theme] = {
+    "earnings": "earnings",
+    "guidance": "growth",
+    "product": "growth",
+    "merger": "valuation",
+    "analyst_action": "valuation",
+    "capital_return": "valuation",
+    "insider_trade": "flow",
+    "social_buzz": "flow",
+    "supply_chain": "sector",
+    "policy_change": "macro",
+    "macro_event": "macro",
+    "geopolitical": "macro",
+}
+"""Any other type is a matter of risk."""
+
+
+def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
+    reading = item.reading
+    if reading is None:
+        return abstain(AGENT_ID, item, replies.NO_NEWS)
+    links = named(reading)
+    mentions = {mention.ticker: mention for mention in reading.mentions}
+    what, numbers = _what(reading, links), phrasing.figures(reading)
+    return replies.reply(
+        AGENT_ID,
+        item,
+        reading.signal_type,
+        phrasing.summarised(item, what, numbers, phrasing.winners_and_losers(links)),
+        _reasoning(item, reading, what),
+        impact=reading.impact,
+        confidence=replies.confidence_in(reading),
+        relevance=1,
+        links=links,
+        assessments=(
+            _assess(item, reading, mentions[link.ticker], link, numbers.en)
+            for link in replies.on_subjects(item, links)
+        ),
+    )
+
+
+def _what(reading: Reading, links: tuple[LinkedTicker, ...]) -> Summary:
+    if reading.happenings:
+        return phrasing.events(reading, reading.happenings)
+    what = UNREAD if "unknown_language" in reading.flags else GENRES[reading.genre]
+    return phrasing.labelled(phrasing.tickers([link.ticker for link in links]), what)
+
+
+def _reasoning(item: Item, reading: Reading, what: Summary) -> str:
+    sentences = [
+        f"Read as {what.en}." if reading.is_event else f"Weak, as it is no event ({what.en}).",
+        f"Tone {reading.tone:+.2f} at confidence {reading.confidence:.2f}; topic {reading.topic}.",
+    ]
+    if item.story_id != item.id:
+        adds = "adds nothing to" if "copy" in item.flags else "adds to"
+        sentences.append(f"It {adds} a story already seen.")
+    return " ".join(sentences)
+
+
+def _assess(
+    item: Item, reading: Reading, mention: Mention, link: LinkedTicker, numbers: str
+) -> Assessment:
+    sheet = replies.news_sheet(item, link.ticker)
+    sheet.note("tone", mention.tone, digits=2)
+    own = [each for each in reading.happenings if link.ticker in each.tickers]
+    finding, theme = None, THEMES.get(kind_of(own[0].name).type if own else "routine_news", "risk")
+    if own:
+        sheet.note("event", phrasing.joined(map(phrasing.happened, own), " and ").en)
+        finding = "In the news: {event}."
+    # In a story about several companies, the figures are taken to be the first one's.
+    if link.ticker == next((t for each in reading.happenings for t in each.tickers), link.ticker):
+        for figure in reversed(reading.figures):
+            sheet.note(figure.name, figure.value, figure.unit, digits=4)
+        if own and numbers:
+            sheet.note("figures", numbers)
+            finding = "In the news: {event} ({figures})."
+    sheet.flag(*reading.flags)
+    confidence = replies.confidence_in(reading, mention.confidence) if own else mention.confidence
+    return replies.concluded(sheet, link, confidence * mention.relevance, theme, finding)

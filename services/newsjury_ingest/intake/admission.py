@@ -1,0 +1,141 @@
+"""Decides what becomes of each piece of news, and stamps the items that pass."""
+
+import dataclasses
+import datetime as dt
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from newsjury.events.base import Profile
+from newsjury.events.item import Item
+from newsjury.events.news import MAX_SUBJECTS, NewsItem
+from newsjury.events.result import LinkedTicker
+from newsjury.events.roster import ROSTER, Seat
+from newsjury.market.snapshots import SnapshotTable, SnapshotView
+from newsjury.market.symbols import normalize
+from newsjury.reading.catalogue import PUBLIC_TYPES
+from newsjury.reading.linking import SUBJECT_RELEVANCE
+from newsjury.reading.model import TextModel
+from newsjury.reading.reader import interpret, skim
+from newsjury_ingest.intake import duplicates, record
+from newsjury_ingest.intake.memory import StoryMemory
+from newsjury_ingest.intake.stories import place
+from newsjury_ingest.intake.subjects import concerns_watchlist, effects_of, subject_of, worth_a_card
+from newsjury_ingest.intake.trace import Trace, trace_of
+
+MOST_TAGS = 100
+"""Of a producer's tickers, this many are looked at."""
+
+
+class Dropped(NamedTuple):
+    outcome: Literal["filtered", "duplicate", "dead_letter"]
+    reason: str
+
+
+class Intake:
+    def __init__(
+        self,
+        table: SnapshotTable,
+        model: TextModel,
+        seats: Sequence[Seat] = ROSTER,
+        profile: Profile = "moderate",
+        memory_size: int = 50_000,
+    ) -> None:
+        self._table = table
+        self._model = model
+        self._seats = tuple(seats)
+        self._profile = profile
+        self._memory = StoryMemory(memory_size)
+
+    def admit(self, news: NewsItem, as_of: dt.datetime) -> Item | Dropped:
+        """The item for this news, which is then remembered, or why there is none."""
+        as_of = as_of.astimezone(dt.UTC) if as_of.tzinfo else as_of.replace(tzinfo=dt.UTC)
+        if reason := record.future_date(news, as_of):
+            return Dropped("dead_letter", reason)
+        fields, flags = record.own_fields(news, as_of)
+        draft = Item(
+            **fields,
+            story_id=fields["id"],
+            flags=tuple(flags),
+            expected=self._seats,
+            profile=self._profile,
+            versions={"model": self._model.version},
+        )
+        view = self._table.view(as_of)
+        if news.kind == "review":
+            return self._review(view, draft, news)
+        if not draft.headline:
+            return Dropped("dead_letter", "headline: holds no text, only markup")
+        return self._story(view, draft, news.tickers[:MOST_TAGS])
+
+    def remember(self, item: Item) -> None:
+        """Takes in an item that was issued earlier. Repeats and order make no difference."""
+        if item.reading and item.id not in self._memory:
+            self._memory.add(trace_of(item, item.reading))
+
+    def _review(self, view: SnapshotView, draft: Item, news: NewsItem) -> Item | Dropped:
+        symbols = {text: normalize(text) for text in news.tickers}
+        if wrong := [text for text, symbol in symbols.items() if symbol is None]:
+            return Dropped("dead_letter", f"tickers: {wrong[0][:40]!a} is not a ticker symbol")
+        tickers = list(dict.fromkeys(filter(None, symbols.values())))
+        if len(tickers) > MAX_SUBJECTS:
+            reason = f"tickers: {len(tickers):,} in one review; the limit is {MAX_SUBJECTS}"
+            return Dropped("dead_letter", reason)
+        effects = (LinkedTicker(ticker=ticker, impact_score=0, direction=0) for ticker in tickers)
+        subjects = tuple(subject_of(view, self._memory, effect, 1.0) for effect in effects)
+        return draft.model_copy(
+            update={"subjects": subjects, "profile": news.profile or self._profile}
+        )
+
+    def _story(self, view: SnapshotView, draft: Item, tags: Sequence[str]) -> Item | Dropped:
+        """The checks run from the cheapest to the dearest, so that few drops cost a model run."""
+        if draft.id in self._memory:
+            return Dropped("duplicate", f"item {draft.id} was already issued")
+        repeats, revises = duplicates.by_address(self._memory, draft)
+        if repeats:
+            return Dropped("duplicate", f"same source id or URL as item {repeats.id}")
+
+        wording = skim(view, draft.headline, draft.body, tags)
+        tickers = {each.ticker for each in wording.links if each.relevance >= SUBJECT_RELEVANCE}
+        wanted = draft.kind == "policy" or concerns_watchlist(view, tickers)
+        if not (wanted or wording.may_be_public):
+            return _unwatched(tickers)
+        if not revises and (same := duplicates.by_headline(self._memory, draft, tickers)):
+            return Dropped("duplicate", f"same headline as item {same.id}")
+
+        reading = interpret(self._model, wording)
+        if not (wanted or reading.signal_type in PUBLIC_TYPES):
+            return _unwatched(tickers)
+        item = draft.model_copy(update={"reading": reading, "effects": effects_of(view, reading)})
+        return self._placed(view, item, trace_of(item, reading), revises)
+
+    def _placed(self, view: SnapshotView, item: Item, trace: Trace, revises: Trace | None) -> Item:
+        assert item.reading
+        story_id, novelty, is_copy = place(self._memory, trace, revises)
+        relevance = {each.ticker: each.relevance for each in item.reading.mentions if each.impact}
+        cards = worth_a_card(view, item.effects)
+        flags = {
+            "revision": revises,
+            "copy": is_copy,
+            "subjects_cut": len(relevance) > MAX_SUBJECTS,
+        }
+        subjects = tuple(
+            subject_of(view, self._memory, each, relevance.get(each.ticker, each.impact_score))
+            for each in cards[:MAX_SUBJECTS]
+        )
+        self._memory.add(dataclasses.replace(trace, story_id=story_id, is_copy=is_copy))
+        return item.model_copy(
+            update={
+                "story_id": story_id,
+                "novelty": novelty,
+                "subjects": subjects,
+                "flags": (*item.flags, *item.reading.flags, *(f for f, on in flags.items() if on)),
+            }
+        )
+
+
+def _unwatched(tickers: set[str]) -> Dropped:
+    if not tickers:
+        return Dropped("filtered", "about no known company, and no macro or policy news")
+    return Dropped(
+        "filtered", f"not watched, nor linked to a watched company: {', '.join(sorted(tickers))}"
+    )

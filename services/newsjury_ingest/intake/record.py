@@ -1,0 +1,90 @@
+"""An item's own fields: its id, its text cut to size, and the flags on its dates."""
+
+import datetime as dt
+import json
+from typing import Any
+
+from pydantic import JsonValue
+
+from newsjury.events.base import digest
+from newsjury.events.news import MAX_HEADLINE_CHARS, NewsItem
+from newsjury.reading.reader import start_of
+from newsjury.reading.text import plain_text
+
+STALE_AFTER = dt.timedelta(hours=6)
+FUTURE_TOLERANCE = dt.timedelta(days=1)
+LONGEST_URL = 2_000
+LONGEST_NAME = 200
+METADATA_BYTES = 16_000
+
+
+def item_id(news: NewsItem, as_of: dt.datetime) -> str:
+    """Leaves `received_at` out, so that a replay and a historical publish agree."""
+    content = news.model_dump(exclude={"received_at", "schema_version"}, exclude_defaults=True)
+    return digest(json.dumps(content, sort_keys=True, default=str), as_of.isoformat())
+
+
+def future_date(news: NewsItem, as_of: dt.datetime) -> str | None:
+    """Why the story cannot be from `as_of`, if it cannot."""
+    if news.published_at and news.published_at - as_of > FUTURE_TOLERANCE:
+        return (
+            f"published_at: {news.published_at.isoformat()} is more than a day after the item "
+            f"was received ({as_of.isoformat()})"
+        )
+    return None
+
+
+def own_fields(news: NewsItem, as_of: dt.datetime) -> tuple[dict[str, Any], list[str]]:
+    """The fields of the item that come from the news alone, and their flags."""
+    metadata = _fitting(news.metadata)
+    url_fits = len(news.url or "") <= LONGEST_URL
+    dated = max(filter(None, (news.published_at, news.updated_at)), default=None)
+    flags = {
+        "undated": news.kind != "review" and news.published_at is None,
+        "stale_news": news.kind != "review" and dated and as_of - dated > STALE_AFTER,
+        "metadata_cut": len(metadata) < len(news.metadata),
+        "url_dropped": not url_fits,
+    }
+    fields = {
+        "id": item_id(news, as_of),
+        "as_of": as_of,
+        "kind": news.kind,
+        "headline": plain_text(news.headline)[:MAX_HEADLINE_CHARS],
+        "body": start_of(news.body or ""),
+        "url": _encodable(news.url) if news.url and url_fits else None,
+        "source": plain_text(news.source[:LONGEST_NAME]) if news.source else None,
+        "source_id": _short_id(news.id) if news.id else None,
+        "published_at": news.published_at,
+        "updated_at": news.updated_at,
+        "metadata": metadata,
+    }
+    return fields, [flag for flag, holds in flags.items() if holds]
+
+
+def _fitting(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    """Whole entries, the smallest first, for as long as they fit and can be written as JSON."""
+    sizes = {name: _size(name, value) for name, value in metadata.items()}
+    kept, room = set(), METADATA_BYTES
+    for name in sorted(sizes, key=lambda name: (sizes[name], name)):
+        room -= sizes[name]
+        if room < 0:
+            break
+        kept.add(name)
+    return {name: value for name, value in metadata.items() if name in kept}
+
+
+def _size(name: str, value: JsonValue) -> int:
+    try:
+        return len(json.dumps({name: value}, ensure_ascii=False, allow_nan=False).encode())
+    except ValueError:  # NaN, or half of a surrogate pair.
+        return METADATA_BYTES + 1
+
+
+def _short_id(source_id: str) -> str:
+    """A long id is hashed, since two ids may differ only at the end."""
+    source_id = _encodable(source_id)
+    return source_id if len(source_id) <= LONGEST_NAME else digest(source_id)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

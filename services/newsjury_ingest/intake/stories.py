@@ -1,0 +1,135 @@
+"""Which story an item belongs to, and whether it adds anything to it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from newsjury_ingest.intake.memory import (
+    DAY,
+    HORIZON,
+    StoryMemory,
+    event_key,
+    told_key,
+    wording_keys,
+)
+from newsjury_ingest.intake.trace import NO_COMPANY, Claim, Trace
+
+SIMILAR = 0.6
+"""Two headlines with this share of their words in common tell one story."""
+STORY_DAYS = {"results": 5.0, "deal": 5.0, "distress": 7.0, "chief": 5.0}
+USUAL_STORY_DAYS = 3.0
+"""For this long, news of one kind about one company is one story, however it is worded."""
+PUBLIC_STORY_DAYS = 1.0
+SHARED_SUBJECT_MATTER = 0.12
+REPEATABLE = frozenset(
+    {
+        "setback",
+        "approval",
+        "trial",
+        "safety",
+        "lawsuit",
+        "divestment",
+        "deal",
+        "conflict",
+        "currency",
+    }
+)
+"""These can happen twice in a week, so two reports must also share some words beyond a name."""
+STRONGER_BY = 0.1
+"""A claim that is this much stronger than the story's earlier ones adds to it."""
+COPY_NOVELTY, ADDITION_NOVELTY = 0.25, 0.6
+CANDIDATES, TELLINGS = 8, 30
+
+
+class Place(NamedTuple):
+    story_id: str
+    novelty: float = 1.0
+    is_copy: bool = False
+
+
+def place(memory: StoryMemory, new: Trace, revises: Trace | None = None) -> Place:
+    for earlier in [revises] if revises else _related(memory, new):
+        told = memory.latest(told_key(earlier.story_id), new.time - HORIZON, new.time, TELLINGS)
+        claims = [claim for trace in (earlier, *told) for claim in trace.claims]
+        contradicts = _contradicts(new.claims, claims)
+        if contradicts and not revises:
+            continue
+        if contradicts or _adds(new, claims) or (revises and _corrects(new, earlier)):
+            return Place(earlier.story_id, ADDITION_NOVELTY)
+        novelty = round(COPY_NOVELTY * (1 - _similarity(new, earlier) / 2), 4)
+        return Place(earlier.story_id, novelty, is_copy=True)
+    return Place(new.id)
+
+
+def _related(memory: StoryMemory, new: Trace) -> Iterator[Trace]:
+    """Reports of the same event, and then headlines in much the same words."""
+    for claim in new.claims:
+        if claim.story:
+            days = STORY_DAYS.get(claim.story, USUAL_STORY_DAYS)
+            since = new.time - DAY * (PUBLIC_STORY_DAYS if claim.ticker == NO_COMPANY else days)
+            found = memory.latest(event_key(claim.ticker, claim.story), since, new.time, CANDIDATES)
+            yield from (earlier for earlier in found if _same_event(new, earlier, claim))
+    candidates = {
+        trace.id: trace
+        for key in (new.headline_mark, *wording_keys(new))
+        for trace in memory.latest(key, new.time - HORIZON, new.time, CANDIDATES)
+    }
+    alike = [trace for trace in candidates.values() if _reworded(new, trace)]
+    yield from sorted(alike, key=lambda trace: (-_similarity(new, trace), -trace.time, trace.id))
+
+
+def _same_event(new: Trace, earlier: Trace, claim: Claim) -> bool:
+    if claim.story != "results" and _other_region(new, earlier):
+        return False
+    if claim.story in REPEATABLE or (claim.ticker == NO_COMPANY and not new.region):
+        return _similarity(new, earlier) >= SHARED_SUBJECT_MATTER
+    return True
+
+
+def _reworded(new: Trace, earlier: Trace) -> bool:
+    return (
+        _similarity(new, earlier) >= SIMILAR
+        and not set(new.tickers).isdisjoint(earlier.tickers)
+        and not _other_region(new, earlier)
+        and not _corrects(new, earlier)
+    )
+
+
+def _corrects(new: Trace, earlier: Trace) -> bool:
+    """Whether a figure differs, or one rises, falls or denies where the other does not."""
+    ours, theirs = set(new.stance), set(earlier.stance)
+    turned = bool((ours - theirs) - {"not"}) and bool((theirs - ours) - {"not"})
+    shared = {name for name, _ in new.figures} & {name for name, _ in earlier.figures}
+    agreed = {name for name, _ in set(new.figures) & set(earlier.figures)}
+    return turned or "not" in ours ^ theirs or bool(shared - agreed)
+
+
+def _other_region(new: Trace, earlier: Trace) -> bool:
+    return bool(new.region and earlier.region and new.region != earlier.region)
+
+
+def _contradicts(new: Sequence[Claim], told: Sequence[Claim]) -> bool:
+    """The opposite fact is never a copy. A story that is itself mixed has told both sides."""
+    for claim in new:
+        signs = {old.sign for old in told if old[:3] == claim[:3]}
+        both_sides = any(other[:3] == claim[:3] and other.sign == -claim.sign for other in new)
+        if claim.sign and -claim.sign in signs and claim.sign not in signs and not both_sides:
+            return True
+    return False
+
+
+def _adds(new: Trace, told: Sequence[Claim]) -> bool:
+    return not all(any(_covers(old, claim) for old in told) for claim in new.claims)
+
+
+def _covers(old: Claim, new: Claim) -> bool:
+    return (
+        old[:3] == new[:3]
+        and new.sign in (0, old.sign)
+        and (new.stage == old.stage or (new.stage, old.stage) == ("proposed", "done"))
+        and new.impact < old.impact + STRONGER_BY
+    )
+
+
+def _similarity(one: Trace, other: Trace) -> float:
+    shared = len(set(one.words).intersection(other.words))
+    return shared / max(1, len(one.words) + len(other.words) - shared)

@@ -1,0 +1,107 @@
+"""Which stories pass the watchlist, and which companies get a card."""
+
+import datetime as dt
+import math
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from newsjury.events.item import CoveredStory, Subject
+from newsjury.events.news import MAX_SUBJECTS
+from newsjury.events.reading import Reading
+from newsjury.events.result import LinkedTicker
+from newsjury.market.directory import directory
+from newsjury.market.graph import graph
+from newsjury.market.snapshots import SnapshotView
+from newsjury.market.trading import last_bar_at, trading_state
+from newsjury.market.watchlist import watchlist
+from newsjury.reading.effects import exposed, named, neighbours
+from newsjury.reading.headline import shortened
+from newsjury_ingest.intake.memory import HORIZON, StoryMemory, coverage_key
+
+STRONGEST_COVERED, LATEST_COVERED = 4, 6
+"""A coverage digest holds the week's strongest stories and its latest."""
+LEAST_MACRO_IMPACT = 0.25
+NAME_CHARS = 120
+
+
+def concerns_watchlist(view: SnapshotView, tickers: Iterable[str]) -> bool:
+    """Whether one of these is watched, or is a supplier, customer or peer of one that is."""
+    return any(view.cached(_concerns_watchlist, ticker) for ticker in tickers)
+
+
+def _concerns_watchlist(view: SnapshotView, ticker: str) -> bool:
+    watched = view.cached(_watched_issuers)
+    if not watched or directory(view).main_ticker(ticker) in watched:
+        return True
+    return any(hop.ticker in watched for hop in graph(view).reach(ticker))
+
+
+def _watched_issuers(view: SnapshotView) -> frozenset[str]:
+    return frozenset(map(directory(view).main_ticker, watchlist(view)))
+
+
+def effects_of(view: SnapshotView, reading: Reading) -> tuple[LinkedTicker, ...]:
+    """Each company once: the named, then those that the story reaches, by their strongest link."""
+    direct = named(reading)
+    effects = {each.ticker: each for each in direct}
+    reached = (*neighbours(view, reading), *exposed(view, reading))
+    for each in sorted(reached, key=lambda each: (-each.impact_score, each.ticker)):
+        effects.setdefault(each.ticker, each)
+    return tuple(effects.values())
+
+
+def worth_a_card(view: SnapshotView, effects: Sequence[LinkedTicker]) -> list[LinkedTicker]:
+    """The companies named and the watched ones reached. Watched names are the last to be cut."""
+    watched = view.cached(_watched_issuers)
+
+    def is_watched(effect: LinkedTicker) -> bool:
+        return not watched or directory(view).main_ticker(effect.ticker) in watched
+
+    direct = [each for each in effects if each.link_type == "direct"]
+    if len(direct) > MAX_SUBJECTS:
+        direct.sort(key=lambda each: not is_watched(each))
+    reached = [
+        each
+        for each in effects
+        if each.link_type != "direct"
+        and is_watched(each)
+        and (each.link_type != "macro" or each.impact_score >= LEAST_MACRO_IMPACT)
+    ]
+    return direct + reached
+
+
+def subject_of(
+    view: SnapshotView, memory: StoryMemory, effect: LinkedTicker, relevance: float
+) -> Subject:
+    ticker, now = effect.ticker, view.as_of.timestamp()
+    last_bar = last_bar_at(view, ticker)
+    return Subject(
+        ticker=ticker,
+        name=shortened(directory(view).name(ticker), NAME_CHARS),
+        link_type=effect.link_type,
+        via=effect.via,
+        relevance=relevance,
+        trading_state=trading_state(view, ticker),
+        coverage=_coverage(memory, ticker, now),
+        unpriced_story=_unpriced(memory, ticker, last_bar, now),
+        last_bar_at=last_bar,
+    )
+
+
+def _coverage(memory: StoryMemory, ticker: str, now: float) -> tuple[CoveredStory, ...]:
+    """Stories that name the ticker. One that only reached it says nothing of its own press."""
+    strongest = islice(memory.strongest(ticker, now - HORIZON, now, STRONGEST_COVERED), 24)
+    direct = (trace for trace in strongest if ticker in trace.tickers)
+    latest = memory.latest(coverage_key(ticker), now - HORIZON, now, LATEST_COVERED)
+    traces = {trace.id: trace for trace in (*islice(direct, STRONGEST_COVERED), *latest)}
+    ordered = sorted(traces.values(), key=lambda trace: (trace.time, trace.id))
+    return tuple(trace.covering(ticker) for trace in ordered)
+
+
+def _unpriced(
+    memory: StoryMemory, ticker: str, last_bar: dt.datetime | None, now: float
+) -> CoveredStory | None:
+    # News from the very instant of the close is not in that bar.
+    since = max(now - HORIZON, last_bar.timestamp() if last_bar else -math.inf)
+    strongest = next(memory.strongest(ticker, since, now, 1), None)
+    return strongest.covering(ticker) if strongest else None

@@ -1,0 +1,183 @@
+"""What story memory keeps of an item. All of it is derived from the item alone."""
+
+import datetime as dt
+import re
+import sys
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from newsjury.events.base import LinkType, digest
+from newsjury.events.item import CoveredStory, Item
+from newsjury.events.reading import Reading
+from newsjury.reading.catalogue import authorities, kind_of
+from newsjury.reading.headline import bare, normalised, shortened
+from newsjury.reading.phrases import word_set
+from newsjury.reading.words import words_of
+
+NO_COMPANY = ""
+"""Stands in for a ticker in stories about the economy at large."""
+MOST_WORDS = 40
+HEADLINE_CHARS, URL_CHARS, SOURCE_CHARS = 160, 300, 60
+
+_TRACKING = re.compile(
+    r"utm_\w*|mc_\w+|guce_\w+|fbclid|gclid|msclkid|yptr|ncid|cmpid|ref|ref_src|src|mod|cid|ocid"
+    r"|guccounter|soc_\w+|smid|taid|\.?tsrc|amp|outputtype|feedtype|feedname|__source",
+    re.IGNORECASE,
+)
+_HOST_PREFIX = re.compile(r"^(?:www|m|amp|mobile)\.")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+_STANCES = {"rise": "UP RAISE BEAT STRONG", "fall": "DOWN CUT MISS WEAK", "not": "not no deny+"}
+
+
+class Claim(NamedTuple):
+    """One thing that a story says happened to one company."""
+
+    ticker: str
+    story: str | None
+    aspect: str
+    """The signal type: results and outlook are two aspects of one story."""
+    sign: int
+    stage: str
+    impact: float
+
+
+class Effect(NamedTuple):
+    ticker: str
+    impact: float
+    direction: float
+    link_type: LinkType
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    id: str
+    story_id: str
+    as_of: dt.datetime
+    time: float
+    """`as_of` as a Unix time."""
+    marks: tuple[str, ...]
+    """Hashes of the source's id and of the canonical URL."""
+    headline_mark: str
+    text_mark: str
+    version: float
+    """When the text was last updated, as a Unix time."""
+    is_copy: bool
+    tickers: tuple[str, ...]
+    region: str | None
+    claims: tuple[Claim, ...]
+    figures: tuple[tuple[str, float], ...]
+    words: tuple[str, ...]
+    stance: tuple[str, ...]
+    """Which of rise, fall and negation the headline has."""
+    effects: tuple[Effect, ...]
+    headline: str
+    source: str | None
+    url: str | None
+    confidence: float
+
+    def covering(self, ticker: str) -> CoveredStory:
+        effect = next(each for each in self.effects if each.ticker == ticker)
+        return CoveredStory(
+            story_id=self.story_id,
+            as_of=self.as_of,
+            headline=self.headline,
+            source=self.source,
+            url=self.url,
+            tone=effect.direction,
+            confidence=self.confidence,
+            impact=effect.impact,
+            link_type=effect.link_type,
+        )
+
+
+def trace_of(item: Item, reading: Reading) -> Trace:
+    headline = bare(item.headline, item.source)
+    tokens = words_of(headline).tokens
+    authority = authorities().get(reading.authority or "")
+    return Trace(
+        id=item.id,
+        story_id=item.story_id,
+        as_of=item.as_of,
+        time=item.as_of.timestamp(),
+        marks=marks_of(item),
+        headline_mark=headline_mark(item),
+        text_mark=text_mark(item),
+        version=version_of(item),
+        is_copy="copy" in item.flags,
+        tickers=tuple(each.ticker for each in reading.mentions if each.impact) or (NO_COMPANY,),
+        region=authority.region if authority else None,
+        claims=_claims(reading),
+        figures=tuple((e.name, e.value) for e in reading.figures if e.name != "price_move"),
+        words=_content_words(tokens),
+        stance=tuple(name for name, slot in _STANCES.items() if word_set(slot) & set(tokens)),
+        effects=tuple(
+            Effect(sys.intern(each.ticker), each.impact_score, each.direction, each.link_type)
+            for each in item.effects
+        ),
+        headline=shortened(headline, HEADLINE_CHARS),
+        source=item.source and shortened(item.source, SOURCE_CHARS),
+        url=item.url if len(item.url or "") <= URL_CHARS else None,
+        confidence=reading.confidence,
+    )
+
+
+def marks_of(item: Item) -> tuple[str, ...]:
+    """A source's ids are its own: two sources may both count from 1."""
+    url = canonical_url(item.url or "")
+    by_id = item.source_id and digest("id", (item.source or "").casefold(), item.source_id)
+    return tuple(mark for mark in (by_id, url and digest("url", url)) if mark)
+
+
+def headline_mark(item: Item) -> str:
+    return digest("headline", normalised(item.headline, item.source))
+
+
+def text_mark(item: Item) -> str:
+    return digest(item.headline, item.body)
+
+
+def version_of(item: Item) -> float:
+    return (item.updated_at or item.published_at or item.as_of).timestamp()
+
+
+def canonical_url(url: str) -> str | None:
+    """Without scheme, tracking parameters or fragment. None for a site's front page."""
+    try:
+        parts = urlsplit(url.strip())
+    except ValueError:
+        return url
+    path = parts.path.rstrip("/").removesuffix("/amp")
+    query = sorted(
+        f"{name}={value}"
+        for name, value in parse_qsl(parts.query, keep_blank_values=True)
+        if not _TRACKING.fullmatch(name)
+    )
+    # Single-page sites address their articles by fragment.
+    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
+    if not (path or query or route):
+        return None
+    return f"{_HOST_PREFIX.sub('', parts.netloc.lower())}{path}?{'&'.join(query)}#{route}"
+
+
+def _claims(reading: Reading) -> tuple[Claim, ...]:
+    has_company = any(each.impact for each in reading.mentions)
+    return tuple(
+        Claim(
+            ticker,
+            kind.story,
+            kind.type,
+            (each.sign > 0) - (each.sign < 0),
+            each.stage,
+            each.impact,
+        )
+        for each in reading.happenings
+        if each.stage != "background" and (kind := kind_of(each.name))
+        for ticker in each.tickers or ((NO_COMPANY,) if kind.is_public or not has_company else ())
+    )
+
+
+def _content_words(tokens: tuple[str, ...]) -> tuple[str, ...]:
+    filler = word_set("FILLER")
+    stems = (_ENDING.sub("", token) for token in tokens if token.isalnum() and token not in filler)
+    return tuple(map(sys.intern, dict.fromkeys(stems)))[:MOST_WORDS]

@@ -1,0 +1,135 @@
+"""Whom a story bears on: the companies named, their neighbours, and those in exposed sectors."""
+
+import re
+from collections.abc import Collection
+
+from newsjury.agent import clamp
+from newsjury.events.reading import Happening, Mention, Reading
+from newsjury.events.result import LinkedTicker
+from newsjury.market.directory import Listing, directory
+from newsjury.market.graph import Relation, graph
+from newsjury.market.snapshots import SnapshotView
+from newsjury.market.watchlist import watchlist
+from newsjury.reading.catalogue import kind_of, trades
+from newsjury.reading.happenings import STAGES
+
+_SAME_DEMAND: dict[Relation, float] = {"supplier": 1.15, "customer": 1.0, "sector": 1.15}
+_ITS_OWN_AFFAIR: dict[Relation, float] = {"supplier": 0.4, "customer": 0.3, "sector": -0.3}
+SPREAD: dict[str, dict[Relation, float]] = {
+    "earnings": _SAME_DEMAND,
+    "guidance": _SAME_DEMAND,
+    "policy_change": {"supplier": 1.0, "customer": 0.6, "sector": 0.9},
+    "supply_chain": {"supplier": 0.8, "customer": 1.3, "sector": -0.6},
+    "failure": {"supplier": 1.1, "customer": 0.8, "sector": -0.4},
+    "product": {"supplier": 0.8, "customer": 0.5, "sector": -0.6},
+    "merger": {"supplier": 0.3, "customer": 0.3, "sector": 0.5},
+}
+"""By kind of event, what the graph's strength is multiplied by. Negative: one's loss is the
+other's gain."""
+LEAST_SOURCE_IMPACT = 0.3
+LEAST_IMPACT = 0.03
+MOST_NEIGHBOURS = 24
+MOST_EXPOSED = 24
+TRADE_EXPOSURE = 0.85
+"""For a company in the line of business that a policy names."""
+
+
+def named(reading: Reading) -> tuple[LinkedTicker, ...]:
+    """The companies that the story is about."""
+    return tuple(
+        LinkedTicker(ticker=each.ticker, impact_score=each.impact, direction=each.direction)
+        for each in reading.mentions
+        if each.impact
+    )
+
+
+def neighbours(view: SnapshotView, reading: Reading, hops: int = 1) -> tuple[LinkedTicker, ...]:
+    """Suppliers, customers and peers that an event reaches: the watched first, then by impact."""
+    if not reading.is_event:
+        return ()
+    sources = {each.ticker for each in reading.mentions if each.impact}
+    best: dict[str, LinkedTicker] = {}
+    for source in reading.mentions:
+        lead = _befell(reading, source)
+        if source.impact < LEAST_SOURCE_IMPACT or (reading.happenings and not lead):
+            continue
+        spread = (lead and (kind_of(lead.name).spread or kind_of(lead.name).type)) or ""
+        for ticker, relation, via, share in view.cached(_reach, source.ticker, spread, hops):
+            impact = clamp(source.impact * abs(share))
+            known = best.get(ticker)
+            if ticker not in sources and impact > (known.impact_score if known else LEAST_IMPACT):
+                best[ticker] = LinkedTicker(
+                    ticker=ticker,
+                    impact_score=impact,
+                    direction=clamp(source.direction * (1 if share > 0 else -1)),
+                    link_type=relation,
+                    via=via,
+                )
+    watched = watchlist(view)
+    ranked = sorted(
+        best.values(), key=lambda e: (e.ticker not in watched, -e.impact_score, e.ticker)
+    )
+    return tuple(ranked[:MOST_NEIGHBOURS])
+
+
+def exposed(view: SnapshotView, reading: Reading) -> tuple[LinkedTicker, ...]:
+    """The watched companies whose sector or trade a macro or policy event bears on."""
+    event = public_happening(reading)
+    if event is None:
+        return ()
+    leanings = view.cached(_leanings, event.name, reading.trades)
+    turn = STAGES[event.stage][1]
+    return tuple(
+        LinkedTicker(
+            ticker=ticker,
+            impact_score=clamp(event.impact * abs(lean)),
+            direction=clamp(turn * (1 if lean > 0 else -1)),
+            link_type="macro",
+        )
+        for ticker, lean in leanings
+    )
+
+
+def public_happening(reading: Reading) -> Happening | None:
+    """The strongest macro, policy or geopolitical happening."""
+    return next((each for each in reading.happenings if kind_of(each.name).is_public), None)
+
+
+def leaning(name: str, named_trades: Collection[str], company: Listing | None) -> float:
+    """How a company fares under a kind of public happening, from -1 to 1."""
+    kind = kind_of(name)
+    if company is None:
+        return 0.0
+    if kind.type == "policy_change" and named_trades:
+        industry = (company.industry or "").lower()
+        rows = (trades()[trade] for trade in named_trades if trade in trades())
+        return kind.sign * TRADE_EXPOSURE * any(re.search(row.industry, industry) for row in rows)
+    return kind.sectors.get(company.sector or "", 0.0)
+
+
+def _befell(reading: Reading, mention: Mention) -> Happening | None:
+    return next((each for each in reading.happenings if mention.ticker in each.tickers), None)
+
+
+def _reach(
+    view: SnapshotView, ticker: str, spread: str, hops: int
+) -> tuple[tuple[str, Relation, tuple[str, ...], float], ...]:
+    """Bounded, so that a company with thousands of links costs no more than one with dozens."""
+    factors, watched = SPREAD.get(spread, _ITS_OWN_AFFAIR), watchlist(view)
+    reached = [
+        (hop.ticker, hop.link_type, hop.via, hop.strength * factors[hop.link_type])
+        for hop in graph(view).reach(ticker, hops)
+    ]
+    reached.sort(key=lambda row: (row[0] not in watched, -abs(row[3]), row[0]))
+    return tuple(reached[:MOST_NEIGHBOURS])
+
+
+def _leanings(
+    view: SnapshotView, name: str, named_trades: tuple[str, ...]
+) -> tuple[tuple[str, float], ...]:
+    companies = directory(view)
+    rows = [
+        (ticker, leaning(name, named_trades, companies.get(ticker))) for ticker in watchlist(view)
+    ]
+    rows.sort(key=lambda row: (-abs(row[1]), row[0]))
+    return tuple(row for row in rows[:MOST_EXPOSED] if row[1])

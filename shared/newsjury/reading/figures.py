@@ -1,0 +1,130 @@
+"""The numbers in a text, and what each one measures."""
+
+import re
+
+from newsjury.events.reading import Figure
+
+MOST_FIGURES = 6
+
+# fmt: off
+_CURRENCIES = {
+    "$": "USD", "us$": "USD", "usd": "USD", "dollars": "USD", "€": "EUR", "eur": "EUR",
+    "euros": "EUR", "£": "GBP", "gbp": "GBP", "pounds": "GBP", "¥": "JPY", "yen": "JPY",
+    "yuan": "CNY", "₹": "INR", "rs": "INR", "rupees": "INR", "rp": "IDR", "rupiah": "IDR",
+    "nt$": "TWD", "t$": "TWD", "c$": "CAD", "a$": "AUD", "hk$": "HKD", "r$": "BRL", "s$": "SGD",
+    "chf": "CHF", "₩": "KRW", "won": "KRW",
+}
+_SCALES = {
+    "k": 1e3, "thousand": 1e3, "m": 1e6, "mn": 1e6, "mln": 1e6, "million": 1e6, "crore": 1e7,
+    "b": 1e9, "bn": 1e9, "bln": 1e9, "billion": 1e9, "t": 1e12, "tn": 1e12, "trn": 1e12,
+    "trillion": 1e12,
+}
+_PER_DOLLAR = {
+    "JPY": 100, "INR": 100, "IDR": 10_000, "KRW": 1_000, "TWD": 30, "CNY": 7, "HKD": 8, "BRL": 5,
+}
+"""Orders of magnitude only: enough to tell a large sum from a small one, and never shown."""
+# fmt: on
+
+_NUMBER = re.compile(
+    r"(?P<currency>(?:\b(?:us|nt|hk|[tcars]))?\$|[€£¥₹₩]|\b(?:usd|eur|gbp|chf|rs|rp)\.?)? ?"
+    r"(?<![\d.,/])(?P<minus>(?<![\w%])-)?"
+    r"(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?P<decimals>\.\d{1,6})?(?![\d/]|[.,]\d|-\d/)"
+    rf"(?:[ -]?(?P<scale>{'|'.join(_SCALES)})\b)?"
+    r"(?:[ -]?(?P<unit>%|(?:percentage points?|percent|per cent|pct|basis[ -]points?|bps?|cents"
+    r"|jobs|dollars|euros|pounds|yen|yuan|rupees|rupiah|won)\b))?"
+)
+_FRACTION_OF_A_POINT = re.compile(
+    r"\b(quarter|half|three[ -]quarters?|1/4|1/2|3/4)(?: of)?(?: a)?[ -](?:percentage[ -])?point"
+)
+_BASIS_POINTS = {"quarter": 25, "1/4": 25, "half": 50, "1/2": 50}
+
+_FALL = r"f[ae]ll|drop|plung|plummet|tumbl|slump|s[ia]nk|slid|slip|dip|declin|div|crash|tank|down"
+_RISE = r"ris|rose|jump|surg|soar|climb|gain|rall|pop|spik|rocket|leap|grow|grew|up"
+_BY = r"\w* (?:(?:by|over|nearly|almost|about|more than|as much as) )?$"
+_FELL = re.compile(rf"\b(?:{_FALL}){_BY}")
+_MOVED = rf"(?:{_FALL}|{_RISE}){_BY}"
+
+# A name, the words just before the number, and the words just after it. The first fit is taken.
+_PERCENTAGES = (
+    (
+        "revenue_change",
+        rf"\b(?:revenues?|sales) {_MOVED}",
+        r"(?:\w+ in )?(?:\w+ )?(?:revenue|sales)",
+    ),
+    ("profit_change", rf"\b(?:profits?|income|earnings) {_MOVED}", r"(?:\w+ in )?(?:\w+ )?profit"),
+    ("price_move", rf"(?:\b(?:shares?|stock|price) |^(?:\S+ ){{1,2}}){_MOVED}", None),
+    ("tariff", r"\b(?:tariffs?|duties)\b[^,;]* (?:of|to) $", r"(?:\w+ )?(?:tariff|dut[yi])"),
+    ("rate", r"\brates?\b[^,;]* (?:to|at) $", None),
+)
+_SUMS = (
+    ("price_target", r"\b(?:target|pt)\b(?:(?! from )[^;$]){0,30}$", r"(?:price )?target"),
+    ("estimate", r"\b(?:estimates?|consensus|est\.?|vs\.?|versus|expected)(?: of)? $", r"(?:est|exp|cons)"),
+    ("eps", r"\beps(?: of)? $", None),
+    ("dividend", r"\bdividend\b[^;$]{0,20}$", r"(?:\w+ )?dividend"),
+    ("per_share", None, r"(?:per|a)[ -]share"),
+    ("market_value", r"\b(?:market (?:cap|value)|valuation)\b[^;$]{0,15}$", r"(?:market|valuation)"),
+    ("buyback", r"\b(?:buyback|buy back|repurchase)\b[^;$]{0,20}$", r"(?:\w+ ){0,2}(?:buyback|repurch)"),
+    ("fine", r"\bfine[ds]?\b[^;$]{0,25}$", r"(?:\w+ ){0,2}(?:fine|penalty|damages)\b"),
+    ("guidance", r"\b(?:guidance|outlook|forecasts?|sees|guides|expects)\b[^;$]{0,30}$", None),
+    ("revenue", r"\b(?:revenues?|sales)(?: \w+){0,2} $", r"(?:\w+ ){0,2}(?:revenue|sales)"),
+    ("profit", r"\b(?:profit|income)(?: \w+){0,2} $", r"(?:\w+ ){0,2}(?:profit|income)"),
+    (
+        "deal_size",
+        r"\b(?:acquir\w+|buys?|takeover|merger|deal|bid|contract|order)\b[^;$]*$",
+        r"(?:[\w-]+ ){0,2}(?:deal|acquisition|takeover|merger|buyout|bid|offer|contract|order)",
+    ),
+)  # fmt: skip
+_CONTEXT = 70
+_NOT_A_SHARE_PRICE = re.compile(r"\b(?:inflation|prices|cpi|ppi|gdp|economy|rate|orders|\w+ies) ")
+
+_Rules = tuple[tuple[str, str | None, str | None], ...]
+
+
+def figures_in(text: str) -> tuple[Figure, ...]:
+    text = text.lower()
+    found = [
+        Figure(name="rate_change", value=_BASIS_POINTS.get(match[1], 75), unit="bp")
+        for match in _FRACTION_OF_A_POINT.finditer(text)
+    ]
+    for match in _NUMBER.finditer(text):
+        if len(found) < MOST_FIGURES and (figure := _figure(match, text)):
+            found.append(figure)
+    return tuple(dict.fromkeys(found))[:MOST_FIGURES]
+
+
+def in_dollars(figure: Figure) -> float:
+    """The rough size of a sum of money; 0 for any other figure."""
+    is_money = figure.unit in _CURRENCIES.values() and figure.name != "market_value"
+    return figure.value / _PER_DOLLAR.get(figure.unit, 1) if is_money else 0.0
+
+
+def _figure(match: re.Match[str], text: str) -> Figure | None:
+    unit = match["unit"] or ""
+    currency = _CURRENCIES.get((match["currency"] or unit).rstrip("."))
+    if not (unit or currency):
+        return None
+    value = float(match["number"].replace(",", "") + (match["decimals"] or ""))
+    value *= _SCALES.get(match["scale"], 1) * (-1 if match["minus"] else 1)
+    before = text[max(0, match.start() - _CONTEXT) : match.start()].rstrip() + " "
+    after = text[match.end() : match.end() + _CONTEXT].lstrip(" -")
+    if currency or unit == "cents":
+        name = _name(_SUMS, before, after) or "amount"
+        value, unit = (value, currency) if currency else (value / 100, "USD")
+    elif unit == "jobs":
+        name = "jobs"
+    elif unit.startswith(("b", "percentage")):
+        name, value, unit = "rate_change", value * (1 if unit[0] == "b" else 100), "bp"
+    else:
+        name, unit = _name(_PERCENTAGES, before, after) or "percent", "%"
+        if name == "price_move" and _NOT_A_SHARE_PRICE.search(before):
+            name = "percent"
+        if _FELL.search(before) or re.match(_FALL, after):
+            value = -abs(value)
+    return Figure(name=name, value=round(value, 6), unit=unit)
+
+
+def _name(rules: _Rules, before: str, after: str) -> str | None:
+    """What follows a number binds tighter than what precedes it."""
+    following = (name for name, _, pattern in rules if pattern and re.match(pattern, after))
+    preceding = (name for name, pattern, _ in rules if pattern and re.search(pattern, before))
+    return next(following, None) or next(preceding, None)

@@ -1,0 +1,60 @@
+"""A headline without what publishers and aggregators add to it."""
+
+import re
+import unicodedata
+
+# fmt: off
+PUBLISHERS = (
+    "reuters", "bloomberg", "bloomberg news", "cnbc", "cnn", "cnn business", "bbc", "bbc news",
+    "wsj", "wall street journal", "financial times", "ft", "new york times", "nyt", "barron's",
+    "marketwatch", "forbes", "fortune", "yahoo finance", "benzinga", "seeking alpha", "ap", "afp",
+    "ap news", "associated press", "guardian", "information", "nikkei", "nikkei asia", "axios",
+    "business insider", "motley fool", "zacks", "techcrunch", "verge", "economic times", "msn",
+    "fox business", "thestreet", "dow jones", "pr newswire", "business wire", "globenewswire",
+    "washington post", "politico", "investor's business daily", "report", "reports", "sources",
+)
+# fmt: on
+
+_LABEL = re.compile(
+    r"(?:(?:update|wrapup|refile|corrected|exclusive|breaking(?: news)?|just in|brief|rpt)"
+    r"(?: \d{1,2})?\s?[-–—:]\s*){1,3}",
+    re.IGNORECASE,
+)
+_SEPARATOR = re.compile(r" ?[-–—|·:] | [Bb]y ")
+_DOMAIN = re.compile(r"[\w.-]{1,40}\.(?:com|net|org|io|co|co\.uk)")
+_TICKER_TAIL = re.compile(r" - (?:[^()]{1,50} ?\([A-Z]{3,8}: ?[A-Z.]{1,7}\),? ?){1,4}$")
+_LONGEST_CREDIT = 60
+_MOST_CREDITS = 3
+_WORD = re.compile(r"(?<![\w.])[-+](?=\d)|\d+(?:\.\d+)?|[^\W\d_]+|[%$€£¥]")
+
+
+def without_credits(headline: str, source: str | None = None) -> str:
+    """Cuts endings such as ` - Reuters`. What is left keeps its character positions."""
+    headline = _TICKER_TAIL.sub("", headline) or headline
+    known = (*PUBLISHERS, (source or "").casefold().removeprefix("the "))
+    for _ in range(_MOST_CREDITS):
+        for separator in _SEPARATOR.finditer(headline, max(1, len(headline) - _LONGEST_CREDIT)):
+            credit = headline[separator.end() :].casefold().removeprefix("the ")
+            if credit and (credit in known or _DOMAIN.fullmatch(credit)):
+                headline = headline[: separator.start()]
+                break
+        else:
+            break
+    return headline
+
+
+def bare(headline: str, source: str | None = None) -> str:
+    """Also without labels such as `UPDATE 2-`."""
+    text = without_credits(headline, source)
+    label = _LABEL.match(text)
+    return (text[label.end() :] if label else text) or text
+
+
+def normalised(headline: str, source: str | None = None) -> str:
+    """Equal for two headlines that differ only in case, punctuation, labels and credits."""
+    text = unicodedata.normalize("NFKC", bare(headline, source)).casefold()
+    return " ".join(_WORD.findall(text)) or text
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

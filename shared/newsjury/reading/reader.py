@@ -1,0 +1,90 @@
+"""Reads a story: its companies, the tone toward each, what happened and how much it matters."""
+
+import re
+from collections.abc import Iterable
+
+from newsjury.events.news import MAX_HEADLINE_CHARS
+from newsjury.events.reading import Reading
+from newsjury.market.snapshots import SnapshotView
+from newsjury.reading.impact import gist_of, mention_of
+from newsjury.reading.linking import link
+from newsjury.reading.model import TextModel, Tone
+from newsjury.reading.text import plain_text
+from newsjury.reading.wording import BODY_CHARS, Wording, examine
+from newsjury.reading.words import Span
+
+MOST_MENTIONS = 16
+MARKUP_CHARS = 40_000
+"""Enough of a marked-up body to yield `BODY_CHARS` of text."""
+UNREAD = Tone(score=0.0, label="neutral", confidence=0.1)
+"""The tone of a text in another language. The model would answer, but only by guessing."""
+
+
+def read(
+    model: TextModel,
+    view: SnapshotView,
+    headline: str,
+    body: str = "",
+    tickers: Iterable[str] = (),
+    target: str | None = None,
+) -> Reading:
+    """With a `target` name, `tone` and `tone_label` are toward it."""
+    headline, body = plain_text(headline[:MARKUP_CHARS])[:MAX_HEADLINE_CHARS], start_of(body)
+    wording = skim(view, headline, body, tickers)
+    span = _find(view, wording, plain_text(target[:MAX_HEADLINE_CHARS])) if target else None
+    reading = interpret(model, wording, span)
+    if target and not span:
+        return reading.model_copy(update={"flags": (*reading.flags, "target_not_found")})
+    return reading
+
+
+def start_of(body: str) -> str:
+    """The part of a body that is read, as plain text."""
+    return plain_text(body[:MARKUP_CHARS])[:BODY_CHARS]
+
+
+def skim(view: SnapshotView, headline: str, body: str, tickers: Iterable[str]) -> Wording:
+    """The cheap half of `read`, for plain text: enough to tell whether a story is wanted."""
+    return examine(headline, body, link(view, headline, body, tuple(tickers))[:MOST_MENTIONS])
+
+
+def interpret(model: TextModel, wording: Wording, target: Span | None = None) -> Reading:
+    """The other half, which asks the model."""
+    spans = list(dict.fromkeys(filter(None, [*(each.span for each in wording.links), target])))
+    model_says = model.classify(wording.text, spans)
+    tones = dict(zip(spans, model_says.target_tones, strict=True))
+
+    def toward(span: Span | None) -> Tone:
+        if not wording.in_english:
+            return UNREAD
+        return tones[span] if span else model_says.tone
+
+    gist, tone = gist_of(wording, model_says), toward(target)
+    return Reading(
+        mentions=tuple(mention_of(each, toward(each.span), gist) for each in wording.links),
+        tone=tone.score,
+        tone_label=tone.label,
+        confidence=tone.confidence,
+        topic=model_says.topic,
+        signal_type=gist.signal_type,
+        is_event=gist.genre == "event",
+        impact=gist.impact,
+        flags=() if wording.in_english else ("unknown_language",),
+        genre=gist.genre,
+        happenings=gist.happenings,
+        figures=wording.figures,
+        authority=wording.authority,
+        trades=wording.trades,
+    )
+
+
+def _find(view: SnapshotView, wording: Wording, target: str) -> Span | None:
+    """Where the headline names the target, in these words or by another of its names."""
+    if not target:
+        return None
+    pattern = rf"(?<!\w){re.escape(target)}(?!\w)"
+    for flags in (re.NOFLAG, re.IGNORECASE):
+        if found := re.search(pattern, wording.text, flags):
+            return found.span()
+    meant = {each.ticker for each in link(view, target, "", (target,))}
+    return next((each.span for each in wording.links if each.ticker in meant), None)

@@ -1,0 +1,103 @@
+"""Which of a headline's companies a happening befalls."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
+from newsjury.reading.phrases import Match, word_set
+from newsjury.reading.words import COMPANY, Words
+
+_LIST_WORDS = (",", "and")
+_PREPOSITIONS = ("for", "at", "of", "from", "against", "on", "with", "to", "by", "into")
+
+
+class Cast(NamedTuple):
+    """A headline's words and its companies."""
+
+    text: str
+    words: Words
+    at: dict[int, Link]
+    """The companies that the headline names, by their position among the words."""
+    tagged: tuple[str, ...]
+    """Subjects that only the body or the producer names."""
+
+
+def cast_of(text: str, words: Words, links: Sequence[Link]) -> Cast:
+    by_offset = {link.span[0]: link for link in reversed(links) if link.span}
+    at = {
+        position: by_offset[offset]
+        for position, (token, offset) in enumerate(zip(*words, strict=True))
+        if token == COMPANY
+    }
+    tagged = [
+        link.ticker
+        for link in links
+        if link.relevance >= SUBJECT_RELEVANCE and link not in at.values()
+    ]
+    return Cast(text, words, at, tuple(tagged))
+
+
+def befallen(cast: Cast, match: Match[str], role: str) -> tuple[str, ...]:
+    if not any(link.relevance >= SUBJECT_RELEVANCE for link in cast.at.values()):
+        return cast.tagged
+    if role == "any":
+        positions = list(cast.at)
+    elif role == "object":
+        positions = _objects(cast, match) or _subjects(cast, match)
+    else:
+        positions = _subjects(cast, match)
+    tokens = cast.words.tokens
+    return tuple(
+        cast.at[position].ticker
+        for position in positions
+        if cast.at[position].relevance >= SUBJECT_RELEVANCE
+        and tokens[position + 1] not in word_set("RELATIVE")
+    )
+
+
+def _objects(cast: Cast, match: Match[str]) -> list[int]:
+    """The company within the phrase or soon after it, and those listed with it."""
+    tokens = cast.words.tokens
+    for position in range(match.start + 1, min(match.end + 3, len(tokens))):
+        if position in cast.at:
+            return _listed_with(cast, position, step=1)
+        if position >= match.end and tokens[position] in word_set("CAUSE by from , : ;"):
+            break
+    return []
+
+
+def _subjects(cast: Cast, match: Match[str]) -> list[int]:
+    tokens = cast.words.tokens
+    nearest = max((position for position in cast.at if position <= match.start), default=None)
+    if nearest is None:
+        inside = [position for position in cast.at if position < match.end]
+        follows = match.end + 1 in cast.at and tokens[match.end] in _PREPOSITIONS
+        return inside or ([match.end + 1] if follows else [])
+    if _another_acts(cast, nearest, match.start):
+        return []
+    listed = _listed_with(cast, nearest, step=-1)
+    # In "a deal with A, B misses estimates", A belongs to the first clause.
+    return listed[:1] if tokens[listed[-1] - 1] in _PREPOSITIONS else listed[::-1]
+
+
+def _listed_with(cast: Cast, position: int, step: int) -> list[int]:
+    listed = [position]
+    while cast.words.tokens[position + step] in _LIST_WORDS and position + 2 * step in cast.at:
+        position += 2 * step
+        listed.append(position)
+    return listed
+
+
+def _another_acts(cast: Cast, company: int, start: int) -> bool:
+    """Whether an unknown company stands between: "A falls as supplier cuts outlook"."""
+    tokens, offsets = cast.words
+    if not word_set("RELATIVE").isdisjoint(tokens[company + 1 : start]):
+        return True
+    name = start - 1
+    return (
+        name - 1 > company
+        and tokens[name - 1] in word_set("CAUSE")
+        and tokens[name] not in word_set("quarter STATE WATCHDOG OFFICER")
+        and cast.text[offsets[name]].isupper()
+        and cast.text[offsets[start]].islower()
+    )

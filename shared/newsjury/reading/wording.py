@@ -1,0 +1,109 @@
+"""All that can be told from a text's wording alone, before the model reads it."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from newsjury.events.base import SignalType
+from newsjury.events.reading import Figure, Genre, Happening
+from newsjury.reading.catalogue import PUBLIC_TYPES, authorities, trades
+from newsjury.reading.figures import MOST_FIGURES, figures_in
+from newsjury.reading.genres import COMMENTARY_WEIGHT, genre_of
+from newsjury.reading.happenings import Sighting, sightings, weighed
+from newsjury.reading.headline import without_credits
+from newsjury.reading.language import is_english
+from newsjury.reading.linking import Link
+from newsjury.reading.phrases import Match, PhraseBook, word_set
+from newsjury.reading.roles import Cast, cast_of
+from newsjury.reading.words import words_of
+
+BODY_CHARS = 3_000
+"""Only this much of a body is read."""
+
+_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}[.!])\s+(?=[A-Z])")
+
+
+class Wording(NamedTuple):
+    text: str
+    """The headline without its credits."""
+    links: tuple[Link, ...]
+    in_english: bool = True
+    genre: Genre = "other"
+    happenings: tuple[Happening, ...] = ()
+    """Empty unless the genre is `event`."""
+    signal_type: SignalType | None = None
+    """Of the strongest happening mentioned, also in an opinion or a preview."""
+    figures: tuple[Figure, ...] = ()
+    authority: str | None = None
+    trades: tuple[str, ...] = ()
+    has_macro_word: bool = False
+
+    @property
+    def may_be_public(self) -> bool:
+        """False if no reading by the model could make this macro or policy news."""
+        return self.has_macro_word or self.signal_type in PUBLIC_TYPES
+
+
+@cache
+def _names() -> tuple[PhraseBook[str], PhraseBook[str]]:
+    return (
+        PhraseBook({name: row.phrases for name, row in authorities().items()}),
+        PhraseBook({name: row.phrases for name, row in trades().items()}),
+    )
+
+
+def examine(headline: str, body: str, links: Sequence[Link]) -> Wording:
+    """Takes plain text, and the links that were found in it."""
+    text = without_credits(headline)
+    links = tuple(
+        link._replace(span=None) if link.span and link.span[1] > len(text) else link
+        for link in links
+    )
+    if not is_english(text):
+        return Wording(text, links, in_english=False)
+    words = words_of(text, [link.span for link in links if link.span])
+    cast, figures = cast_of(text, words, links), figures_in(text)
+    named, goods = (book.find(words.tokens) for book in _names())
+    banks = [match for match in named if authorities()[match.key].bank]
+    found = sightings(cast, figures, names_a_bank=bool(banks))
+    genre, reported, commented = genre_of(words.tokens, found)
+    lead = max(reported or found, key=lambda each: each.kind.impact, default=None)
+    authority = _authority(banks if lead and lead.kind.central_bank else named, lead)
+    if lead and reported and lead.kind.details:
+        details, body_figures = _details(body, lead, cast)
+        reported, figures = [*reported, *details], (*figures, *body_figures)[:MOST_FIGURES]
+    happenings = weighed(reported, figures, authority, COMMENTARY_WEIGHT if commented else 1.0)
+    return Wording(
+        text,
+        links,
+        genre=genre,
+        happenings=happenings,
+        signal_type=lead.kind.type if lead else None,
+        figures=figures,
+        authority=authority,
+        trades=tuple(dict.fromkeys(match.key for match in goods)),
+        has_macro_word=not word_set("MACRO").isdisjoint(words.tokens),
+    )
+
+
+def _authority(named: Sequence[Match[str]], lead: Sighting | None) -> str | None:
+    """The one that acts: the last before the happening, or else the first in the headline."""
+    before = [match for match in named if lead and match.start <= lead.match.start]
+    if before:
+        return max(before, key=lambda match: (match.end, -match.start)).key
+    return named[0].key if named else None
+
+
+def _details(body: str, lead: Sighting, cast: Cast) -> tuple[list[Sighting], tuple[Figure, ...]]:
+    """The outcome, from the first sentence of the body that gives one."""
+    for sentence in _SENTENCE_END.split(body[:BODY_CHARS]):
+        alone = cast._replace(text=sentence, words=words_of(sentence), at={}, tagged=lead.tickers)
+        details = [
+            each
+            for each in sightings(alone, (), names_a_bank=lead.kind.central_bank)
+            if each.match.key in lead.kind.details and each.stage == "done"
+        ]
+        if details:
+            return details, figures_in(sentence)
+    return [], ()
