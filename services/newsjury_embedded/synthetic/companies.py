@@ -1,0 +1,136 @@
+"""Companies that do not exist: their names, businesses, links and characters."""
+
+import datetime as dt
+import random
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from newsjury.errors import UserError
+from newsjury.events.facts.base import Fact
+from newsjury.events.facts.reference import Company, PeerLink, SupplyLink
+
+SOURCE = "synthetic"
+RIVALS = 3
+"""Companies come in groups of competitors: the fewest that give each one a peer valuation."""
+
+
+class Character(NamedTuple):
+    """Each figure runs from -1 to +1."""
+
+    trend: float = 0.0
+    """Of the price. At 0 the price is a random walk that nothing else in the market foretells."""
+    quality: float = 0.0
+    """Growth, margins and debt."""
+    flows: float = 0.0
+    """How hard brokers, foreigners and insiders buy."""
+    halted: bool = False
+    """Since the last session."""
+
+
+class Business(NamedTuple):
+    noun: str
+    industry: str
+    sector: str
+    product: str
+    suffix: str = ""
+    """Broker and foreign flows exist only in Jakarta, so two businesses are listed there."""
+    supplies_previous: bool = False
+
+
+BANKS = Business("Bank", "Diversified Banks", "Financials", "mobile banking app", ".JK")
+_IT = "Information Technology"
+BUSINESSES = (
+    Business("Semiconductors", "Semiconductors", _IT, "AI chip"),
+    Business("Optics", "Semiconductor Materials & Equipment", _IT, "etching tool", "", True),
+    BANKS,
+    Business("Foods", "Packaged Foods & Meats", "Consumer Staples", "noodle brand", ".JK"),
+    Business("Motors", "Automobile Manufacturers", "Consumer Discretionary", "electric van"),
+    Business("Gears", "Automotive Parts & Equipment", "Consumer Discretionary", "axle", "", True),
+    Business("Pharma", "Pharmaceuticals", "Health Care", "migraine drug"),
+    Business("Petroleum", "Integrated Oil & Gas", "Energy", "jet fuel blend"),
+)
+
+CAST = (
+    Character(trend=0.9, quality=0.9, flows=0.8),
+    Character(trend=0.1, quality=0.3),
+    Character(trend=-0.8, quality=-0.8, flows=-0.7),
+    Character(trend=0.6, quality=0.7, flows=0.5),
+    Character(trend=0.9, quality=-1.0, flows=0.2),
+    Character(trend=-0.3, quality=0.1, halted=True),
+    Character(trend=0.7, quality=0.8, flows=0.9),
+    Character(trend=-0.1, quality=0.9, flows=-0.9),
+    Character(trend=-0.6, quality=-0.4, flows=-0.8),
+    Character(trend=0.4, quality=0.5, flows=0.7),
+    Character(quality=-0.1, flows=0.1),
+    Character(trend=-0.5, quality=-0.7, flows=0.8),
+)
+"""The first companies of a market: winners, losers, conflicts and a halt."""
+
+# Their counts share no factor, so counting through all three at once repeats no name.
+# fmt: off
+_STEMS = (
+    "Fable", "Mock", "Ersatz", "Dummy", "Figment", "Pseudo", "Myth", "Sham", "Placebo", "Phantom",
+    "Bogus", "Decoy", "Unreal", "Mirage", "Pretend", "Notion", "Feign", "Dream", "Story",
+)
+_ENDINGS = (
+    "wick", "well", "ton", "more", "dale", "ford", "gate", "brook", "haven", "field", "crest",
+    "stone", "port", "ridge", "vale", "shire", "bury", "land", "holm", "mere", "worth", "cliff",
+    "thorpe", "grove", "by", "nook", "peak",
+)
+# fmt: on
+_JOINTS = ("", "a", "e", "i", "o", "u", "y", "s", "l", "n")
+MOST_COMPANIES = len(_STEMS) * len(_ENDINGS) * len(_JOINTS)
+
+
+class InventedCompany(NamedTuple):
+    ticker: str
+    name: str
+    business: Business
+    character: Character
+
+    @property
+    def in_jakarta(self) -> bool:
+        return self.business.suffix == ".JK"
+
+    def stamp(self, known_at: dt.datetime) -> dict[str, Any]:
+        """The fields that every dated fact about the company has."""
+        return {"subject": self.ticker, "source": SOURCE, "known_at": known_at}
+
+
+def invent(characters: Sequence[Character]) -> tuple[InventedCompany, ...]:
+    if not 0 < len(characters) <= MOST_COMPANIES:
+        raise UserError(f"a generated market has from 1 to {MOST_COMPANIES:,} companies")
+    return tuple(_company(number, each) for number, each in enumerate(characters))
+
+
+def cast_of(count: int, dice: random.Random) -> list[Character]:
+    extras = range(count - len(CAST))
+    drawn = [Character(*(round(dice.triangular(-1, 1), 2) for _ in range(3))) for _ in extras]
+    return [*CAST, *drawn][: max(count, 0)]
+
+
+def reference_facts(companies: Sequence[InventedCompany]) -> Iterator[Fact]:
+    for number, company in enumerate(companies):
+        ticker, business = company.ticker, company.business
+        yield Company(
+            subject=ticker,
+            source=SOURCE,
+            name=company.name,
+            aliases=(company.name.split()[0],),
+            sector=business.sector,
+            industry=business.industry,
+        )
+        for rival in companies[number - number % RIVALS : number]:
+            yield PeerLink(subject=ticker, source=SOURCE, peer=rival.ticker)
+        if business.supplies_previous:
+            customers = companies[number - number % RIVALS - RIVALS :][:RIVALS]
+            for customer in dict.fromkeys((customers[0], customers[number % RIVALS])):
+                yield SupplyLink(subject=ticker, source=SOURCE, customer=customer.ticker)
+
+
+def _company(number: int, character: Character) -> InventedCompany:
+    stem, ending = _STEMS[number % len(_STEMS)], _ENDINGS[number % len(_ENDINGS)]
+    joint = _JOINTS[number // (len(_STEMS) * len(_ENDINGS))]
+    business = BUSINESSES[number // RIVALS % len(BUSINESSES)]
+    ticker = f"Z{stem[:2]}{joint}{ending[:2]}".upper() + business.suffix
+    return InventedCompany(ticker, f"{stem}{joint}{ending} {business.noun}", business, character)
