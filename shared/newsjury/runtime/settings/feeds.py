@@ -1,7 +1,164 @@
 """The live feeds and their keys."""
 
-from newsjury.runtime.settings.base import Section
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
+from pydantic_settings import NoDecode
+
+from newsjury.runtime.settings.base import Names, Positive, Section
+
+
+def _base_url(url: str, scheme: str = "http") -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in (scheme, f"{scheme}s") or not parts.hostname:
+        raise ValueError(f"expected a URL that starts with {scheme}s:// or {scheme}://")
+    return url.rstrip("/")
+
+
+def _feed_address(url: SecretStr) -> SecretStr:
+    _base_url(url.get_secret_value())
+    return url
+
+
+def _split_addresses(value: object) -> object:
+    """A comma may be part of a URL, so it separates only where the next one starts."""
+    if not isinstance(value, str):
+        return value
+    words = value.replace(",http", " http").replace('","', " ").split()
+    return [url for word in words if (url := word.strip("[]\"',"))]
+
+
+def _fit_for_a_header(secret: SecretStr) -> SecretStr:
+    text = secret.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("it holds a character that is not plain ASCII")
+    return SecretStr(text)
+
+
+def _has_an_email_address(contact: str) -> str:
+    if "@" not in contact or not (contact.isascii() and contact.isprintable()):
+        raise ValueError("expected a name and an e-mail address in ASCII: Acme ops@acme.example")
+    return contact.strip()
+
+
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+SocketUrl = Annotated[str, AfterValidator(lambda url: _base_url(url, "ws"))]
+Key = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
+Seconds = Annotated[float, Field(gt=0, le=31 * 86_400)]
+FeedUrls = Annotated[
+    tuple[Annotated[SecretStr, AfterValidator(_feed_address)], ...],
+    NoDecode,
+    BeforeValidator(_split_addresses),
+]
 
 
 class FeedSettings(Section):
-    pass
+    feeds: Names = ("all",)
+    """The sources to run: `all`, `none`, some names, or exceptions as in `all,-stocktwits`."""
+    feed_seconds: dict[str, Seconds] = Field(default_factory=dict)
+    """Seconds between polls by source, in place of its own: `NEWSJURY_FEED_SECONDS__RSS=30`."""
+    feed_lookback_minutes: int = Field(default=60, ge=0, le=1_440)
+    """A source's first poll publishes stories up to this old, and only archives older ones."""
+    feed_timeout_seconds: Seconds = 30
+    """The longest that one request may take, with its whole reply."""
+    feed_max_bytes: Positive = 32_000_000
+    """The largest reply that is read, once unpacked."""
+    feed_silence_seconds: Seconds = 900
+    """A stream that sends nothing for this long is opened anew."""
+
+    rss_urls: FeedUrls = ()
+    """RSS or Atom feeds to follow, separated by spaces or commas."""
+    youtube_channels: Names = ()
+    """Ids of YouTube channels to follow. They start with `UC`."""
+    subreddits: Names = ("stocks", "investing", "wallstreetbets")
+    """The subreddits whose new posts are read."""
+    fred_series: Names = ("DGS10", "DGS2", "T10Y2Y", "VIXCLS", "FEDFUNDS", "CPIAUCSL", "UNRATE")
+    """The FRED series to keep up to date."""
+    federal_register_agencies: Names = (
+        "industry-and-security-bureau",
+        "foreign-assets-control-office",
+        "trade-representative-office-of-united-states",
+        "federal-trade-commission",
+        "antitrust-division",
+        "executive-office-of-the-president",
+    )
+    """The agencies whose documents are read, as federalregister.gov spells them in addresses."""
+    sec_contact: Annotated[str, AfterValidator(_has_an_email_address)] | None = None
+    """Your name and e-mail address, which the SEC requires. It is sent to nobody else."""
+
+    alpaca_key_id: Key | None = None
+    """With `alpaca_secret_key`, turns on Alpaca's news and its stream."""
+    alpaca_secret_key: Key | None = None
+    """The secret of `alpaca_key_id`."""
+    benzinga_api_key: Key | None = None
+    """Turns on Benzinga's news."""
+    polygon_api_key: Key | None = None
+    """Turns on the news of Polygon, now called Massive."""
+    finnhub_api_key: Key | None = None
+    """Turns on Finnhub's company news."""
+    alpha_vantage_api_key: Key | None = None
+    """Turns on Alpha Vantage's news."""
+    alpha_vantage_daily_calls: Positive = 25
+    """The most calls to Alpha Vantage in a UTC day."""
+    alpha_vantage_timezone: str = "UTC"
+    """The zone of Alpha Vantage's times, which its replies do not state."""
+    newsapi_api_key: Key | None = None
+    """Turns on NewsAPI's search for the watched companies."""
+    newsapi_daily_calls: Positive = 100
+    """The most calls to NewsAPI in a UTC day."""
+    reddit_client_id: Key | None = None
+    """With `reddit_client_secret`, turns on Reddit."""
+    reddit_client_secret: Key | None = None
+    """The secret of `reddit_client_id`."""
+    sectors_api_key: Key | None = None
+    """Turns on the Sectors API for watched Indonesian tickers."""
+    sectors_daily_credits: Positive = 100
+    """The most Sectors credits to spend in a UTC day."""
+    tavily_api_key: Key | None = None
+    """Turns on web search through Tavily."""
+    tavily_daily_searches: Positive = 30
+    """The most searches that the feeds make in a UTC day. Each watched ticker takes five."""
+
+    alpaca_url: BaseUrl = "https://data.alpaca.markets"
+    """Where Alpaca's REST API is."""
+    alpaca_stream_url: SocketUrl = "wss://stream.data.alpaca.markets"
+    """Where Alpaca's stream is."""
+    alpha_vantage_url: BaseUrl = "https://www.alphavantage.co"
+    """Where Alpha Vantage is."""
+    benzinga_url: BaseUrl = "https://api.benzinga.com"
+    """Where Benzinga's API is."""
+    federal_register_url: BaseUrl = "https://www.federalregister.gov"
+    """Where the Federal Register is."""
+    federal_reserve_url: BaseUrl = "https://www.federalreserve.gov"
+    """Where the Federal Reserve's releases are."""
+    finnhub_url: BaseUrl = "https://finnhub.io"
+    """Where Finnhub is."""
+    fred_url: BaseUrl = "https://fred.stlouisfed.org"
+    """Where FRED's downloads are."""
+    halts_url: BaseUrl = "https://www.nasdaqtrader.com"
+    """Where Nasdaq's feed of trading halts is."""
+    headlines_url: BaseUrl = "https://feeds.finance.yahoo.com"
+    """Where Yahoo Finance's headline feeds are."""
+    newsapi_url: BaseUrl = "https://newsapi.org"
+    """Where NewsAPI is."""
+    polygon_url: BaseUrl = "https://api.massive.com"
+    """Where Polygon's API is."""
+    reddit_url: BaseUrl = "https://oauth.reddit.com"
+    """Where Reddit's API is."""
+    reddit_login_url: BaseUrl = "https://www.reddit.com"
+    """Where Reddit gives out tokens."""
+    sec_url: BaseUrl = "https://www.sec.gov"
+    """Where the SEC's ticker list and archives are."""
+    sec_data_url: BaseUrl = "https://data.sec.gov"
+    """Where the SEC's submissions and company facts are."""
+    sectors_url: BaseUrl = "https://api.sectors.app"
+    """Where the Sectors API is."""
+    stocktwits_url: BaseUrl = "https://api.stocktwits.com"
+    """Where StockTwits' API is."""
+    tavily_url: BaseUrl = "https://api.tavily.com"
+    """Where Tavily's API is."""
+    yfinance_url: BaseUrl | None = None
+    """Sends all of yfinance's requests to this address in place of Yahoo's hosts."""
+    youtube_url: BaseUrl = "https://www.youtube.com"
+    """Where YouTube's channel feeds are."""
