@@ -11,6 +11,9 @@ from newsjury.errors import UserError
 GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"
 MAX_UNPACKED_BYTES = 2**30
+MAX_PACKING_RATIO = 200
+"""Real tables shrink to a twentieth at best. Only a file that is made to swell goes past this."""
+ALWAYS_UNPACKED_BYTES = 2**24
 BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -21,6 +24,7 @@ BOMS = {
 OTHER_SCRIPTS = ["gb18030", "big5", "cp932", "euc_kr", "cp1251", "cp1253", "cp1255", "cp1256"]
 
 _DECLARED = re.compile(rb"<\?xml[^>]{0,100}encoding=[\"']([\w-]+)")
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _HIGH_RUNS = re.compile(rb"[\x80-\xff]+")
 
 
@@ -28,12 +32,22 @@ def unpacked(data: bytes) -> bytes:
     if not data.startswith(GZIP):
         return data
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
+        content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(_room(len(data)) + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise UserError(f"the gzip file is damaged: {error}") from None
-    if len(data) > MAX_UNPACKED_BYTES:
-        raise UserError("it unpacks to more than the limit of 1 GB; split it")
-    return data
+    refuse_swelling(len(data), len(content))
+    return content
+
+
+def refuse_swelling(packed_bytes: int, unpacked_bytes: int) -> None:
+    if unpacked_bytes > _room(packed_bytes):
+        raise UserError(
+            f"it unpacks to more than the limit of 1 GB or {MAX_PACKING_RATIO} times its size"
+        )
+
+
+def _room(packed_bytes: int) -> int:
+    return min(max(packed_bytes * MAX_PACKING_RATIO, ALWAYS_UNPACKED_BYTES), MAX_UNPACKED_BYTES)
 
 
 def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
@@ -46,7 +60,7 @@ def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
             return _tidy(data.decode(encoding)), None
         except UnicodeError as error:
             raise UserError(f"the text is not valid {encoding}: {error}") from None
-    if b"\0" in data[:1000].rstrip(b"\0"):
+    if b"\0" in data[:1000] and _CONTROL.search(data[:1000]):
         return "", None
     try:
         return _tidy(data.decode()), None
@@ -56,8 +70,8 @@ def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
 
 
 def _tidy(text: str) -> str:
-    """Without byte order marks, which joined files repeat, or the end mark of DOS."""
-    return text.replace("\ufeff", "").rstrip("\x1a\0")
+    """Without byte order marks, which joined files repeat, NUL padding or the end mark of DOS."""
+    return text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
 
 
 def _unicode_form(data: bytes) -> str | None:

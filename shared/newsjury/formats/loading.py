@@ -17,6 +17,7 @@ from newsjury.events.news import NewsItem
 from newsjury.formats.cells import shown
 from newsjury.formats.decoding import ZIP
 from newsjury.formats.importers import importers_for, matches
+from newsjury.formats.importers.plain import kinds_in
 from newsjury.formats.news import news_format
 from newsjury.formats.options import ReadOptions
 from newsjury.formats.paths import File, files_in
@@ -153,6 +154,8 @@ def _may_list_companies(file: File, options: ReadOptions) -> bool:
 
 def _facts(source: Source) -> tuple[str, list[Fact]] | None:
     importers = importers_for(source)
+    if not importers and kinds_in(source):
+        raise UserError("the plain form needs a known_at column: when each row became public")
     facts = [fact for importer in importers for fact in importer.read(source)]
     return (", ".join(importer.name for importer in importers), facts) if importers else None
 

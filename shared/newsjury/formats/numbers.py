@@ -19,7 +19,9 @@ _NUMBER = re.compile(
     rf" ?(?P<scale>{'|'.join(EXPONENTS)})?(?P<closed>\)?) ?(?:%|{_CURRENCY})?(?P<after>[-)]?)",
     re.IGNORECASE | re.ASCII,
 )
-_LOOKALIKES = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019", "--   '")
+_LOOKALIKES = str.maketrans(
+    "\u2212\u2013\u00a0\u202f\u2009\u2019０１２３４５６７８９．，－％", "--   '0123456789.,-%"
+)
 
 
 def _digits(group: str, mark: str) -> re.Pattern[str]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from newsjury.errors import UserError
+from newsjury.events.news import MAX_NESTING
 from newsjury.formats.cells import BadValue, key
 from newsjury.formats.grid import Body, Grid
 
@@ -120,4 +121,6 @@ def _json_line(line: str) -> Any:
 def _cause(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         return f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"
-    return "nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
+    if isinstance(error, RecursionError):
+        return f"nested deeper than the limit of {MAX_NESTING}"
+    return "a number is too long"

@@ -168,6 +168,7 @@ class Row:
             return None
         if not isinstance(moment, dt.datetime):
             moment = dt.datetime.combine(moment, LAST_SECOND if end_of_day else dt.time())
+            zone = zone or self.table._zone or dt.UTC
         return self._in_utc(moment, zone)
 
     def time_on(

@@ -19,7 +19,8 @@ from newsjury.formats.tables import Row
 from newsjury.market import symbols
 
 TICKER = ("ticker", "symbol")
-MAY_BE_TICKERS = ("subject", "customer", "peer")
+TICKER_FIELDS = ("subject", "customer", "peer")
+NOT_ABOUT_A_TICKER = ("macro", "brokers", "industry_ratios", "call_tally", "plan_tally")
 TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Getter = Callable[[Row, str], Any]
@@ -32,11 +33,14 @@ def plain_row(fact: Fact) -> dict[str, Any]:
 
 def _recognises(source: Source) -> bool:
     """Without `known_at`, a `kind` column may well be some vendor's."""
-    if not source.table.has("kind"):
-        return False
-    models = [model for cell in source.table.cells("kind")[:100] if (model := _model(cell))]
-    undated = any(not model.model_fields["known_at"].is_required() for model in models)
-    return source.table.has("known at") or undated
+    undated = any(not model.model_fields["known_at"].is_required() for model in kinds_in(source))
+    return source.table.has("kind", "known at") or undated
+
+
+def kinds_in(source: Source) -> list[type[Fact]]:
+    """The kinds of fact that the first rows name."""
+    cells = source.table.cells("kind")[:100] if source.table.has("kind") else ()
+    return list(filter(None, map(_model, cells)))
 
 
 def _read(source: Source) -> Iterator[Fact]:
@@ -81,8 +85,9 @@ def _fields(source: Source, row: Row, model: type[Fact]) -> dict[str, Any]:
         if get is Row.text and source.json is not None and isinstance(cell, str):
             fields[name] = cell
         elif cell is not None and (value := get(row, name)) is not None:
-            ticker = symbols.normalize(value) if name in MAY_BE_TICKERS else None
-            fields[name] = ticker if ticker in source.directory else value
+            fields[name] = value
+    for name in () if model.kind in NOT_ABOUT_A_TICKER else fields.keys() & TICKER_FIELDS:
+        fields[name] = symbols.normalize(fields[name]) or fields[name]
     return fields
 
 

@@ -33,7 +33,9 @@ def _series_columns(source: Source) -> list[str]:
         known_schedule(name) or (_stem(source) == name and name not in source.directory)
         for name in ids
     )
-    return ids if is_fred else []
+    # Beside a series in capitals, as FRED writes it, `Remarks` is no series.
+    certain = [name for name in ids if name.isupper() or known_schedule(name)]
+    return (certain or ids) if is_fred else []
 
 
 def _read(source: Source) -> Iterator[MacroValue]:

@@ -25,7 +25,7 @@ IDX_NAME = (*NAME, "nama perusahaan", "nama")
 _DATES_OF_A_LIST = frozenset(map(key, (*LISTED_ON, "date added", "date first added")))
 # A table that merely has a company's name beside its prices, trades or news is no list.
 _OF_OTHER_DATA = re.compile(
-    r"date(?!d)|^time|period|quarter|close$|float|headline|title|transaction|revenue|^text$"
+    r"date(?!d)|^time|period|quarter(?!s)|close$|float|headline|title|transaction|revenue|^text$"
 )
 _KIND_OF_SHARE = re.compile(
     r"(?: -)? (?:Class [A-C] )?(?:Common Stock|(?:Common|Ordinary|American Depositary) Shares).*"
