@@ -1,10 +1,61 @@
-from hypothesis import HealthCheck, settings
+import os
+import uuid
 
-settings.register_profile(
+import hypothesis
+import pytest
+
+from newsjury.runtime.context import Context
+from newsjury.runtime.kafka.log import connect
+from newsjury.runtime.memory_cache import MemoryCache
+from newsjury.runtime.memory_log import MemoryLog
+from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.topics import prepare_topics
+
+pytest_plugins = ["tests.support.servers"]
+
+hypothesis.settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    suppress_health_check=[HealthCheck.too_slow],
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
-settings.load_profile("seeded")
+hypothesis.settings.load_profile("seeded")
+
+# No test may see the developer's own settings, and so their servers or keys.
+for name in [name for name in os.environ if name.startswith("NEWSJURY_")]:
+    del os.environ[name]
+Settings.model_config["env_file"] = None
+
+
+@pytest.fixture
+def settings():
+    return Settings()
+
+
+@pytest.fixture
+def server_settings(kafka_bootstrap, redis_url):
+    """Topics and keys of the test's own, on real servers."""
+    name = f"test-{uuid.uuid4().hex[:8]}"
+    return Settings(
+        kafka_bootstrap=kafka_bootstrap,
+        redis_url=redis_url,
+        topic_prefix=f"{name}.",
+        redis_prefix=f"{name}:",
+        ops_port=0,
+    )
+
+
+@pytest.fixture
+async def memory_context(settings):
+    context = Context(settings, MemoryLog(), MemoryCache(settings.cache_max_signals))
+    await prepare_topics(context.log, settings)
+    return context
+
+
+@pytest.fixture
+async def server_context(server_settings):
+    async with connect(server_settings) as log, open_cache(server_settings) as cache:
+        await prepare_topics(log, server_settings)
+        yield Context(server_settings, log, cache)

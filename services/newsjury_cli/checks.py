@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from newsjury.errors import UserError
 from newsjury.runtime.context import Context
+from newsjury.runtime.dead_letters import letter_offsets
 from newsjury.runtime.redis_cache import open_cache, redis_location
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.topics import check_topics, topic_specs
@@ -77,9 +78,7 @@ async def _group(context: Context, service: str, group: str, topic: str) -> Chec
 
 
 async def _dead_letters(context: Context) -> Check:
-    log = context.log
-    partitions = await log.partitions(context.topics.dead_letters)
-    starts, ends = await log.starts(partitions), await log.ends(partitions)
-    if count := sum(ends[p] - starts[p] for p in partitions):
+    starts, ends = await letter_offsets(context)
+    if count := sum(ends[p] - starts[p] for p in ends):
         return Check("dead letters", "warning", f"{count:,}; see `newsjury dead-letters list`")
     return Check("dead letters", "ok", "none")

@@ -2,16 +2,29 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TypeVar
 
 from newsjury.runtime.context import Context
 from newsjury.runtime.kafka.log import connect
 from newsjury.runtime.log import LogError
 from newsjury.runtime.logs import quiet_libraries
 from newsjury.runtime.redis_cache import open_cache
-from newsjury.runtime.settings import Settings
+from newsjury.runtime.settings import Settings, load_settings
 from newsjury.runtime.topics import prepare_topics
+
+T = TypeVar("T")
+
+
+def on_stack(work: Callable[[Context], Awaitable[T]], patience: float = 0) -> T:
+    """Runs a command's work on the stack that the settings name."""
+
+    async def run() -> T:
+        async with connected(load_settings(), patience=patience) as context:
+            return await work(context)
+
+    return asyncio.run(run())
 
 
 @asynccontextmanager

@@ -51,3 +51,8 @@ def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
     finally:
         if on_terminal:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def count_of(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"

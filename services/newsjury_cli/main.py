@@ -6,7 +6,8 @@ import sys
 import typer
 
 from newsjury_cli.commands import (
-    demo,
+    cache,
+    dead_letters,
     doctor,
     explain,
     load,
@@ -16,6 +17,7 @@ from newsjury_cli.commands import (
     run,
     synthesize,
     tail,
+    topics,
     up,
     watch,
 )
@@ -31,7 +33,6 @@ app = typer.Typer(
 )
 
 for command in (
-    demo.demo,
     replay.replay,
     read.read,
     synthesize.synthesize,
@@ -45,6 +46,9 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(watch.app, name="watch")
+app.add_typer(dead_letters.app, name="dead-letters")
+app.add_typer(cache.app, name="cache")
+app.add_typer(topics.app, name="topics")
 
 
 def _show_version(wanted: bool) -> None:

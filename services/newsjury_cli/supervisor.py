@@ -22,7 +22,6 @@ from newsjury_cli.servers.process import Child, is_listening
 from newsjury_cli.servers.redis import local_redis
 from newsjury_cli.services import SERVICES
 
-
 MAX_RESTART_DELAY_SECONDS = 30
 STEADY_SECONDS = 60
 BROKER_WAIT_SECONDS = 60
@@ -72,7 +71,8 @@ def _local_servers(settings: Settings) -> list[Child]:
     for name, address, port, make, setting in wanted:
         if address is None and is_listening(port):
             raise UserError(
-                f"port {port} is in use. To use that server, set NEWSJURY_{name.upper()}_{setting}; "
+                f"port {port} is in use. To use that server, set "
+                f"NEWSJURY_{name.upper()}_{setting}; "
                 f"to start one on another port, set NEWSJURY_LOCAL_{name.upper()}_PORT"
             )
         if address is None:

@@ -1,4 +1,4 @@
-"""The ingest loop. Each record on `news` ends as an item, filtered, a duplicate or a dead letter."""
+"""The ingest loop. A record on `news` ends as an item, filtered, a duplicate or a dead letter."""
 
 import asyncio
 

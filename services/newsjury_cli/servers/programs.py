@@ -67,8 +67,7 @@ def run(command: Sequence[str | Path], doing: str) -> None:
 def _install_command() -> str:
     if sys.platform == "darwin":
         return f"brew install {' '.join(each.homebrew for each in PACKAGES.values())}"
-    else:
-        return f"sudo apt-get install {' '.join(each.debian for each in PACKAGES.values())}"
+    return f"sudo apt-get install {' '.join(each.debian for each in PACKAGES.values())}"
 
 
 def _java_version(java: str) -> int:

@@ -23,4 +23,7 @@ ROSTER: tuple[Seat, ...] = (
     Seat(agent_id="sectorscan", role="news", lane="sentiment", weight=2),
     Seat(agent_id="fundamental", role="snapshot", lane="fundamental"),
     Seat(agent_id="technical", role="snapshot", lane="technical"),
+    Seat(agent_id="volume_flow", role="snapshot", lane="volume_flow"),
+    Seat(agent_id="catalyst", role="snapshot"),
+    Seat(agent_id="risk", role="snapshot"),
 )

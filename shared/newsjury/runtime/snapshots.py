@@ -24,11 +24,11 @@ async def publish_facts(log: Log, topics: Topics, facts: Iterable[Fact]) -> None
     await append(log, (Outgoing(topics.snapshots, *batch.record()) for batch in batched(facts)))
 
 
-async def read_table(log: Log, topics: Topics, kind: str | None = None) -> SnapshotTable:
-    """The facts on the topic now: all, or those of one kind."""
-    table = SnapshotTable()
+async def read_table(log: Log, topics: Topics, *kinds: str) -> SnapshotTable:
+    """The facts on the topic now: all, or those of the given kinds."""
+    table, keys = SnapshotTable(), tuple(f"{kind}/".encode() for kind in kinds)
     async for record in scan_topic(log, topics.snapshots):
-        if kind is None or (record.key or b"").startswith(f"{kind}/".encode()):
+        if not keys or (record.key or b"").startswith(keys):
             with suppress(ValidationError):  # Ingest has made it a dead letter.
                 table.apply(Batch.model_validate_json(record.value))
     return table

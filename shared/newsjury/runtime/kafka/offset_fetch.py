@@ -15,7 +15,7 @@ _send_unchecked = GroupCoordinator._send_req
 
 
 def raise_top_level_error(request: Any, response: Any) -> None:
-    if isinstance(request, OffsetFetchRequest) and getattr(response, "error_code", 0):
+    if isinstance(request, OffsetFetchRequest) and getattr(response, "error_code", None):
         raise errors.for_code(response.error_code)()
 
 

@@ -1,0 +1,59 @@
+PYTHON ?= python3
+DATA ?= ../shared/data
+BIN := .venv/bin
+PIP := -m pip install --quiet --disable-pip-version-check
+
+.DEFAULT_GOAL := help
+.PHONY: help install demo test lint format lock train evaluate clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+install: .venv/extras ## Put the newsjury command, with its extras, in .venv/bin
+
+demo: .venv/runtime ## Run everything in one process on a synthetic market (ARGS="--no-browser")
+	$(BIN)/newsjury demo $(ARGS)
+
+test: .venv/dev ## Run the tests, with real Kafka, Redis, Prometheus and Chromium (ARGS="-k join")
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev ## Check style, types and the layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/dev ## Mend what lint can mend
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+train: .venv-training/ready ## Train the reader on the labelled files in DATA
+	.venv-training/bin/python -m training.train --data $(DATA) $(ARGS)
+
+evaluate: .venv/dev ## Print the reader's accuracy on the held-out rows in DATA
+	$(BIN)/python -m training.evaluate --data $(DATA) $(ARGS)
+
+LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate --no-header
+lock: .venv/dev ## Lock the dependencies again (ARGS=--upgrade)
+	$(LOCK) --all-extras $(ARGS) -o requirements/dev.txt
+	$(LOCK) -c requirements/dev.txt --extra llm --extra yfinance -o requirements/extras.txt
+	$(LOCK) -c requirements/dev.txt -o requirements/runtime.txt
+
+clean: ## Remove the environments and caches
+	rm -rf .venv .venv-training .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "newsjury needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(PIP) -c requirements/dev.txt uv
+
+# uv is many times faster, but only pip reads pip's own configuration, such as a company's mirror.
+.venv/runtime .venv/extras .venv/dev: .venv/%: requirements/%.txt pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python .venv -r $< || $(BIN)/python $(PIP) -r $<
+	$(BIN)/uv pip install --quiet --python .venv --no-deps -e . || $(BIN)/python $(PIP) --no-deps -e .
+	@touch $@
+
+.venv-training/ready: requirements/training.txt | $(BIN)/uv
+	$(PYTHON) -m venv .venv-training
+	$(BIN)/uv pip install --quiet --python .venv-training -r $< -e .
+	@touch $@

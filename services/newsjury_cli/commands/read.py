@@ -1,0 +1,26 @@
+"""`newsjury read`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from newsjury_cli import options
+
+
+def read(
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            help="Plain headlines, or JSON Lines with `headline` and an optional `target` name. "
+            "Standard input by default.",
+            show_default=False,
+        ),
+    ] = None,
+    data: options.Data = None,
+    output_format: options.Format = None,
+) -> None:
+    """Print the companies, tone, topic and signal type of each line. Needs no servers."""
+    from newsjury_cli.line_reading import read_lines
+
+    read_lines(file, data, as_table=options.wants_table(output_format))

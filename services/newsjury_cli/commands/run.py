@@ -1,0 +1,36 @@
+"""`newsjury run`."""
+
+from typing import Annotated
+
+import typer
+
+from newsjury_cli.services import SERVICES
+
+
+def run(
+    service: Annotated[str, typer.Argument(help=f"One of: {', '.join(SERVICES)}.")],
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[AGENT]...", help="With `agents`: which to host. All by default."),
+    ] = None,
+) -> None:
+    """Run one service until it is told to stop."""
+    from functools import partial
+    from importlib import import_module
+
+    from newsjury.runtime.host import host
+    from newsjury.runtime.settings import load_settings
+
+    if service not in SERVICES:
+        raise typer.BadParameter(f"{service!r} is not one of {', '.join(SERVICES)}")
+    if agents and service != "agents":
+        raise typer.BadParameter("only `run agents` takes names of agents")
+    settings = load_settings()
+    seats = {seat.agent_id: seat for seat in settings.seats}
+    names = dict.fromkeys(name for each in agents or seats for name in each.split(",") if name)
+    if unknown := [name for name in names if name not in seats]:
+        raise typer.BadParameter(f"{unknown[0]!r} is not one of the agents: {', '.join(seats)}")
+    serve = import_module(SERVICES[service].module).serve
+    if service == "agents":
+        serve = partial(serve, seats=[seats[name] for name in names])
+    raise typer.Exit(host(service, serve, settings, SERVICES[service].ops_port))

@@ -1,0 +1,104 @@
+"""Reads the files that a command was given, and says on standard error what came of them."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import typer
+
+from newsjury.errors import UserError
+from newsjury.events.facts.base import Fact
+from newsjury.events.news import NewsItem
+from newsjury.formats.loading import read_facts, read_news
+from newsjury.formats.options import DateOrder, DecimalMark, ReadOptions
+from newsjury.formats.report import Entry, Loaded, Report, Skipped
+from newsjury.market.snapshots import SnapshotView
+from newsjury_cli.console import count_of, progress, say
+from newsjury_cli.moments import Window
+from newsjury_cli.options import as_usage_error
+
+T = TypeVar("T")
+
+SKIPS_SHOWN_PER_FILE = 50
+_LAST = dt.datetime.max.replace(tzinfo=dt.UTC)
+
+
+def time_of(news: NewsItem) -> dt.datetime | None:
+    """A replay's `as_of`."""
+    return news.received_at or news.published_at
+
+
+class Files:
+    def __init__(
+        self,
+        ticker: str | None = None,
+        timezone: str | None = None,
+        date_order: DateOrder | None = None,
+        decimal: DecimalMark | None = None,
+        encoding: str | None = None,
+        *,
+        name_each: bool = False,
+    ) -> None:
+        with as_usage_error():
+            self.options = ReadOptions(ticker, timezone, date_order, decimal, encoding)
+        self.report = Report(self._tell)
+        self._name_each = name_each
+        self._skips: Counter[str] = Counter()
+
+    def facts(self, paths: Iterable[Path] | None) -> Iterator[Fact]:
+        return self._with_progress(read_facts(paths or (), self.options, self.report))
+
+    def news(
+        self,
+        paths: Iterable[Path],
+        window: Window,
+        known: SnapshotView | None = None,
+        *,
+        keep_undated: bool = False,
+    ) -> list[NewsItem]:
+        """In time order, and in the files' order among equals. Undated items come last."""
+        wanted, dated = [], 0
+        for news in self._with_progress(read_news(paths, self.options, self.report, known)):
+            time = time_of(news)
+            dated += time is not None
+            if window.holds(time) if time else keep_undated:
+                wanted.append(news)
+        if not keep_undated:
+            for undated in self.report.undated:
+                self.report.add(undated)
+            if not dated:
+                raise UserError("no story has a date; add a column such as published_at")
+        if not wanted:
+            say(f"None of the {count_of(dated, 'story')} lies between --since and --until.")
+        return sorted(wanted, key=_order)
+
+    def finish(self) -> None:
+        """Ends the command with status 1 if a file in a folder could not be used."""
+        if skipped := len(self.report.skipped):
+            say(f"{count_of(skipped, 'row')} skipped.")
+        if failed := len(self.report.failed):
+            say(f"error: {count_of(failed, 'file')} could not be used; the rest were read")
+            raise typer.Exit(1)
+
+    def _with_progress(self, rows: Iterable[T]) -> Iterator[T]:
+        with progress("Reading files") as update:
+            for row in rows:
+                update(self.report.done, self.report.files)
+                yield row
+
+    def _tell(self, entry: Entry) -> None:
+        if isinstance(entry, Skipped):
+            self._skips[entry.file] += 1
+            if self._skips[entry.file] == SKIPS_SHOWN_PER_FILE + 1:
+                say(f"{entry.file}: further skipped rows are only counted")
+            if self._skips[entry.file] > SKIPS_SHOWN_PER_FILE:
+                return
+        if self._name_each or not isinstance(entry, Loaded):
+            say(str(entry))
+
+
+def _order(news: NewsItem) -> tuple[dt.datetime, dt.datetime]:
+    time = time_of(news) or _LAST
+    return time, news.updated_at or time

@@ -1,0 +1,47 @@
+"""Finds a signal by its id, or by the start of it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from newsjury.errors import UserError
+from newsjury.events.signal import Signal
+from newsjury.runtime.cache import CacheError
+from newsjury.runtime.context import Context
+from newsjury.runtime.scan import scan_topic
+from newsjury_cli.connection import on_stack
+from newsjury_cli.text_input import name_of, text_lines
+
+
+def signal_in_file(path: Path, start: str) -> Signal:
+    return _the_one((line for line in text_lines(path) if start in line), start, name_of(path))
+
+
+def signal_on_stack(start: str) -> Signal:
+    async def find(context: Context) -> Signal:
+        with suppress(CacheError):  # The topic has all that the cache has.
+            if cached := await context.cache.signal(start):
+                return Signal.model_validate_json(cached)
+        topic, key = context.topics.signals, start.encode()
+        records = scan_topic(context.log, topic)
+        return _the_one(
+            [r.value async for r in records if r.key and r.key.startswith(key)], start, topic
+        )
+
+    return on_stack(find)
+
+
+def _the_one(candidates: Iterable[str | bytes], start: str, place: str) -> Signal:
+    found: dict[str, Signal] = {}
+    for candidate in candidates:
+        with suppress(ValidationError):
+            signal = Signal.model_validate_json(candidate)
+            if signal.id.startswith(start):
+                found.setdefault(signal.id, signal)
+        if len(found) > 1:
+            raise UserError(f"several ids start with {start!r}, such as {' and '.join(found)}")
+    if not found:
+        raise UserError(f"there is no signal {start!r} in {place}")
+    return found.popitem()[1]

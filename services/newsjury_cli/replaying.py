@@ -1,0 +1,57 @@
+"""What the commands that run the pipeline on files share."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from newsjury.events.base import Profile
+from newsjury.events.news import NewsItem
+from newsjury.market.watchlist import parse_tickers, replacement
+from newsjury.runtime.settings import Settings, load_settings
+from newsjury_cli.console import count_of, progress, say
+from newsjury_cli.files import Files, time_of
+from newsjury_cli.options import as_usage_error
+from newsjury_cli.watching import mention_unknown
+from newsjury_embedded.replay import Decided, Replay
+
+END_OF_TIME = dt.datetime(9000, 1, 1, tzinfo=dt.UTC)
+
+
+def chosen_settings(watch: Sequence[str] | None, profile: Profile | None) -> Settings:
+    """The settings, with the options that outrank them."""
+    settings = load_settings()
+    with as_usage_error("--watch"):
+        tickers = parse_tickers(settings.watch if watch is None else watch)
+    changes = {"watch": tuple(tickers), "profile": profile or settings.profile}
+    return settings.model_copy(update=changes)
+
+
+def loaded_pipeline(settings: Settings, files: Files, data: Sequence[Path] | None) -> Replay:
+    pipeline = Replay(settings, files.facts(data))
+    pipeline.load(replacement((), settings.watch))
+    mention_unknown(pipeline.table.view(END_OF_TIME), settings.watch)
+    return pipeline
+
+
+def replayed(pipeline: Replay, stories: Sequence[NewsItem]) -> Iterator[Decided]:
+    """The signals of dated stories in time order. Says at the end what became of the rest."""
+    outcomes: Counter[str] = Counter()
+    with progress("Replaying") as update:
+        for done, news in enumerate(stories):
+            update(done, len(stories))
+            as_of = time_of(news)
+            assert as_of
+            outcome = pipeline.process(news, as_of)
+            if isinstance(outcome, Decided):
+                outcomes["signal"] += 1
+                yield outcome
+                continue
+            outcomes[outcome.outcome] += 1
+            if outcome.outcome == "dead_letter":
+                say(f"refused {news.headline[:60]!r}: {outcome.reason}")
+    say(
+        f"{count_of(len(stories), 'story')}: {count_of(outcomes['signal'], 'signal')}, "
+        f"{outcomes['filtered']:,} filtered, {count_of(outcomes['duplicate'], 'duplicate')}, "
+        f"{outcomes['dead_letter']:,} refused."
+    )

@@ -1,0 +1,36 @@
+"""Changing the watchlist, and what a user should be told about it."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+
+from newsjury.events.facts.control import Watch
+from newsjury.events.facts.reference import Company
+from newsjury.market.directory import directory
+from newsjury.market.snapshots import SnapshotView
+from newsjury.market.watchlist import watchlist
+from newsjury.runtime.context import Context
+from newsjury.runtime.snapshots import publish_facts, read_table
+from newsjury_cli.console import say
+
+
+async def change_watchlist(context: Context, tickers: Sequence[str], *, watched: bool) -> None:
+    table = await read_table(context.log, context.topics, Watch.kind, Company.kind)
+    view = table.view(datetime.now(UTC))
+    before = watchlist(view)
+    if watched:
+        mention_unknown(view, tickers)
+    elif absent := [ticker for ticker in tickers if ticker not in before]:
+        say(f"Not on the watchlist: {', '.join(absent)}")
+    changed = [ticker for ticker in tickers if (ticker in before) != watched]
+    facts = [Watch(subject=ticker, watched=watched) for ticker in changed]
+    await publish_facts(context.log, context.topics, facts)
+    after = ", ".join(sorted(before.symmetric_difference(changed)))
+    say(f"Watching {after or 'every company in the directory'}.")
+
+
+def mention_unknown(view: SnapshotView, tickers: Iterable[str]) -> None:
+    if unknown := [ticker for ticker in tickers if directory(view).get(ticker) is None]:
+        say(
+            f"Not in the company directory: {', '.join(unknown)}. Only symbols, not names, will "
+            "link news to them; docs/companies.md shows how to add a company."
+        )
