@@ -1,15 +1,18 @@
 """Copies `signals` into the cache. Its offsets live in the cache, so a flushed one refills."""
 
 from itertools import groupby
+from typing import Any
 
 import structlog
-from pydantic import ValidationError
+from pydantic import Field
+from pydantic_core import to_json
 
-from newsjury.events.signal import Signal
+from newsjury.events.base import Model, SignalType, Time, Urgency
 from newsjury.runtime import metrics
-from newsjury.runtime.cache import CachedSignal, CacheError
-from newsjury.runtime.context import POLL_SECONDS, Context
+from newsjury.runtime.cache import CachedSignal, CacheError, rank_of
+from newsjury.runtime.context import POLL_SECONDS, Context, together
 from newsjury.runtime.log import Partition, Record
+from newsjury_synthesizer.document_writer import write_documents
 
 BATCH = 50
 RETRY_SECONDS = 1.0
@@ -17,8 +20,31 @@ RETRY_SECONDS = 1.0
 logger = structlog.get_logger()
 
 
+class _TopSignal(Model):
+    urgency: Urgency
+    signal_type: SignalType
+
+
+class _Link(Model):
+    ticker: str
+
+
+class _Envelope(Model):
+    """The little that the cache must know of a signal. Most of its bytes are never decoded."""
+
+    id: str = Field(pattern=r"^[\w-]{1,200}$")
+    as_of: Time
+    top_signal: _TopSignal | None = None
+    tickers_linked: tuple[_Link, ...] = ()
+    cards: tuple[dict[str, Any], ...] = ()
+
+
 async def write_cache(context: Context) -> None:
     """Never makes the service unready: signals flow without the cache."""
+    await together(_write_signals(context), write_documents(context))
+
+
+async def _write_signals(context: Context) -> None:
     partitions = await context.log.partitions(context.topics.signals)
     reported = False
     while context.running:
@@ -67,11 +93,22 @@ def _cached(records: list[Record]) -> list[CachedSignal]:
     signals = []
     for record in records:
         try:
-            signal = Signal.model_validate_json(record.value)
-        except ValidationError:
+            signals.append(_index(record))
+        except ValueError:
             logger.warning("skipped a record that is no signal", offset=record.offset)
-            continue
-        rank = f"{signal.as_of:%Y%m%d%H%M%S%f}{signal.id}"
-        cards = {card.ticker: card.model_dump_json().encode() for card in signal.cards}
-        signals.append(CachedSignal(record.offset, signal.id, rank, record.value, cards))
     return signals
+
+
+def _index(record: Record) -> CachedSignal:
+    signal = _Envelope.model_validate_json(record.value)
+    top = signal.top_signal
+    return CachedSignal(
+        record.offset,
+        signal.id,
+        rank_of(signal.as_of, signal.id),
+        record.value,
+        cards={_Link.model_validate(card).ticker: to_json(card) for card in signal.cards},
+        linked=tuple(link.ticker for link in signal.tickers_linked),
+        urgency=top.urgency if top else "",
+        signal_type=top.signal_type if top else "",
+    )

@@ -1,0 +1,76 @@
+"""Who may ask: the checks on Host, Origin and the token."""
+
+import base64
+import hmac
+import ipaddress
+from collections.abc import Mapping
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException
+
+from newsjury.runtime.settings import Settings
+
+
+def check_host(headers: Mapping[str, str], settings: Settings) -> None:
+    """Without a token, a page could point its own name at 127.0.0.1 and so become same-origin."""
+    name = _name(headers.get("host", ""))
+    if not (settings.api_token or _is_loopback(name) or _is_allowed(name, settings)):
+        raise HTTPException(
+            403, "Host: not a name of this machine; add it to NEWSJURY_API_ALLOWED_HOSTS"
+        )
+
+
+def check_origin(headers: Mapping[str, str], settings: Settings, *, is_page: bool) -> None:
+    """Programs send neither header. Another site may link to the page, and do nothing else."""
+    origin = headers.get("origin")
+    if origin is not None:
+        same = origin.partition("://")[2].lower() == headers.get("host", "").lower()
+        foreign = not (same or _is_allowed(_name(origin), settings))
+    else:
+        foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_page
+    if foreign:
+        raise HTTPException(403, "Origin: pages on other origins may not use this API")
+
+
+def check_token(headers: Mapping[str, str], settings: Settings, *, is_api: bool) -> None:
+    if settings.api_token is None:
+        return
+    token = settings.api_token.get_secret_value().encode()
+    if any(hmac.compare_digest(token, each) for each in _offered(headers.get("authorization", ""))):
+        return
+    if is_api:
+        advice, challenge = "send the header `Authorization: Bearer TOKEN`", "Bearer"
+    else:
+        advice, challenge = "sign in with any name and the token as the password", "Basic"
+    raise HTTPException(
+        401,
+        f"the token is missing or wrong: {advice}",
+        {"WWW-Authenticate": f'{challenge} realm="newsjury"'},
+    )
+
+
+def _offered(authorization: str) -> list[bytes]:
+    """A browser's sign-in form has two fields, and the token may be in either."""
+    scheme, _, credentials = authorization.partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            return base64.b64decode(credentials).split(b":", 1)
+    return [credentials.strip().encode()] if scheme.lower() == "bearer" else []
+
+
+def _name(address: str) -> str:
+    """The host in `host:port` or in a URL; empty if there is none."""
+    with suppress(ValueError):
+        return urlsplit(address if "://" in address else f"//{address}").hostname or ""
+    return ""
+
+
+def _is_loopback(name: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(name).is_loopback
+    return name == "localhost"
+
+
+def _is_allowed(name: str, settings: Settings) -> bool:
+    return bool(name) and name in map(_name, settings.api_allowed_hosts)

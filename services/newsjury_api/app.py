@@ -1,0 +1,65 @@
+"""The HTTP application: its routes, and how errors read."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from starlette.types import ASGIApp
+
+from newsjury.errors import UserError
+from newsjury.events.base import DISCLAIMER
+from newsjury.runtime.cache import CacheError
+from newsjury_api.backend import Backend
+from newsjury_api.gate import Gate
+from newsjury_api.replies import Problem
+from newsjury_api.routes import jury, pages, signals, stream, submit, tickers, watchlist
+
+ROUTES = (signals, stream, tickers, jury, submit, watchlist)
+MOST_CAUSES = 3
+
+
+def make_app(backend: Backend) -> ASGIApp:
+    app = FastAPI(
+        title="newsjury",
+        summary="Governed, explainable trading signals from financial news.",
+        description=DISCLAIMER,
+        version=version("newsjury"),
+        docs_url=None,  # Both pages load their scripts from a CDN.
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={RequestValidationError: _invalid, UserError: _refused},
+    )
+    app.state.backend = backend
+    # The gate checks the token. Naming it here puts it into the OpenAPI document.
+    token = [Depends(HTTPBearer(auto_error=False))] if backend.settings.api_token else []
+    api = APIRouter(
+        dependencies=token,
+        responses={
+            422: {"model": Problem, "description": "The request cannot be used."},
+            "default": {"model": Problem, "description": "Refused, or a server is away."},
+        },
+    )
+    for module in ROUTES:
+        api.include_router(module.router)
+    app.include_router(api)
+    pages.add_to(app)
+    return Gate(app, backend.settings)
+
+
+async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+    """Names each field and why, without echoing the input."""
+    causes = []
+    for detail in error.errors()[:MOST_CAUSES]:
+        field = ".".join(str(part)[:60] for part in detail["loc"][1:] if part != "[key]")
+        cause = detail["msg"].removeprefix("Value error, ")
+        causes.append(f"{field}: {cause}" if field else cause)
+    return JSONResponse({"detail": "; ".join(causes)}, 422)
+
+
+async def _refused(_: Request, error: UserError) -> JSONResponse:
+    if isinstance(error, CacheError):
+        detail = f"{str(error).rstrip('.')}. Signals still flow on Kafka, and the cache catches up."
+        return JSONResponse({"detail": detail}, 503, {"Retry-After": "2"})
+    return JSONResponse({"detail": str(error)[:500]}, 422)

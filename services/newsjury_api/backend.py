@@ -1,0 +1,58 @@
+"""What the routes work with."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import Annotated, Literal, TypeVar
+
+from fastapi import Depends, HTTPException, Request
+
+from newsjury.runtime.context import Context
+from newsjury.runtime.log import LogError, Outgoing, append
+from newsjury_api.live import Live
+
+T = TypeVar("T")
+
+Mode = Literal["live", "synthetic", "replay"]
+"""Where the data comes from. The dashboard says so on every screen."""
+
+
+class Backend:
+    def __init__(self, context: Context, mode: Mode) -> None:
+        self.context = context
+        self.cache = context.cache
+        self.settings = context.settings
+        self.mode = mode
+        self.timeout = context.settings.api_timeout_ms / 1000
+        self.live = Live(context)
+        self.streams = 0
+        self.editing_watchlist = asyncio.Lock()
+        self.producer_failure: LogError | None = None
+
+    async def publish(self, news: bytes) -> None:
+        record = Outgoing(self.context.topics.news, None, news)
+        await self.on_log(append(self.context.log, [record]))
+
+    async def on_log(self, work: Awaitable[T]) -> T:
+        """Kafka's client waits for a broker without end, and a request must not."""
+        try:
+            async with asyncio.timeout(self.timeout):
+                return await work
+        except TimeoutError:
+            raise HTTPException(
+                503,
+                f"Kafka at {self.settings.kafka_servers} did not answer within "
+                f"{self.timeout:g} s; a write may still take effect when it is back",
+            ) from None
+        except LogError as error:
+            # A producer that has failed cannot be trusted again: the service is restarted.
+            self.producer_failure = error
+            self.context.stop.set()
+            raise HTTPException(503, str(error)) from None
+
+
+async def _backend(request: Request) -> Backend:
+    backend: Backend = request.app.state.backend
+    return backend
+
+
+UsesBackend = Annotated[Backend, Depends(_backend)]

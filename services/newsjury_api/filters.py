@@ -1,0 +1,60 @@
+"""The query parameters that choose signals, for the listing and the stream alike."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, get_args
+
+from fastapi import Depends, Query
+
+from newsjury.errors import UserError
+from newsjury.events.base import SignalType, Urgency
+from newsjury.market.symbols import normalize
+from newsjury_api.replies import BriefSignal, View
+
+
+def symbol(text: str) -> str:
+    if ticker := normalize(text):
+        return ticker
+    raise UserError(f"ticker: {text[:40]!r} is not a ticker symbol")
+
+
+@dataclass(frozen=True)
+class Filters:
+    ticker: str | None
+    urgencies: frozenset[str]
+    types: frozenset[str]
+    view: View
+
+    def allow(self, urgency: str, signal_type: str) -> bool:
+        urgent_enough = not self.urgencies or urgency in self.urgencies
+        return urgent_enough and (not self.types or signal_type in self.types)
+
+    def match(self, signal: BriefSignal) -> bool:
+        top = signal.top_signal
+        tickers = [card.ticker for card in signal.cards] + [e.ticker for e in signal.tickers_linked]
+        allowed = self.allow(top.urgency, top.signal_type) if top else self.allow("", "")
+        return allowed and self.ticker in (None, *tickers)
+
+
+def _choices(name: str, given: list[str] | None, literal: Any) -> frozenset[str]:
+    known = {choice.lower(): choice for choice in get_args(literal)}
+    words = [word.strip().lower() for text in given or () for word in text.split(",")]
+    if unknown := [word for word in words if word and word not in known]:
+        raise UserError(f"{name}: {unknown[0][:40]!r} is none of {', '.join(known.values())}")
+    return frozenset(known[word] for word in words if word)
+
+
+async def _filters(
+    ticker: Annotated[str, Query(description="Has a card for this ticker, or links it.")] = "",
+    urgency: Annotated[list[str] | None, Query(description="Such as `FLASH,ALERT`.")] = None,
+    signal_type: Annotated[list[str] | None, Query(description="Such as `earnings`.")] = None,
+    view: Annotated[View, Query(description="`brief` leaves out the evidence.")] = "full",
+) -> Filters:
+    return Filters(
+        symbol(ticker) if ticker else None,
+        _choices("urgency", urgency, Urgency),
+        _choices("signal_type", signal_type, SignalType),
+        view,
+    )
+
+
+UsesFilters = Annotated[Filters, Depends(_filters)]

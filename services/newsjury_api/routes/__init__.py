@@ -1,0 +1,1 @@
+"""The routes. Each module but `pages` exports a `router`."""

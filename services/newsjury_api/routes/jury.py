@@ -1,0 +1,80 @@
+"""The agents' health, and the ledger's record of their calls."""
+
+import statistics
+from collections import Counter, defaultdict
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from newsjury.events.base import Lane, Model, Time
+from newsjury.events.result import Status
+from newsjury.events.roster import Seat
+from newsjury.runtime.cache_documents import LEDGER, LedgerRecord
+from newsjury_api.backend import UsesBackend
+from newsjury_api.replies import BriefResult, BriefSignal, stored
+
+WINDOW = 50
+"""How many of the latest signals the agents are judged by."""
+LOST: tuple[Status, ...] = ("failed", "timed_out")
+
+router = APIRouter(prefix="/v1", tags=["jury"])
+
+
+class AgentHealth(Model):
+    agent_id: str
+    role: Literal["news", "snapshot"] | None = Field(description="Null if not in the settings.")
+    lane: Lane | None
+    health: Literal["idle", "healthy", "unsteady", "failing"] = Field(
+        description="`failing` lost the latest item, `unsteady` an earlier one."
+    )
+    results: dict[Status, int]
+    median_latency_ms: float | None
+    max_latency_ms: float | None
+    last_error: str | None
+
+
+class Jury(Model):
+    signals: int = Field(description="How many of the latest signals were looked at.")
+    latest_as_of: Time | None
+    agents: list[AgentHealth]
+
+
+@router.get("/agents")
+async def get_agents(backend: UsesBackend) -> Jury:
+    """How each agent fared in the latest signals."""
+    signals = [BriefSignal.model_validate_json(v) for v in await backend.cache.latest(WINDOW)]
+    seats = {seat.agent_id: seat for seat in backend.settings.seats}
+    answers: dict[str, list[BriefResult]] = defaultdict(list, {name: [] for name in seats})
+    for result in (result for signal in signals for result in signal.agents_breakdown):
+        answers[result.agent_id].append(result)
+    return Jury(
+        signals=len(signals),
+        latest_as_of=signals[0].as_of if signals else None,
+        agents=[_health(name, seats.get(name), results) for name, results in answers.items()],
+    )
+
+
+@router.get("/ledger", response_model=LedgerRecord)
+async def get_ledger(backend: UsesBackend) -> Response:
+    """Each agent's resolved calls, hits and weight, and how the `BUY` plans came out."""
+    return stored(await backend.cache.document(LEDGER) or LedgerRecord().encode())
+
+
+def _health(agent_id: str, seat: Seat | None, newest_first: list[BriefResult]) -> AgentHealth:
+    latencies = [each.latency_ms for each in newest_first if each.latency_ms is not None]
+    lost = [each for each in newest_first if each.status in LOST]
+    if not lost:
+        health = "healthy" if newest_first else "idle"
+    else:
+        health = "failing" if lost[0] is newest_first[0] else "unsteady"
+    return AgentHealth(
+        agent_id=agent_id,
+        role=seat.role if seat else None,
+        lane=seat.lane if seat else None,
+        health=health,
+        results=Counter(each.status for each in newest_first),
+        median_latency_ms=round(statistics.median(latencies), 3) if latencies else None,
+        max_latency_ms=max(latencies, default=None),
+        last_error=(lost[0].error or lost[0].status) if lost else None,
+    )

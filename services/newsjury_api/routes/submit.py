@@ -1,0 +1,88 @@
+"""Handing work to the pipeline: news, reviews, and scores to synthesize."""
+
+import asyncio
+import uuid
+from contextlib import aclosing, suppress
+from typing import Literal
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from pydantic import AliasChoices, Field
+
+from newsjury.errors import UserError
+from newsjury.events.base import Model, Profile, Time
+from newsjury.events.card import Card
+from newsjury.events.news import MAX_SUBJECTS, NewsItem
+from newsjury.events.signal import Signal
+from newsjury.governance.synthesize import SynthesisRequest, synthesize
+from newsjury.market.watchlist import parse_tickers
+from newsjury.runtime.cache import Arrival
+from newsjury_api.backend import Backend, UsesBackend
+from newsjury_api.replies import stored
+
+router = APIRouter(prefix="/v1", tags=["submit"])
+
+
+class Receipt(Model):
+    """Kafka has the item. Ingest may still drop it as a duplicate or as not watched."""
+
+    status: Literal["accepted"] = "accepted"
+
+
+class ReviewRequest(Model):
+    tickers: list[str] | str = Field(validation_alias=AliasChoices("tickers", "ticker"))
+    profile: Profile | None = None
+    as_of: Time | None = Field(default=None, description="Now, unless given.")
+
+
+@router.post("/news", status_code=202)
+async def publish_news(backend: UsesBackend, request: Request, news: NewsItem) -> Receipt:
+    """Puts one item on the `news` topic, as it was sent."""
+    if news.kind == "review":
+        _reviewed(list(news.tickers))
+    await backend.publish(await request.body())
+    return Receipt()
+
+
+@router.post("/analyze", response_model=Signal)
+async def analyze(backend: UsesBackend, review: ReviewRequest) -> Response:
+    """Publishes a review of some tickers, and answers with its signal: one card for each."""
+    request_id = uuid.uuid4().hex
+    news = NewsItem(
+        kind="review",
+        tickers=_reviewed(review.tickers),
+        profile=review.profile,
+        received_at=review.as_of,
+        source="api",
+        metadata={"request_id": request_id},
+    )
+    after = await backend.cache.last_event_id()
+    await backend.publish(news.encode())
+    with suppress(TimeoutError):
+        async with asyncio.timeout(backend.timeout):
+            return stored(await _signal_holding(backend, request_id.encode(), after))
+    raise HTTPException(
+        504,
+        f"the review was published, but its signal did not come within {backend.timeout:g} s; "
+        "`newsjury doctor` shows whether a service is down or behind",
+    )
+
+
+@router.post("/synthesize")
+async def synthesize_lenses(scores: SynthesisRequest) -> Card:
+    """Both lenses from your own lane scores. Needs neither Kafka nor Redis."""
+    return synthesize(scores)
+
+
+def _reviewed(given: list[str] | str) -> tuple[str, ...]:
+    tickers = parse_tickers([given] if isinstance(given, str) else given)
+    if not 1 <= len(tickers) <= MAX_SUBJECTS:
+        raise UserError(f"tickers: a review takes 1 to {MAX_SUBJECTS}, not {len(tickers):,}")
+    return tuple(tickers)
+
+
+async def _signal_holding(backend: Backend, mark: bytes, after: int) -> bytes:
+    async with aclosing(backend.live.read(after)) as events:
+        async for event in events:
+            if isinstance(event, Arrival) and mark in event.value:
+                return event.value
+    raise HTTPException(503, "the API is stopping; the review was published")

@@ -1,0 +1,93 @@
+"""The API service: binds its address, and serves until it is told to stop."""
+
+import asyncio
+import ipaddress
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import structlog
+import uvicorn
+
+from newsjury.errors import UserError
+from newsjury.runtime.context import Context, together
+from newsjury.runtime.settings import Settings
+from newsjury_api.app import make_app
+from newsjury_api.backend import Backend, Mode
+
+SHUTDOWN_SECONDS = 3
+
+logger = structlog.get_logger()
+
+
+async def serve(context: Context) -> None:
+    with listen(context.settings) as listener:
+        logger.info("listening", url=url_of(listener))
+        await serve_on(context, listener)
+
+
+def listen(settings: Settings) -> socket.socket:
+    host, port = settings.api_host.strip("[]"), settings.api_port
+    try:
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+    except (OSError, UnicodeError) as error:
+        raise UserError(f"api_host: cannot resolve {host!r}: {error}") from None
+    if not (settings.api_token or ipaddress.ip_address(address[0]).is_loopback):
+        raise UserError(
+            f"api_host: {host} is not a loopback address, so anyone who reaches it could read "
+            "and write: set NEWSJURY_API_TOKEN"
+        )
+    try:
+        return socket.create_server(address, family=family, backlog=1024)
+    except OSError as error:
+        raise UserError(
+            f"cannot listen on {host}:{port}: {os.strerror(error.errno or 0).lower()}; "
+            "choose another port with --port or NEWSJURY_API_PORT"
+        ) from None
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def serve_on(context: Context, listener: socket.socket, mode: Mode = "live") -> None:
+    backend = Backend(context, mode)
+    config = uvicorn.Config(
+        make_app(backend),
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        proxy_headers=False,  # Or any local client could choose the address that it is limited by.
+        server_header=False,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    server = _Server(config)
+
+    async def until_stopped() -> None:
+        await backend.live.follow()
+        server.should_exit = True
+
+    await together(server.serve([listener]), until_stopped())
+    if backend.producer_failure:
+        raise backend.producer_failure
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals belong to the process that hosts the service."""
+        yield
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """A client that has stopped reading would hold its connection open for ever."""
+        cut_off = asyncio.get_running_loop().call_later(SHUTDOWN_SECONDS - 1, self._abort)
+        await super().shutdown(sockets)
+        cut_off.cancel()
+
+    def _abort(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
