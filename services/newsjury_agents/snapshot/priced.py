@@ -8,7 +8,7 @@ from newsjury.events.assessment import Assessment, Citation
 from newsjury.market.indicators import PERIOD
 from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
 from newsjury.market.snapshots import SnapshotView
-from newsjury.market.universe import SESSIONS, universe
+from newsjury.market.universe import other_stocks
 from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
 from newsjury_agents.snapshot.worksheet import Worksheet
 
@@ -50,8 +50,8 @@ def priced(view: SnapshotView, ticker: str) -> Priced | str:
     if freshness.expired:
         return f"The last bar, of {bars.date()}, is too old."
     if len(bars) < FEWEST_BARS:
-        flags = f" ({', '.join(bars.flags)})" if bars.flags else ""
-        return f"Too few bars: {len(bars)} of the {FEWEST_BARS} needed{flags}."
+        too_few = f"Too few bars: {len(bars)} of the {FEWEST_BARS} needed."
+        return " ".join((too_few, *bars.caveats()))
     sheet = Worksheet(ticker)
     sheet.cite(bars.cite(stale=freshness.stale))
     sheet.flag(*freshness.flags, *bars.flags)
@@ -64,19 +64,18 @@ def against_market(view: SnapshotView, bars: PriceHistory) -> Comparison | None:
     """Against a loaded index that reaches the stock's last bar; else the other loaded stocks."""
     index = benchmark(view, bars.ticker)
     if index and index.ticker != bars.ticker and index.date() >= bars.date(-2):
-        recent = slice(-2 * SESSIONS, None)
+        recent = slice(-2 * QUARTER, None)
         levels = np.log(index.close[recent])
         if found := _aligned(bars, index.dates[recent], levels):
             return Comparison(index.ticker, *found, index.cite())
-    if market := universe(view, bars.ticker):
-        dates, returns = market.others(bars.ticker)
-        if found := _aligned(bars, dates, np.cumsum(returns)):
-            return Comparison("the other loaded stocks", *found, market.citation)
+    others = other_stocks(view, bars)
+    if others and (found := _aligned(bars, others.dates, np.cumsum(others.returns))):
+        return Comparison("the other loaded stocks", *found, others.citation)
     return None
 
 
 def _aligned(bars: PriceHistory, dates: Any, log_levels: Column) -> tuple[Column, Column] | None:
-    recent = slice(-SESSIONS - 1, None)
+    recent = slice(-QUARTER - 1, None)
     shared, ours, theirs = np.intersect1d(
         bars.dates[recent], dates, assume_unique=True, return_indices=True
     )

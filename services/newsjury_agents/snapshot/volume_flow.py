@@ -11,6 +11,7 @@ from newsjury.events.result import AgentResult
 from newsjury.market import indicators
 from newsjury.market.prices import Column, PriceHistory
 from newsjury.market.snapshots import SnapshotView
+from newsjury.market.trading import trading_state
 from newsjury_agents.snapshot.priced import MONTH, priced
 from newsjury_agents.snapshot.worksheet import Worksheet
 
@@ -34,6 +35,9 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     volume = np.nan_to_num(bars.volume)
     if np.count_nonzero(volume[-MONTH:]) < FEWEST_TRADED:
         return "Too few recent sessions have any volume."
+    at_a_limit = trading_state(view, ticker).circuit_state != "normal"
+    if at_a_limit and volume[-1] < volume[-MONTH - 1 : -1].mean():
+        return "The last session locked at a price limit, so its low volume says nothing."
     parts = {
         "balance": _balance(sheet, bars.close[-MONTH - 1 :], volume[-MONTH - 1 :]),
         "money_flow": _money_flow(sheet, bars, volume),
@@ -60,8 +64,8 @@ def _balance(sheet: Worksheet, close: Column, volume: Column) -> float:
         lead = f"Volume does not back the {'rise' if change > 0 else 'fall'}"
         sheet.flag("volume_divergence")
     sheet.say(
-        f"{lead}: in a month the price moved {{price_change_pct}}% and on-balance volume "
-        "{obv_change_pct}% of all shares traded.",
+        f"{lead}: in a month the price moved {{price_change_pct:+}}% and on-balance volume by "
+        "{obv_change_pct:+}% of all shares traded.",
         "flow",
         score,
     )

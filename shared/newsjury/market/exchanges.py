@@ -65,6 +65,11 @@ def market_of(ticker: str) -> str:
     return BENCHMARKS.get(ticker) or exchange_suffix(ticker)
 
 
+def is_index(ticker: str) -> bool:
+    """An index, or a fund that stands for a market."""
+    return ticker in BENCHMARKS or ticker.startswith("^")
+
+
 def exchange_of(ticker: str) -> Exchange:
     """Blank for a market that is not in the table."""
     return EXCHANGES.get(market_of(ticker), Exchange())

@@ -10,8 +10,10 @@ PERIOD = 14
 
 
 def rsi(close: Column, period: int = PERIOD) -> float:
-    """Wilder's relative strength index; 50 for a price that never moves."""
+    """Wilder's relative strength index; 50 for a price that has not moved in a whole period."""
     changes = np.diff(close)
+    if not changes[-period:].any():
+        return 50.0  # Else a suspended stock would keep the reading of its last day for ever.
     gain = _wilder(np.maximum(changes, 0), period)
     return _share(gain, _wilder(np.maximum(-changes, 0), period))
 

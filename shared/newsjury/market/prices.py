@@ -56,10 +56,19 @@ class PriceHistory:
     def nbytes(self) -> int:
         return 6 * self.close.nbytes
 
-    def describe(self) -> str:
-        """Enough to tell this series from another whose file has the same name."""
+    def caveats(self) -> list[str]:
+        """What a user must know about the basis of these prices."""
+        # Two files may have one name, so the series is told by its content too.
         basis = "as traded" if self.as_traded else "possibly adjusted"
-        return f"{self.source}, {basis}, from {self.date(0)}, last close {self.close[-1]:g}"
+        sentences = {
+            "other_price_series_ignored": "Its bars are on more than one price basis; only "
+            f"{self.source} is used ({basis}, from {self.date(0)}, last close {self.close[-1]:g}).",
+            "suspected_split": f"The jump on {self.suspected_split} looks like a split, though "
+            "none is on record, and is left out of every return.",
+            "split_after_last_bar": "A split took effect after the last bar, so prices are still "
+            "per old share.",
+        }
+        return [sentences[flag] for flag in self.flags if flag in sentences]
 
     def cite(self, *, stale: bool = False) -> Citation:
         return Citation(
@@ -72,7 +81,7 @@ class PriceHistory:
 
 
 def price_history(view: SnapshotView, ticker: str) -> PriceHistory | None:
-    return view.cached(build_history, ticker)
+    return view.cached(_history, ticker)
 
 
 def benchmark(view: SnapshotView, ticker: str) -> PriceHistory | None:
@@ -81,8 +90,7 @@ def benchmark(view: SnapshotView, ticker: str) -> PriceHistory | None:
     return max(filter(None, loaded), key=PriceHistory.date, default=None)
 
 
-def build_history(view: SnapshotView, ticker: str) -> PriceHistory | None:
-    """`price_history` without the cache, for a sweep over all tickers that would flush it."""
+def _history(view: SnapshotView, ticker: str) -> PriceHistory | None:
     bars = view.bars(ticker)
     if not len(bars.rows):
         return None

@@ -3,23 +3,24 @@
 import datetime as dt
 import math
 from bisect import bisect_right
-from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from newsjury.events.batch import Batch
 from newsjury.events.facts.base import Fact
-from newsjury.events.facts.prices import Bar
-from newsjury.market.bars import NO_ROWS, BarStore, KnownBars
+from newsjury.events.facts.prices import Bar, Split
+from newsjury.market.bars import NO_ROWS, BarStore, KnownBars, day_of
+from newsjury.market.bars_moves import daily_moves
+from newsjury.market.bars_sessions import Session, SessionStore
+from newsjury.market.exchanges import is_index, market_of
+from newsjury.market.snapshots_memos import Memo, Memos
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-MEMO_ENTRIES = 10_000
-MEMO_BYTES = 48_000_000
-"""The budget for cached results that state their size in `nbytes`, such as price histories."""
 LOAD_CHUNK = 20_000
 """How many facts of a stream are held as objects at a time."""
 DAY_SECONDS = 86_400
@@ -50,50 +51,16 @@ class _Series:
         return self._sorted
 
 
-class _Memo(NamedTuple):
-    value: Any
-    valid_from: float
-    valid_until: float
-    kinds: frozenset[str]
-    """The kinds of fact that were read to compute the value."""
-    version: int
-    """The table's version at the time."""
-
-
-class _Memos:
-    """The most recently used results, bounded by count and by size."""
-
-    def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, _Memo] = OrderedDict()
-        self._bytes = 0
-
-    def get(self, key: Hashable) -> _Memo | None:
-        memo = self._entries.get(key)
-        if memo is not None:
-            self._entries.move_to_end(key)
-        return memo
-
-    def put(self, key: Hashable, memo: _Memo) -> None:
-        self._drop(key)
-        self._entries[key] = memo
-        self._bytes += getattr(memo.value, "nbytes", 0)
-        while len(self._entries) > MEMO_ENTRIES or self._bytes > MEMO_BYTES:
-            self._drop(next(iter(self._entries)))
-
-    def _drop(self, key: Hashable) -> None:
-        if memo := self._entries.pop(key, None):
-            self._bytes -= getattr(memo.value, "nbytes", 0)
-
-
 class SnapshotTable:
     """All facts loaded so far. Applying a batch twice changes nothing."""
 
     def __init__(self, facts: Iterable[Fact] = ()) -> None:
         self._series: dict[str, dict[str, _Series]] = defaultdict(dict)
         self._bars = BarStore()
+        self._sessions = SessionStore()
         self._version = 0
         self._changed_in: dict[str, int] = {}
-        self._memos = _Memos()
+        self._memos = Memos()
         remaining = iter(facts)
         while chunk := list(islice(remaining, LOAD_CHUNK)):
             groups: dict[tuple[str, str], list[Fact]] = defaultdict(list)
@@ -116,6 +83,16 @@ class SnapshotTable:
         if changed:
             self._version += 1
             self._changed_in[kind] = self._version
+            if kind in (Bar.kind, Split.kind):
+                self._file_moves(subject)
+
+    def _file_moves(self, ticker: str) -> None:
+        rows = self._bars.by_subject.get(ticker)
+        if rows is None or is_index(ticker):
+            return
+        splits = self._series[Split.kind].get(ticker, _Series()).by_time()[1]
+        moves = daily_moves(KnownBars(rows, self._bars.origins), cast(list[Split], splits))
+        self._sessions.put(market_of(ticker), ticker, *moves)
 
 
 class SnapshotView:
@@ -162,6 +139,13 @@ class SnapshotView:
         known = self.count_past(cast(Sequence[float], rows["known_at"]))
         return KnownBars(rows[:known], store.origins)
 
+    def session(self, market: str, date: dt.date) -> Session:
+        """The known moves of a market's stocks on one day. Agents want `universe` instead."""
+        self._kinds.update((Bar.kind, Split.kind))
+        session = self._table._sessions.session(market, day_of(date), self._now)
+        self._narrow(session.known_at, session.changes_at)
+        return session
+
     def history(self, fact_type: type[F], subject: str) -> list[F]:
         """Every known version of every row, from all sources, in the order they became known."""
         if fact_type.kind == Bar.kind:
@@ -203,7 +187,7 @@ class SnapshotView:
         self._kinds |= memo.kinds
         return cast(T, memo.value)
 
-    def _compute(self, compute: Callable[["SnapshotView", *Args], Any], *args: *Args) -> _Memo:
+    def _compute(self, compute: Callable[["SnapshotView", *Args], Any], *args: *Args) -> Memo:
         inner = SnapshotView(self._table, self._as_of)
         try:
             value = compute(inner, *args)
@@ -212,9 +196,9 @@ class SnapshotView:
             self._narrow(inner._valid_from, inner._valid_until)
             self._kinds |= inner._kinds
         kinds = frozenset(inner._kinds)
-        return _Memo(value, inner._valid_from, inner._valid_until, kinds, self._table._version)
+        return Memo(value, inner._valid_from, inner._valid_until, kinds, self._table._version)
 
-    def _holds(self, memo: _Memo) -> bool:
+    def _holds(self, memo: Memo) -> bool:
         changed_in = self._table._changed_in
         return memo.valid_from <= self._now < memo.valid_until and (
             memo.version == self._table._version

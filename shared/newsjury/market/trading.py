@@ -39,7 +39,8 @@ def _trading_state(view: SnapshotView, ticker: str) -> TradingState:
     if history is None:
         return TradingState(halted=bool(halt), reason=halt)
     date = history.date()
-    if not halt and history.volume[-1] == 0:
+    idle = history.volume[-1] == 0
+    if not halt and idle and not _resumed_since(view, ticker, session_close(ticker, date)):
         halt = f"No shares traded on {date}."
     circuit = _circuit_state(view, history)
     floor = is_floor(ticker, history.close[-1])
@@ -64,14 +65,20 @@ def _halt_in_force(view: SnapshotView, ticker: str, history: PriceHistory | None
         return None
     halt = halts[begun - 1]
     date = local_date(ticker, halt.halted_at)
-    ends = halt.resumed_at or (session_close(ticker, date) if halt.pause else None)
-    if ends and view.count_past([ends.timestamp()]):
+    lapsed = halt.pause and view.count_past([session_close(ticker, date).timestamp()])
+    if lapsed or _resumed_since(view, ticker, halt.halted_at):
         return None
     traded = _last_traded(history) if history else None
     # The day of the halt has volume from before it, so only a later session counts.
     if traded and session_open(ticker, traded) > halt.halted_at:
         return None
     return f"Halted since {date}: {halt.reason.rstrip('.') or 'no reason given'}."
+
+
+def _resumed_since(view: SnapshotView, ticker: str, time: dt.datetime) -> bool:
+    """Any halt's end will do, since two sources may time one halt differently."""
+    ends = (each.resumed_at for each in view.rows(Halt, ticker))
+    return view.count_past(sorted(end.timestamp() for end in ends if end and end >= time)) > 0
 
 
 def _last_traded(history: PriceHistory) -> dt.date | None:

@@ -10,12 +10,15 @@ from newsjury.market.reports import next_report
 from newsjury.market.snapshots import SnapshotView
 from newsjury_agents.snapshot.catalyst.calendar import Calendar
 from newsjury_agents.snapshot.catalyst.dividend import dividend_points
+from newsjury_agents.snapshot.catalyst.research import research_findings
 from newsjury_agents.snapshot.worksheet import Worksheet
 
 EARNINGS_RISK_POINTS = 20
 EARNINGS_RISK_DAYS = 30
 IPO_WINDOW_DAYS = 90
 SPLIT_SCORE, REVERSE_SPLIT_SCORE = 0.1, -0.3
+CONFIDENCE = {"announced": 0.7, "estimated": 0.4, "research": 0.1}
+"""By the best that the calendar holds."""
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
@@ -30,13 +33,18 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     _split(view, sheet, calendar)
     _meeting(view, sheet, calendar)
     newly_listed = _ipo(view, sheet, calendar)
-    if not calendar.entries and not newly_listed:
+    research = research_findings(view, sheet)
+    dated = bool(calendar.entries) or newly_listed
+    if not dated and not research:
         return "No dividend, split, meeting, listing or report is known to lie ahead."
     opportunity = round(max(0.0, points - risk), 1)
     sheet.note("opportunity", opportunity, "of 100")
     entries = tuple(sorted(calendar.entries, key=lambda entry: entry.date))
-    confidence = 0.4 if all(entry.estimated for entry in entries) else 0.7
-    return sheet.assessment(opportunity / 100, confidence / (1 + stale), calendar=entries)
+    basis = "announced" if any(not entry.estimated for entry in entries) else "estimated"
+    confidence = CONFIDENCE[basis if dated else "research"] / (1 + stale)
+    found = sheet.assessment(opportunity / 100, confidence, calendar=entries)
+    findings = sorted((*found.findings, *research), key=lambda each: -abs(each.direction))
+    return found.model_copy(update={"findings": tuple(findings)})
 
 
 def _earnings(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> float:

@@ -32,5 +32,7 @@ class Calendar:
         self._sheet.cite(citation)
         self._sheet.note(f"{kind}_date", date.isoformat())
         self._sheet.note(f"days_to_{kind}", days, "days")
+        if estimated and not days:
+            return "any day now"
         soon = {0: "today", 1: "tomorrow"}.get(days, f"in {{days_to_{kind}}} days")
         return f"{'around' if estimated else 'on'} {{{kind}_date}}, {soon}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from newsjury.events.facts.prices import Dividend
 from newsjury.market.actions import dividends
-from newsjury.market.calendars import currency, session_open
+from newsjury.market.calendars import currency, next_session, session_open
 from newsjury.market.prices import PriceHistory, price_history
 from newsjury.market.quarters import payout_ratio
 from newsjury.market.snapshots import SnapshotView
@@ -20,7 +20,7 @@ FULL_YIELD_PCT = 8.0
 ESTIMATE_CERTAINTY = 0.6
 PAYOUT_GRADES = ((1.0, "payout_exceeds_earnings", 0.4), (0.8, "payout_high", 0.75))
 """Above each share of earnings: the flag, and what is left of the certainty."""
-YEAR = dt.timedelta(weeks=52)
+DAY, YEAR = dt.timedelta(days=1), dt.timedelta(weeks=52)
 ONE_CYCLE = dt.timedelta(days=345)
 """Short of a year, so that a payment and its counterpart of last year are not both counted."""
 SAME_PAYMENT = dt.timedelta(days=20)
@@ -64,7 +64,7 @@ def dividend_points(view: SnapshotView, sheet: Worksheet, calendar: Calendar) ->
 
 def _announced(view: SnapshotView, known: list[Dividend]) -> _Next | None:
     """The first that a buyer would still receive."""
-    ahead = [each for each in known if each.date >= view.today - dt.timedelta(days=1)]
+    ahead = [each for each in known if each.date >= view.today - DAY]
     gone = view.count_past([session_open(each.subject, each.date).timestamp() for each in ahead])
     ahead = [each for each in ahead[gone:] if each.date >= view.today]
     return _Next(ahead[0], ahead[0].date, False) if ahead else None
@@ -86,7 +86,7 @@ def _estimated(known: list[Dividend], today: dt.date) -> _Next | None:
         model, date = last, date if date < last.date + 1.5 * usual_gap else last.date + usual_gap
     if date + OVERDUE < today:
         return None
-    return _Next(model, max(date, today + dt.timedelta(days=1)), True)
+    return _Next(model, next_session(last.subject, max(date - DAY, today)), True)
 
 
 def _yields(sheet: Worksheet, known: list[Dividend], coming: _Next, bars: PriceHistory) -> float:

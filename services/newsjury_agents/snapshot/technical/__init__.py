@@ -5,15 +5,24 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots import SnapshotView
-from newsjury_agents.snapshot.priced import Priced, against_market, priced
+from newsjury_agents.snapshot.priced import MONTH, against_market, priced
 from newsjury_agents.snapshot.technical import activity, levels, trend
 
 WEIGHTS = {"trend": 0.35, "momentum": 0.30, "strength": 0.20, "rsi": 0.15}
 HEAVY_VOLUME_NUDGE = 0.1
+LEAST_TRADED = 0.25
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
-    return assess_subjects("technical", item, lambda ticker: snapshots.cached(assess, ticker))
+    result = assess_subjects("technical", item, lambda ticker: snapshots.cached(assess, ticker))
+    caveats = [
+        f"{each.ticker}: {caveat}"
+        for each in result.assessments
+        if (caveat := each.value("price_basis"))
+    ]
+    if not caveats:
+        return result
+    return result.model_copy(update={"reasoning": " ".join((result.reasoning, *caveats))})
 
 
 def assess(view: SnapshotView, ticker: str) -> Assessment | str:
@@ -22,7 +31,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
         return found
     bars, _, sheet = found
     prices = levels.price_levels(sheet, bars)
-    _note_the_basis(found)
+    sheet.note("price_basis", " ".join(bars.caveats()) or None)
     noise = trend.daily_noise(bars)
     readings = {
         "trend": trend.averages(sheet, bars, noise),
@@ -37,18 +46,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     agreement = abs(score) / strength if strength > 1e-9 else 0
     score += HEAVY_VOLUME_NUDGE * activity.volume_and_ranks(view, sheet, bars)
     activity.liquidity(view, sheet)
-    return found.assessment(score, 0.5 + 0.3 * agreement, prices=prices)
-
-
-def _note_the_basis(found: Priced) -> None:
-    bars, _, sheet = found
-    if "other_price_series_ignored" in bars.flags:
-        sheet.note("series_used", bars.describe())
-    if bars.suspected_split:
-        sheet.note("suspected_split_date", bars.suspected_split.isoformat())
-        sheet.say(
-            "The price jump on {suspected_split_date} looks like a split, though none is on "
-            "record, and is left out of every return.",
-            "risk",
-            -0.3,
-        )
+    # A chart of sessions without trades says little.
+    traded = float((bars.volume[-MONTH:] != 0).mean())
+    confidence = (0.5 + 0.3 * agreement) * max(LEAST_TRADED, traded)
+    return found.assessment(score, confidence, prices=prices)

@@ -7,12 +7,13 @@ spread over the same range.
 import math
 from statistics import fmean
 
+from newsjury.governance.wording import listed
 from newsjury.market import indicators
 from newsjury.market.prices import YEAR, PriceHistory
 from newsjury_agents.snapshot.priced import MONTH, QUARTER, Comparison
 from newsjury_agents.snapshot.worksheet import Worksheet
 
-AVERAGES = {20: "twenty-day", 50: "fifty-day", 200: "two-hundred-day"}
+AVERAGES = (20, 50, 200)
 RETURNS = {5: "a week", MONTH: "a month", QUARTER: "three months"}
 MOMENTUM_FROM = ((0.5, "strong"), (0.15, "up"), (-0.15, "flat"), (-math.inf, "down"))
 OVERBOUGHT, OVERSOLD = 70, 30
@@ -40,7 +41,7 @@ def averages(sheet: Worksheet, bars: PriceHistory, noise: float) -> float | None
     trend = "up" if above and not below else "down" if below and not above else "sideways"
     sheet.note("trend", trend)
     sides = [
-        f"{side} its {_listed([_average(days) for days in group])} average{'s' * (len(group) > 1)}"
+        f"{side} its {listed([_average(days) for days in group])} average{'s' * (len(group) > 1)}"
         for side, group in (("above", above), ("below", below))
         if group
     ]
@@ -57,7 +58,7 @@ def momentum(sheet: Worksheet, bars: PriceHistory, noise: float) -> float:
         sheet.note(f"return_{days}d_pct", 100 * (change - 1), "%")
     score = fmean(_reading(math.log(changes[days]), noise, days) for days in spans[1:])
     sheet.note("momentum", next(name for least, name in MOMENTUM_FROM if score >= least))
-    returns = _listed([f"{{return_{days}d_pct}}% in {RETURNS[days]}" for days in spans[1:]])
+    returns = listed([f"{{return_{days}d_pct:+}}% in {RETURNS[days]}" for days in spans[1:]])
     sheet.say(f"Momentum is {{momentum}}: the stock returned {returns}.", "chart", score)
     return score
 
@@ -75,7 +76,7 @@ def strength(sheet: Worksheet, versus: Comparison | None, noise: float) -> float
     if abs(score) >= NOTABLE:
         sheet.say(
             f"The stock {'led' if score > 0 else 'lagged'} {{market}} over the past month, "
-            "returning {own_return_20d_pct}% against {market_return_20d_pct}%.",
+            "returning {own_return_20d_pct:+}% against {market_return_20d_pct:+}%.",
             "chart",
             0.8 * score,
         )
@@ -84,7 +85,7 @@ def strength(sheet: Worksheet, versus: Comparison | None, noise: float) -> float
 
 def relative_strength_index(sheet: Worksheet, bars: PriceHistory) -> float:
     rsi = indicators.rsi(bars.close)
-    sheet.note("rsi", rsi, digits=2)
+    sheet.note("rsi", rsi)
     if rsi >= OVERBOUGHT:
         sheet.flag("overbought")
         sheet.say("RSI is {rsi}: overbought, so a buyer here is chasing the move.", "chart", -0.25)
@@ -99,8 +100,4 @@ def _reading(log_move: float, noise: float, sessions: float) -> float:
 
 
 def _average(days: int) -> str:
-    return f"{AVERAGES[days]} ({{vs_sma_{days}_pct}}%)"
-
-
-def _listed(phrases: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(phrases[:-1]), phrases[-1])))
+    return f"{days}-day ({{vs_sma_{days}_pct:+}}%)"

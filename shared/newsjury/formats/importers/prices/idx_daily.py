@@ -80,7 +80,8 @@ def _split(before: _Day, day: _Day) -> Split | None:
         return None
     ratio = day.shares / before.shares
     restated = before.bar.close / day.reference
-    if abs(ratio - 1) <= TICK_ROUNDING or not math.isclose(ratio, restated, rel_tol=TICK_ROUNDING):
+    unchanged = min(abs(ratio - 1), abs(restated - 1)) <= TICK_ROUNDING
+    if unchanged or not math.isclose(ratio, restated, rel_tol=TICK_ROUNDING):
         return None
     return Split(
         subject=bar.subject,

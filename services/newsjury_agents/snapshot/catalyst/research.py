@@ -1,0 +1,44 @@
+"""Stored web research, quoted for the thesis. It never moves the score."""
+
+import datetime as dt
+from typing import get_args
+
+from newsjury.agent import clamp
+from newsjury.events.assessment import Finding, Theme
+from newsjury.events.facts.research import Research, ResearchTopic
+from newsjury.market.snapshots import SnapshotView
+from newsjury_agents.snapshot.worksheet import Worksheet
+
+STALE, EXPIRED = dt.timedelta(days=7), dt.timedelta(days=30)
+MAX_CHARS = 280
+HEARSAY = 0.4
+"""How much of its tone a passage counts for, beside findings that were computed."""
+THEMES: dict[ResearchTopic, Theme] = {
+    "narrative": "growth",
+    "catalysts": "earnings",
+    "debates": "risk",
+    "positioning": "flow",
+    "comparable_cases": "sector",
+}
+
+
+def research_findings(view: SnapshotView, sheet: Worksheet) -> list[Finding]:
+    """Per topic, the most outspoken passage of the latest day that has one."""
+    rows = view.rows(Research, sheet.ticker)
+    recent = [row for row in rows if view.today - row.known_at.date() <= EXPIRED]
+    recent.sort(key=lambda row: (row.known_at.date(), abs(row.tone)))
+    best = {row.topic: row for row in recent}
+    return [_quoted(view, sheet, best[topic]) for topic in get_args(ResearchTopic) if topic in best]
+
+
+def _quoted(view: SnapshotView, sheet: Worksheet, row: Research) -> Finding:
+    date = row.known_at.date()
+    citation = row.cite(stale=view.today - date > STALE, url=row.url)
+    passage = " ".join(row.text[: 2 * MAX_CHARS].split())
+    passage = passage if len(passage) <= MAX_CHARS else f"{passage[:MAX_CHARS]}..."
+    text = f'Web research of {date} on {row.topic.replace("_", " ")}, unchecked: "{passage}"'
+    # A sentence is quoted only if its figures are among the values.
+    sheet.note(f"research_{row.topic}", text)
+    sheet.cite(citation)
+    direction = clamp(HEARSAY * row.tone / (1 + citation.stale))
+    return Finding(text=text, theme=THEMES[row.topic], direction=direction, citation=citation)
