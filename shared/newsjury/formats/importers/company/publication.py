@@ -4,15 +4,16 @@ import datetime as dt
 
 from newsjury.errors import UserError
 from newsjury.events.facts.company import cik_subject
-from newsjury.formats.cells import BadValue, shown
+from newsjury.formats.cells import shown
+from newsjury.formats.importers.prices.rows import ticker_of
 from newsjury.formats.source import Source
 from newsjury.formats.tables import LAST_SECOND, Row
 from newsjury.formats.zones import EASTERN
-from newsjury.market import symbols
 
 QUARTER_LAG = dt.timedelta(days=60)
 YEAR_LAG = dt.timedelta(days=120)
 """How long after its end an undated period is taken to be known."""
+EDGAR_OPENS = dt.time(6)
 TICKER = ("symbol", "ticker")
 
 
@@ -25,15 +26,24 @@ def assumed_known(period_end: dt.date, lag: dt.timedelta = QUARTER_LAG) -> dt.da
     return end_of_day(period_end + lag, dt.UTC)
 
 
-def ticker_of(text: object, suffix: str = "") -> str:
-    ticker = symbols.normalize(text) if isinstance(text, str) else None
-    if ticker is None:
-        raise BadValue(f"{shown(text)} is no ticker symbol" if text else "symbol: missing")
-    return f"{ticker}.{suffix}" if suffix and not symbols.exchange_suffix(ticker) else ticker
+def filed_or_assumed(filed: dt.date, period_end: dt.date) -> dt.datetime:
+    return end_of_day(filed) if filed > period_end else assumed_known(period_end)
+
+
+def published_at(filed: dt.date, accepted: dt.datetime | None) -> dt.datetime:
+    """What EDGAR accepts in the evening, it publishes on the next business day's morning."""
+    if accepted is None:
+        return end_of_day(filed)
+    return max(accepted, dt.datetime.combine(filed, EDGAR_OPENS, EASTERN))
+
+
+def filing_url(cik: int, accession: str, document: str = "") -> str | None:
+    folder = f"https://www.sec.gov/Archives/edgar/data/{cik}/{accession.replace('-', '')}"
+    return f"{folder}/{document}" if accession else None
 
 
 def row_ticker(row: Row, of_file: str | None) -> str:
-    return of_file or ticker_of(row.text(TICKER))
+    return of_file or ticker_of(row.need_text(TICKER))
 
 
 def file_ticker(source: Source, has_column: bool) -> str | None:

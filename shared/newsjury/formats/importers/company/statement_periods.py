@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from newsjury.errors import UserError
 from newsjury.formats.cells import BadValue
-from newsjury.formats.importers.company.publication import assumed_known, end_of_day
+from newsjury.formats.importers.company.publication import assumed_known, end_of_day, published_at
 from newsjury.formats.tables import Row, Table
 from newsjury.formats.zones import EASTERN
 from newsjury.market.quarters import SAME_PERIOD_DAYS, YEAR_DAYS
@@ -27,7 +27,6 @@ YEAR_LABELS = re.compile(r"fy ?\d{0,4}|12m|annual|year", re.IGNORECASE)
 QUARTER_LABELS = re.compile(r"3m|.{0,8}q[1-4].{0,8}", re.IGNORECASE)
 PARTIAL_LABELS = re.compile(r"ttm|ltm|ytd|[69]m|h[12]", re.IGNORECASE)
 HALF_YEAR_DAYS = range(170, 200)
-EDGAR_OPENS = dt.time(6)
 
 _CALENDAR_QUARTER = re.compile(
     r"(?P<year>\d{4})[ -]?q(?P<number>[1-4])|q(?P<number2>[1-4])[ /-]?(?P<year2>\d{4})",
@@ -91,8 +90,7 @@ def stated_known_at(row: Row, end: dt.date, lag: dt.timedelta) -> tuple[dt.datet
         return (max(assumed, end_of_day(released)) if released else assumed), False
     accepted = row.time(ACCEPTED, EASTERN)
     if accepted and _has_clock(row, ACCEPTED) and abs(accepted.date() - filed).days <= 4:
-        # What is accepted in the evening is published on the next business day's morning.
-        return max(accepted, dt.datetime.combine(filed, EDGAR_OPENS, EASTERN)), True
+        return published_at(filed, accepted), True
     return (row.need_time(dated_by) if _has_clock(row, dated_by) else end_of_day(filed)), True
 
 

@@ -1,0 +1,107 @@
+"""Insiders' open-market trades, as a score and a sentence."""
+
+import datetime as dt
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from newsjury.events.facts.flows import InsiderTrade
+from newsjury.market.filers import filed_by
+from newsjury.market.snapshots import SnapshotView
+from newsjury_agents.snapshot.worksheet import Worksheet
+
+WINDOW_DAYS = 90
+BEST, WORST = 0.8, -0.15
+"""Insiders buy for one reason and sell for many, so sales say little."""
+SERIOUS_PURCHASE = {"USD": 250e3, "EUR": 250e3, "GBP": 200e3, "CAD": 350e3, "IDR": 1e9}
+"""What one insider must spend to count in full. A sale must be twenty times as large."""
+SALE_FACTOR = 20
+UNSIZED = 0.5
+"""How much an insider counts when the trades' worth is unknown."""
+CLUSTER = 3
+
+
+@dataclass(frozen=True)
+class Side:
+    """The purchases, or the sales."""
+
+    trades: tuple[InsiderTrade, ...]
+    worth_by_insider: dict[str, float]
+    """Zero where no price was given in the currency at hand."""
+
+    @property
+    def worth(self) -> float:
+        return sum(self.worth_by_insider.values())
+
+    def strength(self, serious: float | None) -> float:
+        """From 0 to 1, rising with the number of insiders who traded a serious amount."""
+        each = (
+            min(1.0, worth / serious) if worth and serious else UNSIZED
+            for worth in self.worth_by_insider.values()
+        )
+        return math.tanh(sum(each) / CLUSTER)
+
+
+@dataclass(frozen=True)
+class Dealings:
+    bought: Side
+    sold: Side
+    currency: str | None
+    latest: InsiderTrade
+    score: float
+
+
+def insider_dealings(view: SnapshotView, ticker: str) -> Dealings | None:
+    """None when no open-market trade was made in the window. Awards and tax sales do not count."""
+    return view.cached(_dealings, ticker)
+
+
+def describe_dealings(sheet: Worksheet, dealings: Dealings, weight: float = 1.0) -> None:
+    sheet.note("insider_window_days", WINDOW_DAYS, "days")
+    clauses = []
+    for verb, side in (("bought", dealings.bought), ("sold", dealings.sold)):
+        people = len(side.worth_by_insider)
+        sheet.note(f"insiders_{verb}", people)
+        clause = f"{{insiders_{verb}}} insider{'s' * (people > 1)} {verb}"
+        if side.worth and dealings.currency:
+            size, scale = _scale(side.worth)
+            sheet.note(f"insiders_{verb}_worth", size, f"{dealings.currency} {scale}", 2)
+            clause += f" {dealings.currency} {{insiders_{verb}_worth}} {scale} of shares"
+        clauses.append(clause if people else f"none {verb}")
+    first, second = clauses if dealings.bought.trades else clauses[::-1]
+    text = f"In {{insider_window_days}} days, {first} on the open market and {second}."
+    sheet.say(text, "flow", weight * dealings.score)
+    sheet.cite(dealings.latest.cite(url=dealings.latest.url))
+
+
+def _dealings(view: SnapshotView, ticker: str) -> Dealings | None:
+    since = view.today - dt.timedelta(days=WINDOW_DAYS)
+    recent = {
+        trade.identity(): trade
+        for trade in filed_by(view, InsiderTrade, ticker)
+        if trade.code in "PS" and trade.shares and trade.date >= since
+    }
+    if not recent:
+        return None
+    trades = sorted(recent.values(), key=lambda trade: (trade.known_at, trade.identity()))
+    currency = trades[-1].currency
+    bought, sold = (_side([t for t in trades if t.code == code], currency) for code in "PS")
+    serious = SERIOUS_PURCHASE.get(currency or "")
+    score = BEST * bought.strength(serious) + WORST * sold.strength(
+        serious and serious * SALE_FACTOR
+    )
+    return Dealings(bought, sold, currency, (bought.trades or sold.trades)[-1], score)
+
+
+def _side(trades: list[InsiderTrade], currency: str | None) -> Side:
+    worth: dict[str, float] = defaultdict(float)
+    for trade in trades:
+        price = trade.price if trade.currency == currency else None
+        worth[trade.insider.casefold()] += trade.shares * (price or 0)
+    return Side(tuple(trades), dict(worth))
+
+
+def _scale(amount: float) -> tuple[float, str]:
+    scales = ((1e9, "billion"), (1e6, "million"))
+    size, name = next((scale for scale in scales if amount >= scale[0]), (1e3, "thousand"))
+    return amount / size, name

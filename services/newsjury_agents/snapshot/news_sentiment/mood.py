@@ -1,0 +1,55 @@
+"""The tone of a set of stories, how sure it is, and which way it is moving."""
+
+import datetime as dt
+from collections.abc import Sequence
+
+from newsjury_agents.snapshot.news_sentiment.stories import Story
+
+PRIOR_WEIGHT = 0.25
+"""Of an imagined neutral story, so that one weak article does not set the mood."""
+ENOUGH_STORIES = 3
+SURE = 0.6
+SPLIT = 0.3
+"""Coverage is split when less than this share of its tone is left after both sides cancel."""
+CLEAR_TONE = 0.15
+
+
+def tone_of(stories: Sequence[Story], today: dt.date, prior: float = PRIOR_WEIGHT) -> float:
+    total = sum(story.weight(today) for story in stories) + prior
+    return sum(story.weight(today) * story.tone for story in stories) / total if total else 0.0
+
+
+def label(tone: float) -> str:
+    if abs(round(tone, 6)) < CLEAR_TONE:
+        return "neutral"
+    return "positive" if tone > 0 else "negative"
+
+
+def agreement(stories: Sequence[Story]) -> float:
+    """1 when all stories that take a side take the same one, 0 when they cancel."""
+    tones = [story.tone for story in stories if abs(story.tone) >= CLEAR_TONE]
+    return abs(sum(tones)) / sum(map(abs, tones)) if tones else 1.0
+
+
+def doubt(stories: Sequence[Story]) -> str | None:
+    """Why these stories are not enough to go on, if so."""
+    if len(stories) < ENOUGH_STORIES:
+        return "thin_coverage"
+    sure = sum(story.confidence for story in stories) / len(stories) >= SURE
+    return None if sure and agreement(stories) >= SPLIT else "unsure_reading"
+
+
+def change_of_tone(stories: Sequence[Story], today: dt.date) -> float | None:
+    """The later half of the stories less the earlier. None if no time lies between the halves."""
+    ordered = sorted(stories, key=lambda story: story.citation.known_at)
+    if not ordered:
+        return None
+    middle = ordered[(len(ordered) - 1) // 2].citation.known_at
+    earlier = [story for story in ordered if story.citation.known_at <= middle]
+    later = ordered[len(earlier) :]
+    return tone_of(later, today, 0.0) - tone_of(earlier, today, 0.0) if later else None
+
+
+def trend(change: float | None) -> str:
+    names = {"positive": "improving", "neutral": "stable", "negative": "deteriorating"}
+    return names[label(change or 0.0)]

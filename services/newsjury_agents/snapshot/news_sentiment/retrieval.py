@@ -1,0 +1,56 @@
+"""Finds the archived documents about a company that bear on a question: BM25, fading with age."""
+
+import math
+import re
+from collections import Counter
+from functools import lru_cache
+
+from newsjury.market.snapshots import SnapshotView
+from newsjury_agents.snapshot.news_sentiment.archive import Document, articles, notices
+
+SATURATION, LENGTH_PENALTY = 1.2, 0.75
+"""BM25's k1 and b."""
+HALF_LIFE_DAYS = 14
+BASE_MATCH = 1.0
+"""Every document is about the company, so a new one counts even with no word in common."""
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|s|e)$")
+
+
+def retrieve(view: SnapshotView, ticker: str, query: str, limit: int = 5) -> list[Document]:
+    """The best matches among the documents known in the view, best first. No title repeats."""
+    shelf = view.cached(_shelf, ticker)
+    if not shelf:
+        return []
+    wanted = _terms(query).keys()
+    matches = [sorted(wanted & terms.keys()) for _, terms in shelf]
+    holders = Counter(term for shared in matches for term in shared)
+    mean_length = sum(terms.total() for _, terms in shelf) / len(shelf) or 1.0
+    today = view.today
+
+    def relevance(at: int) -> float:
+        document, terms = shelf[at]
+        damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * terms.total() / mean_length)
+        match = sum(
+            math.log(1 + (len(shelf) - holders[term] + 0.5) / (holders[term] + 0.5))
+            * (terms[term] * (SATURATION + 1) / (terms[term] + damping))
+            for term in matches[at]
+        )
+        age = (today - document.citation.known_at.date()).days
+        return (BASE_MATCH + match) * math.pow(0.5, age / HALF_LIFE_DAYS)
+
+    return [shelf[at][0] for at in sorted(range(len(shelf)), key=relevance, reverse=True)[:limit]]
+
+
+def _shelf(view: SnapshotView, ticker: str) -> list[tuple[Document, Counter[str]]]:
+    """Newest first, which settles ties."""
+    found = [*articles(view, ticker), *notices(view, ticker)]
+    found.sort(key=lambda each: each.citation.known_at)
+    distinct = {each.title.casefold(): each for each in found}
+    return [(each, _terms(f"{each.title} {each.text}")) for each in reversed(distinct.values())]
+
+
+@lru_cache(maxsize=4096)
+def _terms(text: str) -> Counter[str]:
+    return Counter(_ENDING.sub("", word) for word in _WORD.findall(text.casefold()))

@@ -1,0 +1,112 @@
+"""The trend of foreign purchases less sales, over 90 days and over the last week."""
+
+import datetime as dt
+import math
+from typing import NamedTuple
+
+from newsjury.events.facts.flows import ForeignFlow, Ownership
+from newsjury.market.calendars import currency
+from newsjury.market.snapshots import SnapshotView
+from newsjury_agents.snapshot.broker_books import IDR_BILLION, billions
+from newsjury_agents.snapshot.freshness import daily_freshness
+from newsjury_agents.snapshot.smart_money.witness import NOTABLE, Witness
+from newsjury_agents.snapshot.worksheet import Worksheet
+
+WINDOW = dt.timedelta(days=90)
+WEEK, FULL_HISTORY = 5, 40
+"""In sessions."""
+TREND_WEIGHT = 0.6
+"""The last week has the rest."""
+CLEAR_TREND, CLEAR_WEEK = 0.15, 0.3
+"""Net flow as a share of turnover. A short span swings further by chance."""
+OWNERSHIP_VALID = dt.timedelta(days=120)
+
+
+class _Session(NamedTuple):
+    net: float
+    turnover: float | None
+
+
+def judge_foreign_flow(view: SnapshotView, sheet: Worksheet) -> Witness | None:
+    known = view.history(ForeignFlow, sheet.ticker)
+    if not known:
+        return None
+    last = max(reversed(known), key=lambda flow: flow.date)
+    freshness = daily_freshness(view, sheet.ticker, last.date)
+    sessions, in_rupiah = _sessions([flow for flow in known if flow.date > last.date - WINDOW])
+    if freshness.expired or not any(session.net for session in sessions):
+        return None
+    sheet.cite(last.cite(stale=freshness.stale))
+    sheet.flag(*freshness.flags)
+    sheet.note("foreign_until", last.date.isoformat())
+
+    trend, week = _pressure(sessions, CLEAR_TREND), _pressure(sessions[-WEEK:], CLEAR_WEEK)
+    words = "flat" if abs(trend) < NOTABLE else "inflow" if trend > 0 else "outflow"
+    sheet.note("foreign_trend", words)
+    _describe(sheet, "foreign", sessions, in_rupiah, trend)
+    if len(sessions) > WEEK:
+        _describe(sheet, "foreign_week", sessions[-WEEK:], in_rupiah, 0.7 * week)
+    confidence = 0.35 + 0.25 * min(1.0, len(sessions) / FULL_HISTORY)
+    return Witness(TREND_WEIGHT * trend + (1 - TREND_WEIGHT) * week, freshness.discount(confidence))
+
+
+def note_ownership(view: SnapshotView, sheet: Worksheet) -> None:
+    rows = view.rows(Ownership, sheet.ticker)
+    if not rows or view.today - rows[-1].date > OWNERSHIP_VALID:
+        return
+    sheet.note("foreign_held_pct", rows[-1].foreign_pct, "%")
+    if len(rows) > 1:
+        change = rows[-1].foreign_pct - rows[-2].foreign_pct
+        sheet.note("foreign_held_change", change, "points", 2)
+    sheet.cite(rows[-1].cite())
+
+
+def _sessions(flows: list[ForeignFlow]) -> tuple[list[_Session], bool]:
+    """One per day, all in rupiah or, where no day can be, all in shares."""
+    counted = {flow.date: flow for flow in flows if flow.net_shares is not None}
+    money = {
+        date: _Session((flow.net_shares or 0) * flow.close, (flow.volume or 0) * flow.close or None)
+        for date, flow in counted.items()
+        if flow.close and currency(flow.subject) == "IDR"
+    }
+    for flow in flows:
+        if flow.net_idr is not None:
+            estimate = money.get(flow.date)
+            money[flow.date] = _Session(flow.net_idr, estimate.turnover if estimate else None)
+    shares = {date: _Session(flow.net_shares or 0, flow.volume) for date, flow in counted.items()}
+    return [session for _, session in sorted((money or shares).items())], bool(money)
+
+
+def _share_of_turnover(sessions: list[_Session]) -> float | None:
+    turnover = sum(session.turnover or 0 for session in sessions)
+    if not turnover or any(session.net and not session.turnover for session in sessions):
+        return None
+    return max(-1.0, min(1.0, sum(session.net for session in sessions) / turnover))
+
+
+def _pressure(sessions: list[_Session], clear: float) -> float:
+    """From -1 to 1. Without turnover to compare with, how one-sided the days were."""
+    if (share := _share_of_turnover(sessions)) is not None:
+        lean = share / clear
+    else:
+        moved = sum(abs(session.net) for session in sessions)
+        lean = 1.5 * sum(session.net for session in sessions) / moved if moved else 0.0
+    return math.tanh(lean) * min(1.0, len(sessions) / WEEK)
+
+
+def _describe(
+    sheet: Worksheet, name: str, sessions: list[_Session], in_rupiah: bool, direction: float
+) -> None:
+    net, share = sum(session.net for session in sessions), _share_of_turnover(sessions)
+    if not net:
+        return
+    size = billions(net) if in_rupiah else round(net)
+    sheet.note(f"{name}_net", size, IDR_BILLION if in_rupiah else "shares", 3)
+    sheet.note(f"{name}_sessions", len(sessions))
+    amount = f"Rp {abs(size):,} billion" if in_rupiah else f"{abs(size):,} shares"
+    span = f"the last {len(sessions)} sessions" if len(sessions) > 1 else "the one known session"
+    text = f"Foreign investors {'bought' if net > 0 else 'sold'} a net {amount} in {span}"
+    if share is not None:
+        sheet.note(f"{name}_turnover_pct", 100 * abs(share), "%")
+        text += f", {{{name}_turnover_pct}}% of turnover"
+    sheet.say(f"{text}.", "flow", direction)
