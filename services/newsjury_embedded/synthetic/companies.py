@@ -104,8 +104,10 @@ def invent(characters: Sequence[Character]) -> tuple[InventedCompany, ...]:
 
 
 def cast_of(count: int, dice: random.Random) -> list[Character]:
-    extras = range(count - len(CAST))
-    drawn = [Character(*(round(dice.triangular(-1, 1), 2) for _ in range(3))) for _ in extras]
+    def trait() -> float:
+        return round(dice.triangular(-1, 1), 2)
+
+    drawn = [Character(trait(), trait(), trait()) for _ in range(count - len(CAST))]
     return [*CAST, *drawn][: max(count, 0)]
 
 

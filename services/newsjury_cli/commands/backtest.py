@@ -1,0 +1,95 @@
+"""`newsjury backtest`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from newsjury_cli import options
+
+
+def _output(name: str, metavar: str, what: str) -> Any:
+    return typer.Option(name, metavar=metavar, dir_okay=False, writable=True, help=what)
+
+
+def backtest(
+    news: options.NewsPaths,
+    data: options.Data = None,
+    watch: options.Watch = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    profile: options.Profile = None,
+    report: Annotated[Path | None, _output("--report", "FILE.html", "Write the report.")] = None,
+    csv: Annotated[Path | None, _output("--csv", "FILE.csv", "Write every call.")] = None,
+    signals: Annotated[
+        Path | None, _output("--signals", "FILE.jsonl", "Write the signals.")
+    ] = None,
+    cost_bps: Annotated[
+        float, typer.Option(metavar="N", help="What each purchase and sale costs, in basis points.")
+    ] = 10,
+    output_format: options.Format = None,
+    ticker: options.Ticker = None,
+    timezone: options.Timezone = None,
+    date_order: options.DateOrder = None,
+    decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Replay news with the ledger learning, and measure the calls. Needs no servers."""
+    import os
+
+    from newsjury.errors import UserError
+    from newsjury.events.facts.prices import Bar
+    from newsjury_cli.console import say, terminal, write_line
+    from newsjury_cli.files import Files
+    from newsjury_cli.moments import Window
+    from newsjury_cli.replaying import END_OF_TIME, chosen_settings, loaded_pipeline, replayed
+    from newsjury_cli.views.backtest import records, summary
+    from newsjury_embedded.backtest.export import write_calls
+    from newsjury_embedded.backtest.learning import Backtest
+    from newsjury_embedded.backtest.report import render_report
+    from newsjury_embedded.backtest.results import results_of
+
+    if not 0 <= cost_bps <= 1_000:
+        raise typer.BadParameter("must be from 0 to 1,000", param_hint="--cost-bps")
+    _check_outputs({"--report": report, "--csv": csv, "--signals": signals}, [*news, *(data or ())])
+    files = Files(ticker, timezone, date_order, decimal, encoding)
+    window, settings = Window.of(since, until, files.options), chosen_settings(watch, profile)
+    run = Backtest(loaded_pipeline(settings, files, data))
+    known = run.table.view(END_OF_TIME)
+    if not known.subjects(Bar):
+        raise UserError("a backtest needs daily prices: name their files with --data")
+    stories = files.news(news, window, known)
+    with (signals or Path(os.devnull)).open("wb") as lines:
+        lines.writelines(decided.value + b"\n" for decided in replayed(run, stories))
+    results = results_of(run, cost_bps)
+    if report:
+        report.write_text(render_report(results, settings.profile), "utf-8")
+        say(f"Wrote {report}")
+    if csv:
+        with csv.open("w", encoding="utf-8", newline="") as file:
+            write_calls(results, file)
+        say(f"Wrote {csv}")
+    for caveat in results.caveats:
+        say(caveat)
+    if options.wants_table(output_format):
+        terminal().print(summary(results))
+    else:
+        for line in records(results):
+            write_line(line)
+        say(results.finding)
+    files.finish()
+
+
+def _check_outputs(outputs: dict[str, Path | None], inputs: list[Path]) -> None:
+    """Before the run, which can take minutes."""
+    taken = {path.resolve() for path in inputs}
+    for option, path in outputs.items():
+        if path is None:
+            continue
+        full = path.resolve()
+        if not full.parent.is_dir():
+            raise typer.BadParameter(f"there is no folder {path.parent}", param_hint=option)
+        if full in taken or (full.exists() and taken.intersection(full.parents)):
+            cause = f"would overwrite {path}, which this run also uses"
+            raise typer.BadParameter(cause, param_hint=option)
+        taken.add(full)

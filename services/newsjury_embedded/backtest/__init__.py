@@ -1,0 +1,1 @@
+"""A replay in which the ledger learns, and the measurement of what its calls were worth."""

@@ -1,0 +1,101 @@
+"""What following the verdicts would have made: long only, without leverage or interest."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsjury.market.prices import Column, PriceHistory
+from newsjury_embedded.backtest.journal import Journal
+from newsjury_ledger.plans import trade
+from newsjury_ledger.returns import first_bar
+
+Days = NDArray[np.datetime64]
+
+
+class Holding(NamedTuple):
+    """A trade that a `BUY` asks for. `first` and `last` count the days of the curve."""
+
+    ticker: str
+    share: float
+    first: int
+    last: int
+    bought: float
+    sold: float
+    ending: str
+
+
+class Following(NamedTuple):
+    equity: Column
+    """At each day's close, from a capital of 1."""
+    invested: float
+    """The mean part of capital that was in stocks."""
+    endings: Counter[str]
+    """The trades, by how they ended."""
+
+
+def closes_on(days: Days, prices: PriceHistory) -> Column:
+    """The last known close of each day; NaN before the first."""
+    return np.append(np.nan, prices.close)[prices.dates.searchsorted(days, side="right")]
+
+
+def held(days: Days, prices: PriceHistory, cost: float) -> Column:
+    """The worth of 1, spent at the first open of these days."""
+    first = int(prices.dates.searchsorted(days[0]))
+    if first == len(prices):
+        return np.ones(len(days))
+    worth = closes_on(days, prices) / (prices.open[first] * (1 + cost))
+    return np.where(days >= prices.dates[first], worth, 1.0)
+
+
+def follow(
+    journal: Journal, histories: Mapping[str, PriceHistory], days: Days, cost: float
+) -> Following:
+    """Each `BUY` is taken at its size, if cash allows and the ticker is not held already."""
+    wanted: dict[int, list[Holding]] = defaultdict(list)
+    for holding in _holdings(journal, histories, days):
+        wanted[holding.first].append(holding)
+    closes = {ticker: closes_on(days, prices) for ticker, prices in histories.items()}
+    positions: dict[str, tuple[Holding, float]] = {}
+    cash, equity, invested = 1.0, [1.0], []
+    endings: Counter[str] = Counter()
+    for day in range(len(days)):
+        for holding in wanted[day]:
+            spent = min(holding.share * equity[-1], cash)
+            if spent > 0 and holding.ticker not in positions:
+                cash -= spent
+                positions[holding.ticker] = holding, spent / (holding.bought * (1 + cost))
+                endings[holding.ending] += 1
+        for holding, shares in [each for each in positions.values() if each[0].last == day]:
+            cash += shares * holding.sold * (1 - cost)
+            del positions[holding.ticker]
+        stocks = sum(shares * closes[ticker][day] for ticker, (_, shares) in positions.items())
+        equity.append(cash + stocks)
+        invested.append(stocks / equity[-1])
+    return Following(np.array(equity[1:]), float(np.mean(invested)), endings)
+
+
+def _holdings(
+    journal: Journal, histories: Mapping[str, PriceHistory], days: Days
+) -> Iterator[Holding]:
+    avoided: dict[str, list[dt.date]] = defaultdict(list)
+    for opinion in journal.opinions:
+        if (opinion.group, opinion.label) == ("action", "AVOID"):
+            avoided[opinion.occasion.ticker].append(opinion.occasion.session)
+    for (session, ticker), order in journal.orders.items():
+        prices = histories[ticker]
+        made = trade(prices, session, order.plan, order.time_stop)
+        if not made or made.ending == "skipped":
+            continue
+        last, sold, ending = made.last, made.sold, made.ending or "open"
+        warned = next((day for day in avoided[ticker] if day > session), None)
+        if warned and (at := first_bar(prices, warned)) is not None and at <= last:
+            last, sold, ending = at, float(prices.open[at]), "avoided"
+        start, end = days.searchsorted(prices.dates[[made.first, last]]).tolist()
+        if ending == "open" or end == len(days):
+            end, ending = len(days), "open"
+        share = (order.occasion.size_pct or 0) / 100
+        yield Holding(ticker, share, start, end, made.bought, sold, ending)

@@ -1,0 +1,75 @@
+"""The HTML report: one file, with no script and nothing to fetch."""
+
+import datetime as dt
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from newsjury.events.base import DISCLAIMER, Profile
+from newsjury_embedded.backtest import charts, wording
+from newsjury_embedded.backtest.charts import Chart, line_chart
+from newsjury_embedded.backtest.results import TITLES, Results
+from newsjury_embedded.backtest.scores import HORIZONS, LABEL_ORDER
+
+MOST_PRICE_CHARTS = 60
+EQUITY_SIZE = (1080, 340)
+PRICE_SIZE = (520, 230)
+HEADLINE_CHARS = 200
+
+
+class PriceChart(NamedTuple):
+    ticker: str
+    change: float
+    chart: Chart
+
+
+def render_report(results: Results, profile: Profile) -> str:
+    pages = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.globals.update(say=wording, frame=charts, horizons=HORIZONS)
+    gains = [100 * (curve.equity - 1) for curve in results.curves]
+    return pages.get_template("report.html").render(
+        results=results,
+        journal=results.journal,
+        profile=profile,
+        titles=TITLES,
+        label_order=LABEL_ORDER,
+        equity=line_chart(results.days, gains, EQUITY_SIZE, "%"),
+        prices=_price_charts(results),
+        disclaimer=DISCLAIMER,
+    )
+
+
+def _price_charts(results: Results) -> list[PriceChart]:
+    """For the tickers with the most cards."""
+    events, drawn = _events(results), []
+    for ticker in sorted(results.histories, key=lambda ticker: -results.journal.cards[ticker]):
+        prices = results.histories[ticker]
+        shown = np.isin(prices.dates, results.days)
+        if shown.any() and len(drawn) < MOST_PRICE_CHARTS:
+            closes = prices.close[shown]
+            chart = line_chart(prices.dates[shown], [closes], PRICE_SIZE, events=events[ticker])
+            drawn.append(PriceChart(ticker, closes[-1] / prices.open[shown][0] - 1, chart))
+    return drawn
+
+
+def _events(results: Results) -> dict[str, list[tuple[dt.date, str, str]]]:
+    journal = results.journal
+    marked = [("news", "Major news", occasion) for occasion in journal.major_news.values()]
+    marked += [
+        (each.label, f"{each.label}, conviction {each.occasion.conviction}", each.occasion)
+        for each in journal.opinions
+        if each.group == "action" and each.score
+    ]
+    events = defaultdict(list)
+    for kind, what, occasion in marked:
+        title = f"{occasion.as_of:%Y-%m-%d %H:%M} UTC. {what}: {occasion.headline[:HEADLINE_CHARS]}"
+        events[occasion.ticker].append((occasion.session, kind, title))
+    return events

@@ -1,0 +1,150 @@
+"""Everything that a backtest found, ready to be shown."""
+
+import datetime as dt
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from newsjury.errors import UserError
+from newsjury.events.item import PlanRecord
+from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
+from newsjury.market.track_record import ledger_weights, plan_record
+from newsjury_embedded.backtest.journal import Group, Journal
+from newsjury_embedded.backtest.learning import Backtest
+from newsjury_embedded.backtest.portfolio import Days, Following, follow, held
+from newsjury_embedded.backtest.scores import HORIZONS, Outcomes, Score, outcomes_of, score
+
+ALL_KNOWN = dt.datetime(9000, 1, 1, tzinfo=dt.UTC)
+
+TITLES: dict[Group, str] = {
+    "agent": "Agent",
+    "investment": "Investment rating",
+    "momentum": "Momentum rating",
+    "action": "Verdict",
+    "conviction": "Conviction",
+}
+
+
+class Curve(NamedTuple):
+    name: str
+    equity: Column
+    """At each day's close, from a capital of 1."""
+    invested: float = 1.0
+
+    @property
+    def total_return(self) -> float:
+        return float(self.equity[-1] - 1)
+
+    @property
+    def worst_drawdown(self) -> float:
+        return float((self.equity / np.maximum.accumulate(self.equity).clip(min=1)).min() - 1)
+
+
+@dataclass(frozen=True)
+class Results:
+    journal: Journal
+    cost_bps: float
+    histories: dict[str, PriceHistory]
+    """Of the tickers that have both cards and bars."""
+    outcomes: Outcomes
+    scores: list[Score]
+    days: Days
+    following: Following
+    curves: list[Curve]
+    weights: dict[str, float]
+    plans: PlanRecord
+    """The weights and the plans are the ledger's at the last signal."""
+
+    def rows(self, group: Group) -> dict[str, dict[int, Score]]:
+        """By label and horizon."""
+        rows: dict[str, dict[int, Score]] = {}
+        for each in self.scores:
+            if each.group == group:
+                rows.setdefault(each.label, {})[each.horizon] = each
+        return rows
+
+    @property
+    def finding(self) -> str:
+        """Whether anything stands out from chance, in a sentence."""
+        if not any(each.excess_return_interval for each in self.scores):
+            return "The calls cover too little time to be told from chance."
+        edges = [
+            f"{TITLES[each.group].lower()} {each.label} ({each.edge} at {each.horizon})"
+            for each in self.scores
+            if each.edge
+        ]
+        if not edges:
+            return "No agent, rating or conviction did significantly better or worse than chance."
+        return f"Significantly different from chance, by horizon in sessions: {', '.join(edges)}."
+
+    @property
+    def caveats(self) -> list[str]:
+        """What the loaded data kept from being measured."""
+        notes = []
+        if unpriced := sorted(self.journal.cards.keys() - self.histories.keys()):
+            notes.append(f"No bars were loaded for {_some(unpriced)}, so no call on them counts.")
+        if plain := sorted({key[0] for key, each in self.outcomes.items() if not each.benchmarked}):
+            notes.append(
+                f"No benchmark covers some calls on {_some(plain)}, so their plain returns count. "
+                "Load the bars of an index or its fund, such as SPY."
+            )
+        return notes
+
+
+def results_of(backtest: Backtest, cost_bps: float) -> Results:
+    """Calls are measured on all loaded bars, also those after the last story."""
+    journal, view = backtest.journal, backtest.table.view(ALL_KNOWN)
+    if not journal.span:
+        raise UserError("no story became a signal, so there is nothing to measure")
+    histories = {t: prices for t in sorted(journal.cards) if (prices := price_history(view, t))}
+    opinions = journal.opinions
+    outcomes = outcomes_of(opinions, view)
+    if not outcomes:
+        raise UserError(
+            "no call could be measured: the loaded bars do not cover the sessions after the "
+            "stories for any company in them"
+        )
+    measured = {ticker: histories[ticker] for ticker, _, _ in outcomes}
+    days = _days(histories, outcomes)
+    cost = cost_bps / 10_000
+    following = follow(journal, histories, days, cost)
+    basket = np.mean([held(days, prices, cost) for prices in measured.values()], axis=0)
+    curves = [
+        Curve("Following the verdicts", following.equity, following.invested),
+        Curve("Buy and hold, equal weights", basket),
+    ]
+    indexes = Counter(filter(None, (benchmark(view, ticker) for ticker in measured)))
+    curves += [
+        Curve(f"Benchmark, {index.ticker}", held(days, index, 0))
+        for index, _ in indexes.most_common(1)
+        if index.dates[-1] >= days[0]
+    ]
+    learned = backtest.table.view(journal.span[1])
+    return Results(
+        journal=journal,
+        cost_bps=cost_bps,
+        histories=histories,
+        outcomes=outcomes,
+        scores=score(opinions, outcomes),
+        days=days,
+        following=following,
+        curves=curves,
+        weights=ledger_weights(learned),
+        plans=plan_record(learned),
+    )
+
+
+def _days(histories: dict[str, PriceHistory], outcomes: Outcomes) -> Days:
+    """From the first call's session until the last call has run its longest horizon."""
+    sessions = np.array([session for _, session, _ in outcomes], dtype="datetime64[D]")
+    days: Days = np.unique(np.concatenate([prices.dates for prices in histories.values()]))
+    return days[
+        days.searchsorted(sessions.min()) : days.searchsorted(sessions.max()) + max(HORIZONS)
+    ]
+
+
+def _some(tickers: list[str], shown: int = 8) -> str:
+    more = f" and {len(tickers) - shown:,} more" if len(tickers) > shown else ""
+    return ", ".join(tickers[:shown]) + more

@@ -1,0 +1,112 @@
+"""The ledger's state, without I/O. The service and the backtest both keep one."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import replace
+
+from newsjury.events.facts.control import Tally
+from newsjury.events.facts.prices import Bar
+from newsjury.events.signal import Signal
+from newsjury.market.snapshots import SnapshotView
+from newsjury_ledger.calls import calls_in, first_session, plan_of
+from newsjury_ledger.entries import Entry, resolved, tallies, with_call
+
+MAX_ENTRIES = 200_000
+"""Over a year of 500 tickers that are all in the news every day."""
+BEFORE_ANY_BAR = dt.date(1900, 1, 1)
+
+Key = tuple[str, dt.date]
+
+
+class Book:
+    """Resolved entries are kept, because they are what makes a repeated signal change nothing."""
+
+    def __init__(
+        self,
+        entries: Iterable[Entry] = (),
+        forgotten_until: dt.date = BEFORE_ANY_BAR,
+        capacity: int = MAX_ENTRIES,
+    ) -> None:
+        self.forgotten_until = forgotten_until
+        """Sessions up to this one take no more calls. Their published tallies stand."""
+        self._capacity = capacity
+        self._sessions: dict[dt.date, dict[str, Entry]] = {}
+        self._open: set[Key] = set()
+        self._unexamined: set[Key] = set()
+        self._untallied: set[dt.date] = set()
+        self._bars_seen = 0
+        for entry in entries:
+            self._store(entry)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._sessions.values()))
+
+    @property
+    def open_entries(self) -> int:
+        return len(self._open)
+
+    def record(self, signal: Signal) -> list[Entry]:
+        """Takes down the signal's calls and plans, and returns the entries that changed."""
+        drafts: dict[str, Entry] = {}
+        for call in calls_in(signal):
+            entry = drafts.get(call.ticker) or self._entry(call.ticker, signal.as_of)
+            drafts[call.ticker] = with_call(entry, call)
+        for card in signal.cards:
+            if (draft := drafts.get(card.ticker)) and not draft.plan and (plan := plan_of(card)):
+                drafts[card.ticker] = replace(draft, plan=plan)
+        return [e for e in drafts.values() if e.session > self.forgotten_until and self._store(e)]
+
+    def resolve(self, view: SnapshotView) -> list[Entry]:
+        """Returns the entries that changed. Costs next to nothing unless bars or calls are new."""
+        bars = view.cached(_bars_known)
+        due = self._open if bars != self._bars_seen else self._unexamined & self._open
+        # By ticker, so that each price history is built once however small the cache.
+        entries = [resolved(self._sessions[day][ticker], view) for ticker, day in sorted(due)]
+        changed = [entry for entry in entries if self._store(entry)]
+        self._bars_seen, self._unexamined = bars, set()
+        return changed
+
+    def new_tallies(self) -> list[Tally]:
+        """The tallies of every session whose results changed since the last call."""
+        days, self._untallied = sorted(self._untallied), set()
+        return [
+            tally
+            for day in days
+            if day > self.forgotten_until
+            for tally in tallies(day, self._sessions[day].values())
+        ]
+
+    def forget(self) -> list[Entry]:
+        """Drops the oldest sessions, each one whole, until the book is within its capacity."""
+        dropped: list[Entry] = []
+        while self._sessions and (
+            len(self) > self._capacity or min(self._sessions) <= self.forgotten_until
+        ):
+            oldest = min(self._sessions)
+            self.forgotten_until = max(self.forgotten_until, oldest)
+            dropped += self._sessions.pop(oldest).values()
+        self._open -= {(entry.ticker, entry.session) for entry in dropped}
+        return dropped
+
+    def _entry(self, ticker: str, as_of: dt.datetime) -> Entry:
+        session = first_session(ticker, as_of)
+        return self._sessions.get(session, {}).get(ticker) or Entry(ticker, session)
+
+    def _store(self, entry: Entry) -> bool:
+        """Whether anything changed."""
+        session, key = self._sessions.setdefault(entry.session, {}), (entry.ticker, entry.session)
+        if session.get(entry.ticker) is entry:
+            return False
+        session[entry.ticker] = entry
+        if entry.is_open:
+            self._open.add(key)
+            self._unexamined.add(key)
+        else:
+            self._open.discard(key)
+        if entry.outcome or entry.plan_outcome:
+            self._untallied.add(entry.session)
+        return True
+
+
+def _bars_known(view: SnapshotView) -> int:
+    return sum(len(view.bars(ticker).rows) for ticker in view.subjects(Bar))

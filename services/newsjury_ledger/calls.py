@@ -1,0 +1,66 @@
+"""What the ledger takes from a signal: calls and plans, each for one ticker and session."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from newsjury.events.card import Card
+from newsjury.events.facts.control import VERDICT
+from newsjury.events.signal import Signal
+from newsjury.governance.arithmetic import settle
+from newsjury.market.calendars import local_date, next_session, session_open
+
+CALL_SCORE = 0.15
+"""A weaker score is no call."""
+
+
+class Call(NamedTuple):
+    caller: str
+    """An agent's id, or `VERDICT`."""
+    ticker: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A `BUY`'s levels, on the basis of `close`, which was the close of `priced_on`."""
+
+    close: float
+    priced_on: dt.date
+    max_entry: float
+    stop: float
+    target: float
+    prior: float
+
+
+def first_session(ticker: str, as_of: dt.datetime) -> dt.date:
+    """The first that opens after `as_of`, and so the first in which one could have acted."""
+    session = next_session(ticker, local_date(ticker, as_of) - dt.timedelta(days=1))
+    return session if session_open(ticker, session) > as_of else next_session(ticker, session)
+
+
+def calls_in(signal: Signal) -> Iterator[Call]:
+    """Each agent's own score, never the jury's; then each verdict that takes a side."""
+    for result in signal.agents_breakdown:
+        for assessment in result.assessments if result.status == "ok" else ():
+            if abs(settle(assessment.score)) >= CALL_SCORE:
+                yield Call(result.agent_id, assessment.ticker, assessment.score)
+    for card in signal.cards:
+        if card.verdict and card.verdict.action != "HOLD":
+            yield Call(VERDICT, card.ticker, card.verdict.score)
+
+
+def plan_of(card: Card) -> Plan | None:
+    """None unless the verdict is `BUY`."""
+    if not (card.verdict and card.verdict.odds and card.thesis and card.prices):
+        return None
+    levels = card.thesis.entry_exit_levels
+    return Plan(
+        close=card.prices.close,
+        priced_on=card.prices.date,
+        max_entry=levels.max_entry,
+        stop=levels.stop,
+        target=levels.targets[1],
+        prior=card.verdict.odds.prior,
+    )
