@@ -49,7 +49,7 @@ $(BIN)/uv:
 
 # uv is many times faster, but only pip reads pip's own configuration, such as a company's mirror.
 .venv/runtime .venv/extras .venv/dev: .venv/%: requirements/%.txt pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python .venv -r $< || $(BIN)/python $(PIP) -r $<
+	$(BIN)/uv pip install --quiet --python .venv --compile-bytecode -r $< || $(BIN)/python $(PIP) -r $<
 	$(BIN)/uv pip install --quiet --python .venv --no-deps -e . || $(BIN)/python $(PIP) --no-deps -e .
 	@touch $@
 

@@ -23,9 +23,10 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("seeded")
 
-# No test may see the developer's own settings, and so their servers or keys.
+# No test may see the developer's own settings, and so their servers or keys, or reach a provider.
 for name in [name for name in os.environ if name.startswith("NEWSJURY_")]:
     del os.environ[name]
+os.environ["NEWSJURY_FEEDS"] = "none"
 Settings.model_config["env_file"] = None
 
 
@@ -49,7 +50,7 @@ def server_settings(kafka_bootstrap, redis_url):
 
 @pytest.fixture
 async def memory_context(settings):
-    context = Context(settings, MemoryLog(), MemoryCache(settings.cache_max_signals))
+    context = Context(settings, MemoryLog(), MemoryCache.of(settings))
     await prepare_topics(context.log, settings)
     return context
 

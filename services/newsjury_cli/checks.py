@@ -10,6 +10,7 @@ from newsjury.runtime.redis_cache import open_cache, redis_location
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.topics import check_topics, topic_specs
 from newsjury_cli.connection import connected
+from newsjury_feeds.status import check_feeds
 
 
 class Check(NamedTuple):
@@ -31,6 +32,7 @@ async def check_stack(settings: Settings) -> list[Check]:
             if checks[-1].status == "ok":
                 checks += [check async for check in _services(context)]
                 checks += [await _dead_letters(context)]
+                checks += [Check(*check) for check in await check_feeds(context)]
     except UserError as error:
         checks = [check for check in checks if check.name != "kafka"]
         checks.append(Check("kafka", "failed", str(error)))
@@ -40,7 +42,7 @@ async def check_stack(settings: Settings) -> list[Check]:
 async def _redis(settings: Settings) -> Check:
     try:
         async with open_cache(settings) as cache:
-            await cache.offsets([])
+            await cache.signal("")
     except UserError as error:
         return Check("redis", "failed", str(error))
     return Check("redis", "ok", redis_location(settings))

@@ -1,7 +1,7 @@
 """Reads the files that a command was given, and says on standard error what came of them."""
 
 import datetime as dt
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +13,7 @@ from newsjury.events.facts.base import Fact
 from newsjury.events.news import NewsItem
 from newsjury.formats.loading import read_facts, read_news
 from newsjury.formats.options import DateOrder, DecimalMark, ReadOptions
-from newsjury.formats.report import Entry, Loaded, Report, Skipped
+from newsjury.formats.report import Entry, Loaded, Notice, Report, Skipped
 from newsjury.market.snapshots import SnapshotView
 from newsjury_cli.console import count_of, progress, say
 from newsjury_cli.moments import Window
@@ -22,6 +22,7 @@ from newsjury_cli.options import as_usage_error
 T = TypeVar("T")
 
 SKIPS_SHOWN_PER_FILE = 50
+NAMES_SHOWN = 3
 _LAST = dt.datetime.max.replace(tzinfo=dt.UTC)
 
 
@@ -46,6 +47,7 @@ class Files:
         self.report = Report(self._tell)
         self._name_each = name_each
         self._skips: Counter[str] = Counter()
+        self._notices: dict[str, list[str]] = defaultdict(list)
 
     def facts(self, paths: Iterable[Path] | None) -> Iterator[Fact]:
         return self._with_progress(read_facts(paths or (), self.options, self.report))
@@ -83,10 +85,22 @@ class Files:
             raise typer.Exit(1)
 
     def _with_progress(self, rows: Iterable[T]) -> Iterator[T]:
-        with progress("Reading files") as update:
-            for row in rows:
-                update(self.report.done, self.report.files)
-                yield row
+        try:
+            with progress("Reading files") as update:
+                for row in rows:
+                    update(self.report.done, self.report.files)
+                    yield row
+        finally:
+            self._say_notices()
+
+    def _say_notices(self) -> None:
+        """A folder's files tend to need the same notice, which is said once."""
+        for text, (first, *others) in self._notices.items():
+            names = [Path(file).name for file in others[:NAMES_SHOWN]]
+            if len(others) > NAMES_SHOWN:
+                names.append(f"{len(others) - NAMES_SHOWN:,} more")
+            say(f"{', '.join([first, *names])}: {text}")
+        self._notices.clear()
 
     def _tell(self, entry: Entry) -> None:
         if isinstance(entry, Skipped):
@@ -95,7 +109,9 @@ class Files:
                 say(f"{entry.file}: further skipped rows are only counted")
             if self._skips[entry.file] > SKIPS_SHOWN_PER_FILE:
                 return
-        if self._name_each or not isinstance(entry, Loaded):
+        if isinstance(entry, Notice):
+            self._notices[entry.text].append(entry.file)
+        elif self._name_each or not isinstance(entry, Loaded):
             say(str(entry))
 
 

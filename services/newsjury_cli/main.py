@@ -8,6 +8,7 @@ import typer
 from newsjury_cli.commands import (
     cache,
     dead_letters,
+    demo,
     doctor,
     explain,
     load,
@@ -33,6 +34,7 @@ app = typer.Typer(
 )
 
 for command in (
+    demo.demo,
     replay.replay,
     read.read,
     synthesize.synthesize,

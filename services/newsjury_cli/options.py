@@ -32,6 +32,10 @@ Format = Annotated[
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Print what would be sent. Needs no servers.")
 ]
+Port = Annotated[
+    int | None, typer.Option(min=0, max=65_535, metavar="N", help="The dashboard's port.")
+]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
 
 Ticker = Annotated[
     str | None, typer.Option(metavar="SYMBOL", help="For market data that names no ticker.")

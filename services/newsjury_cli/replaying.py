@@ -1,21 +1,18 @@
 """What the commands that run the pipeline on files share."""
 
-import datetime as dt
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 
 from newsjury.events.base import Profile
+from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
 from newsjury.market.watchlist import parse_tickers, replacement
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury_cli.console import count_of, progress, say
-from newsjury_cli.files import Files, time_of
+from newsjury_cli.files import time_of
 from newsjury_cli.options import as_usage_error
 from newsjury_cli.watching import mention_unknown
 from newsjury_embedded.replay import Decided, Replay
-
-END_OF_TIME = dt.datetime(9000, 1, 1, tzinfo=dt.UTC)
 
 
 def chosen_settings(watch: Sequence[str] | None, profile: Profile | None) -> Settings:
@@ -27,8 +24,8 @@ def chosen_settings(watch: Sequence[str] | None, profile: Profile | None) -> Set
     return settings.model_copy(update=changes)
 
 
-def loaded_pipeline(settings: Settings, files: Files, data: Sequence[Path] | None) -> Replay:
-    pipeline = Replay(settings, files.facts(data))
+def loaded_pipeline(settings: Settings, facts: Iterable[Fact]) -> Replay:
+    pipeline = Replay(settings, facts)
     pipeline.load(replacement((), settings.watch))
     mention_unknown(pipeline.table.view(END_OF_TIME), settings.watch)
     return pipeline

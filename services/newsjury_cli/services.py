@@ -14,4 +14,7 @@ SERVICES = {
     "ingest": Service("newsjury_ingest.service", 9410),
     "agents": Service("newsjury_agents.runner", 9411),
     "synthesizer": Service("newsjury_synthesizer.service", 9412),
+    "api": Service("newsjury_api.service", 9413),
+    "ledger": Service("newsjury_ledger.service", 9415),
+    "feeds": Service("newsjury_feeds.service", 9416),
 }

@@ -13,6 +13,7 @@ from newsjury.runtime.settings import Settings
 from newsjury.runtime.topics import prepare_topics
 from newsjury_agents import runner
 from newsjury_ingest import service as ingest
+from newsjury_ledger import service as ledger
 from newsjury_synthesizer.cache_writer import write_cache
 from newsjury_synthesizer.synthesizer import TICK_SECONDS, Synthesizer
 
@@ -21,13 +22,14 @@ from newsjury_synthesizer.synthesizer import TICK_SECONDS, Synthesizer
 async def embedded_stack(settings: Settings) -> AsyncIterator[Context]:
     """Runs the services while the block does. If one fails, the block is cancelled."""
     log = MemoryLog()
-    context = Context(settings, log, MemoryCache(settings.cache_max_signals))
+    context = Context(settings, log, MemoryCache.of(settings))
     await prepare_topics(log, settings)
     services = together(
         ingest.serve(context),
         runner.serve(context, settings.seats),
         join_in_memory(context, log),
         write_cache(context),
+        ledger.serve(context),
     )
     try:
         async with asyncio.TaskGroup() as group:

@@ -22,6 +22,7 @@ def load(
     """Send market data to the running stack. Loading a file twice changes nothing."""
     from pydantic_core import to_json
 
+    from newsjury.formats.importers.plain import plain_row
     from newsjury_cli.console import count_of, say, write_line
     from newsjury_cli.files import Files
 
@@ -29,7 +30,7 @@ def load(
     facts = files.facts(paths)
     if dry_run:
         for fact in facts:
-            write_line(to_json({"kind": fact.kind, **fact.model_dump(mode="json")}))
+            write_line(to_json(plain_row(fact)))
     else:
         from newsjury.runtime.snapshots import publish_facts
         from newsjury_cli.connection import on_stack

@@ -1,5 +1,9 @@
 """`newsjury replay`."""
 
+from typing import Annotated
+
+import typer
+
 from newsjury_cli import options
 
 
@@ -11,6 +15,11 @@ def replay(
     until: options.Until = None,
     profile: options.Profile = None,
     output_format: options.Format = None,
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Show the signals on the dashboard instead.")
+    ] = False,
+    port: options.Port = None,
+    no_browser: options.NoBrowser = False,
     ticker: options.Ticker = None,
     timezone: options.Timezone = None,
     date_order: options.DateOrder = None,
@@ -18,16 +27,25 @@ def replay(
     encoding: options.Encoding = None,
 ) -> None:
     """Print the signals for news files, in time order. Needs no servers."""
+    from newsjury.events.facts.base import END_OF_TIME
     from newsjury_cli.files import Files
     from newsjury_cli.moments import Window
     from newsjury_cli.printing import signal_printer
-    from newsjury_cli.replaying import END_OF_TIME, chosen_settings, loaded_pipeline, replayed
+    from newsjury_cli.replaying import chosen_settings, loaded_pipeline, replayed
 
     files = Files(ticker, timezone, date_order, decimal, encoding)
     window = Window.of(since, until, files.options)
-    pipeline = loaded_pipeline(chosen_settings(watch, profile), files, data)
+    settings = chosen_settings(watch, profile)
+    facts = list(files.facts(data)) if serve else files.facts(data)
+    pipeline = loaded_pipeline(settings, facts)
     stories = files.news(news, window, pipeline.table.view(END_OF_TIME))
-    show = signal_printer(output_format)
-    for decided in replayed(pipeline, stories):
-        show(*decided)
+    if serve:
+        from newsjury_cli.dashboard import serve_replay
+
+        values = (decided.value for decided in replayed(pipeline, stories))
+        serve_replay(settings, facts, values, port=port, browser=not no_browser)
+    else:
+        show = signal_printer(output_format)
+        for decided in replayed(pipeline, stories):
+            show(*decided)
     files.finish()

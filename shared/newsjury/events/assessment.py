@@ -8,7 +8,9 @@ from pydantic import Field
 from newsjury.events.base import Fraction, Model, Score, Time
 
 Cell = bool | int | float | str | None
-Theme = Literal["growth", "valuation", "earnings", "chart", "flow", "macro", "sector", "risk"]
+Theme = Literal[
+    "growth", "valuation", "earnings", "chart", "flow", "news", "macro", "sector", "risk"
+]
 
 
 class Value(Model):
@@ -35,6 +37,8 @@ class Finding(Model):
     theme: Theme
     direction: Score
     """Positive is a reason to own the stock; the size is how strong a reason."""
+    citation: Citation | None = Field(default=None, exclude_if=lambda citation: citation is None)
+    """Its own evidence, where the assessment's citations are about something else."""
 
 
 class PriceLevels(Model):

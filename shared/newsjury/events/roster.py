@@ -20,7 +20,13 @@ class Seat(Model):
 
 ROSTER: tuple[Seat, ...] = (
     Seat(agent_id="signalscope", role="news", lane="sentiment", weight=3),
+    Seat(agent_id="macromind", role="news", lane="macro"),
     Seat(agent_id="sectorscan", role="news", lane="sentiment", weight=2),
+    Seat(agent_id="sentimentpulse", role="news", lane="sentiment"),
+    Seat(agent_id="policyradar", role="news", lane="macro"),
+    Seat(agent_id="smart_money", role="snapshot", lane="smart_money", weight=2),
+    Seat(agent_id="broker_intel", role="snapshot", lane="smart_money"),
+    Seat(agent_id="news_sentiment", role="snapshot", lane="sentiment"),
     Seat(agent_id="fundamental", role="snapshot", lane="fundamental"),
     Seat(agent_id="technical", role="snapshot", lane="technical"),
     Seat(agent_id="volume_flow", role="snapshot", lane="volume_flow"),

@@ -30,15 +30,15 @@ def quotable_findings(assessments: Mapping[str, Assessment], as_of: datetime) ->
     """Strongest first."""
     found = []
     for agent, assessment in assessments.items():
-        citations = known_citations(assessment, as_of) if assessment.findings else ()
-        if not citations:
+        if not assessment.findings:
             continue
-        values = _figures_in_values(assessment)
-        found += [
-            Quotable(agent, finding, finding.direction * assessment.confidence, citations)
-            for finding in assessment.findings[:MAX_FINDINGS]
-            if _is_grounded(finding.text, values)
-        ]
+        shared, values = known_citations(assessment, as_of), _figures_in_values(assessment)
+        for finding in assessment.findings[:MAX_FINDINGS]:
+            own = finding.citation
+            citations = shared if own is None else (own,) * (own.known_at <= as_of)
+            if citations and _is_grounded(finding.text, values):
+                strength = finding.direction * assessment.confidence
+                found.append(Quotable(agent, finding, strength, citations))
     return sorted(found, key=lambda each: -abs(each.strength))
 
 

@@ -9,7 +9,9 @@ from structlog.typing import Processor
 from newsjury.runtime.settings import Settings
 
 # These report each retry at error level. What cannot be retried reaches our own logs.
-_CHATTY = ("aiokafka", "faust", "mode", "httpx")
+_CHATTY = ("aiokafka", "faust", "mode")
+# These log whole URLs and headers, which hold keys.
+_INDISCREET = ("httpx", "httpcore", "httpx2", "httpcore2", "websockets", "openai", "anthropic")
 
 
 def configure_logs(service: str, settings: Settings) -> None:
@@ -45,3 +47,5 @@ def quiet_libraries(settings: Settings) -> None:
     for name in _CHATTY:
         level = logging.INFO if settings.log_level == "debug" else logging.CRITICAL + 1
         logging.getLogger(name).setLevel(level)
+    for name in _INDISCREET:
+        logging.getLogger(name).setLevel(logging.WARNING)

@@ -61,6 +61,8 @@ def topic_specs(settings: Settings) -> list[TopicSpec]:
         return {"retention.ms": str(times * settings.retention_days * DAY_MS)}
 
     compacted = {"cleanup.policy": "compact"}
+    # Kafka never compacts the open segment, and these are read whole at every start.
+    busy = compacted | {"segment.ms": str(DAY_MS // 24)}
     roomy = {"max.message.bytes": str(NEWS_MAX_BYTES)}
     return [
         spec(topics.news, settings.news_partitions, kept() | roomy),
@@ -71,9 +73,9 @@ def topic_specs(settings: Settings) -> list[TopicSpec]:
         spec(topics.signals, settings.partitions, kept()),
         spec(topics.ticker_signals, settings.partitions, kept()),
         spec(topics.dead_letters, 1, kept(4)),
-        spec(topics.ledger, 1, compacted),
-        spec(topics.deliveries, 1, compacted),
-        spec(topics.cursors, 1, compacted),
+        spec(topics.ledger, 1, busy),
+        spec(topics.deliveries, 1, busy),
+        spec(topics.cursors, 1, busy),
     ]
 
 

@@ -8,6 +8,8 @@ from newsjury.events.base import Model, Time
 
 ALWAYS_KNOWN = datetime(1900, 1, 1, tzinfo=UTC)
 """The `known_at` of undated reference data."""
+END_OF_TIME = datetime(9000, 1, 1, tzinfo=UTC)
+"""As of then, every fact is known."""
 
 FACT_TYPES: dict[str, type["Fact"]] = {}
 """Every subclass of `Fact` that names a `kind`, by that kind."""

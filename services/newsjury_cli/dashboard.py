@@ -1,0 +1,82 @@
+"""Keeps the dashboard up until Ctrl-C, for `demo` and `replay --serve`."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from collections import deque
+from collections.abc import Iterable
+from contextlib import AbstractAsyncContextManager, suppress
+from datetime import UTC, datetime
+from functools import partial
+
+from newsjury.events.facts.base import Fact
+from newsjury.runtime.context import Context
+from newsjury.runtime.logs import configure_logs
+from newsjury.runtime.settings import Settings, load_settings
+from newsjury.runtime.signals import follow_signals
+from newsjury_api.service import listen, url_of
+from newsjury_cli.console import say
+from newsjury_cli.printing import signal_printer
+from newsjury_embedded.demo import demo
+from newsjury_embedded.serving import Loop, showing
+
+
+def run_demo(port: int | None, *, browser: bool, output_format: str | None) -> None:
+    settings = load_settings()
+    with _listen(settings, port) as listener:
+        say("Synthetic data: every company, price and story in this demo is generated.")
+        print_news = partial(_print_signals, datetime.now(UTC), output_format)
+        asyncio.run(_stay(demo(settings, listener), url_of(listener), browser, print_news))
+
+
+def serve_replay(
+    settings: Settings,
+    facts: Iterable[Fact],
+    signals: Iterable[bytes],
+    *,
+    port: int | None = None,
+    browser: bool = True,
+) -> None:
+    """`signals` is read only once the port is ours, so a busy one wastes no long replay."""
+    with _listen(settings, port) as listener, suppress(KeyboardInterrupt):
+        newest = deque(signals, maxlen=settings.cache_max_signals)
+        asyncio.run(_stay(showing(settings, listener, facts, newest), url_of(listener), browser))
+
+
+def _listen(settings: Settings, port: int | None) -> socket.socket:
+    configure_logs("dashboard", settings.model_copy(update={"log_level": "warning"}))
+    return listen(settings if port is None else settings.model_copy(update={"api_port": port}))
+
+
+async def _stay(
+    stack: AbstractAsyncContextManager[Context], url: str, browser: bool, beside: Loop | None = None
+) -> None:
+    async with stack as context:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, context.stop.set)
+        say(f"The dashboard is at {url} (Ctrl-C stops it).")
+        if browser and _has_a_screen():
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        work = asyncio.create_task(beside(context) if beside else context.stop.wait())
+        work.add_done_callback(lambda _: context.stop.set())
+        await context.stop.wait()
+        work.cancel()
+    if not work.cancelled():
+        work.result()
+
+
+def _has_a_screen() -> bool:
+    """Without one, Python would start a text browser in this very terminal."""
+    return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+
+
+async def _print_signals(since: datetime, output_format: str | None, context: Context) -> None:
+    show = signal_printer(output_format)
+    async with follow_signals(context.log, context.topics.signals, from_start=True) as signals:
+        async for each, value in signals:
+            if each.as_of >= since:
+                show(each, value)

@@ -1,0 +1,111 @@
+"""The synthesizer on a log in memory, with the test in Faust's place."""
+
+import asyncio
+
+import pytest
+
+from newsjury.events.dead_letter import DeadLetter
+from newsjury.events.result import AgentResult
+from newsjury.events.roster import Seat
+from newsjury.runtime.log import LogError, Outgoing, Partition, append
+from newsjury.runtime.scan import scan_topic
+from newsjury_synthesizer import worker
+from newsjury_synthesizer.synthesizer import Synthesizer
+from tests.support.items import make_item
+
+SEATS = (Seat(agent_id="only", role="news"),)
+
+
+async def stored(context, topic):
+    return [record async for record in scan_topic(context.log, topic)]
+
+
+async def answered_items(context, count, first_value=None):
+    """The records of `items` and of `results`, and a synthesizer that has read none."""
+    topics = context.topics
+    for offset in range(count):
+        item = make_item("ACME", id=f"item{offset}", expected=SEATS)
+        result = AgentResult(agent_id="only", item_id=item.id, item_offset=offset)
+        value = first_value if first_value and not offset else item.encode()
+        await append(context.log, [Outgoing(topics.items, None, value, 0)])
+        await append(context.log, [Outgoing(topics.results, None, result.encode(), 0)])
+    synthesizer = Synthesizer(context)
+    await synthesizer.assign([0])
+    return await stored(context, topics.items), await stored(context, topics.results), synthesizer
+
+
+async def signal_ids(context):
+    return sorted(record.key.decode() for record in await stored(context, context.topics.signals))
+
+
+async def reasons(context):
+    letters = await stored(context, context.topics.dead_letters)
+    return [DeadLetter.model_validate_json(letter.value).reason for letter in letters]
+
+
+def items_checkpoint(context, synthesizer):
+    return synthesizer.checkpoint()[Partition(context.topics.items, 0)]
+
+
+@pytest.mark.parametrize("dropped", range(4))
+async def test_a_dropped_batch_is_fetched_again(memory_context, dropped):
+    items, results, synthesizer = await answered_items(memory_context, 4)
+    batches = [items[:2], results[:2], items[2:], results[2:]]
+    for batch in batches[:dropped] + batches[dropped + 1 :]:
+        await synthesizer.read(batch)
+    for _ in range(2):
+        await synthesizer.fetch_stalled()
+    assert await signal_ids(memory_context) == ["item0", "item1", "item2", "item3"]
+
+
+async def test_a_batch_delivered_twice_is_used_once(memory_context):
+    items, results, synthesizer = await answered_items(memory_context, 2)
+    for batch in (items, results, items, results):
+        await synthesizer.read(batch)
+    assert await signal_ids(memory_context) == ["item0", "item1"]
+
+
+async def test_a_record_that_is_no_item_is_a_dead_letter_and_counts_as_done(memory_context):
+    items, results, synthesizer = await answered_items(memory_context, 2, first_value=b"\xff{")
+    await synthesizer.read(items)
+    await synthesizer.read(results)
+    assert await signal_ids(memory_context) == ["item1"]
+    assert (await reasons(memory_context))[0].startswith("not an item")
+    assert items_checkpoint(memory_context, synthesizer) == 2
+
+
+async def test_a_record_that_is_no_result_is_a_dead_letter(memory_context):
+    await append(memory_context.log, [Outgoing(memory_context.topics.results, None, b"[]", 0)])
+    items, results, synthesizer = await answered_items(memory_context, 1)
+    await synthesizer.read(results)
+    await synthesizer.read(items)
+    assert await signal_ids(memory_context) == ["item0"]
+    assert (await reasons(memory_context))[0].startswith("not a result")
+
+
+async def test_a_rule_that_raises_makes_a_dead_letter_not_a_crash(memory_context, monkeypatch):
+    monkeypatch.setattr(worker, "make_signal", lambda *_: 1 / 0)
+    items, results, synthesizer = await answered_items(memory_context, 1)
+    await synthesizer.read(items)
+    await synthesizer.read(results)
+    assert "ZeroDivisionError" in (await reasons(memory_context))[0]
+    assert items_checkpoint(memory_context, synthesizer) == 1
+
+
+async def test_the_checkpoint_waits_for_the_broker_and_a_refusal_is_raised(memory_context):
+    items, results, synthesizer = await answered_items(memory_context, 2)
+    deliveries = []
+
+    async def unconfirmed(_):
+        deliveries.append(asyncio.get_running_loop().create_future())
+        return deliveries[-1]
+
+    memory_context.log.send = unconfirmed
+    await synthesizer.read(items)
+    await synthesizer.read(results)
+    assert items_checkpoint(memory_context, synthesizer) == 0
+    deliveries[0].set_result(None)
+    assert items_checkpoint(memory_context, synthesizer) == 1
+    deliveries[1].set_exception(LogError("refused"))
+    with pytest.raises(LogError):
+        synthesizer.checkpoint()
