@@ -1,0 +1,51 @@
+"""Which sources run, and why the others do not."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from newsjury.errors import UserError
+from newsjury.formats.options import ReadOptions
+from newsjury.runtime.settings import Settings
+from newsjury_feeds.feed import Feed, variable
+
+
+def reasons_off(feeds: Sequence[Feed], settings: Settings) -> dict[str, str]:
+    """By name, for each source that does not run. A wrong setting is a `UserError`."""
+    names = [feed.name for feed in feeds]
+    chosen = _chosen(names, settings.feeds)
+    for name in settings.feed_seconds:
+        _check("feed_seconds", name, names)
+    try:
+        ReadOptions(timezone=settings.alpha_vantage_timezone)
+    except UserError as error:
+        cause = str(error).replace("--timezone", variable("alpha_vantage_timezone"))
+        raise UserError(cause) from None
+    reasons = {feed.name: _reason(feed, settings, chosen) for feed in feeds}
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _chosen(names: Sequence[str], words: Sequence[str]) -> set[str]:
+    """Exceptions alone, as in `-stocktwits`, are exceptions from all."""
+    words = [word.lower() for word in words]
+    for word in words:
+        if word not in ("all", "none"):
+            _check("feeds", word.removeprefix("-"), names)
+    refused = {word[1:] for word in words if word.startswith("-")}
+    wanted = {word for word in words if not word.startswith("-")}
+    return (set(names) if "all" in wanted or (refused and not wanted) else wanted) - refused
+
+
+def _check(setting: str, name: str, names: Sequence[str]) -> None:
+    if name not in names:
+        cause = f"no source is called {name!r}; there are {', '.join(sorted(names))}"
+        raise UserError(f"{variable(setting)}: {cause}")
+
+
+def _reason(feed: Feed, settings: Settings, chosen: set[str]) -> str:
+    if feed.name not in chosen:
+        return f"not chosen in {variable('feeds')}"
+    if missing := [variable(name) for name in feed.needs if not getattr(settings, name)]:
+        return f"needs {' and '.join(missing)}"
+    if feed.extra and find_spec(feed.extra) is None:
+        return f"needs an extra: pip install 'newsjury[{feed.extra}]'"
+    return ""

@@ -1,0 +1,77 @@
+"""Which of a reply's stories and facts are new, and from when a live fact counts as known."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from newsjury.events.base import digest
+from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
+from newsjury.events.facts.prices import Bar, Halt
+from newsjury.events.news import NewsItem
+from newsjury.market.snapshots import SnapshotView
+from newsjury.runtime.settings import Settings
+from newsjury_feeds.cursors import Cursor
+
+LONGEST_CATCH_UP = dt.timedelta(hours=36)
+NOT_CONTENT = {"known_at", "rank"}
+"""The SEC orders its list by market value, so every company's rank changes every day."""
+
+
+def horizon(cursor: Cursor, now: dt.datetime, settings: Settings) -> dt.datetime:
+    """Stories published before this are history, however new they are to us."""
+    look_back = dt.timedelta(minutes=settings.feed_lookback_minutes)
+    return max((cursor.started_at or now) - look_back, now - LONGEST_CATCH_UP)
+
+
+def story_key(item: NewsItem) -> str:
+    """The same for every copy of a story, and another for its revision."""
+    return digest(item.id or item.url or "", item.headline, str(item.updated_at))[:12]
+
+
+def new_facts(facts: Iterable[Fact], known: SnapshotView, now: dt.datetime) -> list[Fact]:
+    """Those that `known` lacks, each with the time from which it counts as known."""
+    groups: dict[tuple[type[Fact], str], list[Fact]] = defaultdict(list)
+    for fact in facts:
+        groups[type(fact), fact.subject].append(fact)
+    fresh: list[Fact] = []
+    for (fact_type, subject), rows in groups.items():
+        held = _by_row(known.history(fact_type, subject))
+        for row, versions in _by_row(rows).items():
+            fresh += _new_versions(versions, held.get(row, []), now)
+    return fresh
+
+
+def _new_versions(
+    offered: Sequence[Fact], held: Sequence[Fact], now: dt.datetime
+) -> Iterator[Fact]:
+    # A source that gives several versions of a row dates each itself. A lone version that
+    # differs from ours is a revision, which must not reach back to the row's first release.
+    is_revision = bool(held) and len(offered) == 1
+    contents = [_content(fact) for fact in held]
+    for fact in offered:
+        is_repeat = _content(fact) in (contents[-1:] if is_revision else contents)
+        if not is_repeat:
+            yield fact.model_copy(update={"known_at": _known_at(fact, is_revision, now)})
+
+
+def _known_at(fact: Fact, is_revision: bool, now: dt.datetime) -> dt.datetime:
+    if isinstance(fact, Halt) and fact.resumed_at:
+        return fact.known_at  # Resumptions are announced ahead, and the halt holds until then.
+    if is_revision or fact.known_at == ALWAYS_KNOWN:
+        return now
+    return min(fact.known_at, now)  # Estimated release times err on the late side.
+
+
+def _by_row(facts: Iterable[Fact]) -> dict[tuple[Any, ...], list[Fact]]:
+    rows: dict[tuple[Any, ...], list[Fact]] = defaultdict(list)
+    for fact in facts:
+        series = fact.series if isinstance(fact, Bar) else ""
+        versions = rows[fact.source, series, fact.identity()]
+        if fact not in versions:
+            versions.append(fact)
+    return rows
+
+
+def _content(fact: Fact) -> dict[str, Any]:
+    return {name: value for name, value in vars(fact).items() if name not in NOT_CONTENT}

@@ -1,0 +1,135 @@
+"""One turn of one job: what a source is given to work with, and where it puts what it finds."""
+
+import datetime as dt
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx
+import structlog
+
+from newsjury.events.facts.base import Fact
+from newsjury.events.news import NewsItem
+from newsjury.formats.importers import importers_for
+from newsjury.formats.news import news_in_reply
+from newsjury.formats.replies import refuse_error_reply
+from newsjury.formats.source import ReadOptions, Source
+from newsjury.market.snapshots import SnapshotView
+from newsjury.runtime.settings import Settings
+from newsjury_feeds import metrics
+from newsjury_feeds.cursors import Cursor
+from newsjury_feeds.errors import FeedError
+from newsjury_feeds.feed import MINUTE, Feed, Job
+from newsjury_feeds.freshness import horizon, story_key
+from newsjury_feeds.gate import Gate
+from newsjury_feeds.http import Reply, Web
+
+MOST_PAGES = 40
+OVERLAP = 10 * MINUTE
+"""Providers list a story some time after the moment that they date it."""
+
+logger = structlog.get_logger()
+
+
+@dataclass
+class Poll:
+    feed: Feed
+    job: Job
+    settings: Settings
+    now: dt.datetime
+    cursor: Cursor
+    """Changes to it are kept only if the poll succeeds."""
+    known: SnapshotView
+    """All facts on `snapshots`."""
+    gate: Gate
+    web: Web
+    deliver: Callable[["Poll"], Awaitable[None]]
+    """Publishes what has been found so far. Only a stream, whose poll has no end, calls it."""
+    news: list[NewsItem] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    again_at: dt.datetime | None = None
+    """Set by a job that follows a market's hours in place of its interval."""
+
+    @property
+    def ticker(self) -> str:
+        assert self.job.ticker
+        return self.job.ticker
+
+    def since(self, overlap: dt.timedelta = OVERLAP) -> dt.datetime:
+        """From when on to ask for stories."""
+        oldest = horizon(self.cursor, self.now, self.settings)
+        return max(oldest, self.cursor.polled_at - overlap) if self.cursor.polled_at else oldest
+
+    def has_seen(self, items: Iterable[NewsItem]) -> bool:
+        return any(story_key(item) in self.cursor.seen for item in items)
+
+    def remember(self, **changes: str) -> None:
+        self.cursor = self.cursor.model_copy(update=changes)
+
+    def pages(self, most: int = MOST_PAGES) -> Iterator[int]:
+        """Page numbers from 0. The source leaves its loop at the last page."""
+        yield from range(most)
+        logger.warning("older pages were left unread", source=self.feed.name, job=self.job.name)
+
+    async def send(self, request: httpx.Request, credits: int = 1) -> Reply:
+        await self.gate.admit(credits)
+        # A redirect would carry a key or the contact address to whatever host it names.
+        return await self.web.send(request, self.now, redirects=not self.feed.needs)
+
+    async def get(
+        self,
+        url: str,
+        params: Mapping[str, Any] | None = None,
+        headers: Mapping[str, str] | None = None,
+        credits: int = 1,
+    ) -> Source:
+        reply = await self.send(httpx.Request("GET", url, params=params, headers=headers), credits)
+        return self.source(reply.body)
+
+    async def get_if_changed(
+        self, url: str, params: Mapping[str, Any] | None = None, headers: Mapping[str, str] = {}
+    ) -> Source | None:
+        """A conditional request. The cursor holds the validators of one address."""
+        held = {"If-None-Match": self.cursor.etag, "If-Modified-Since": self.cursor.modified}
+        headers = {name: value for name, value in {**held, **headers}.items() if value}
+        reply = await self.send(httpx.Request("GET", url, params=params, headers=headers))
+        if reply.status == httpx.codes.NOT_MODIFIED:
+            return None
+        etag, modified = (reply.headers.get(name, "") for name in ("etag", "last-modified"))
+        self.remember(etag=_validator(etag), modified=_validator(modified))
+        return self.source(reply.body)
+
+    def source(self, body: bytes, timezone: str | None = None) -> Source:
+        """Raises if the body is an error in place of data."""
+        options = ReadOptions(ticker=self.job.ticker, timezone=timezone)
+        source = Source(self.feed.name, body, options, known=self.known)
+        refuse_error_reply(source)
+        return source
+
+    def news_in(self, source: Source) -> list[NewsItem]:
+        items = news_in_reply(source)
+        self._account_for_skipped(source, items)
+        if not items and source.text.lstrip().startswith("<") and source.xml is None:
+            raise FeedError("malformed", "the feed is not well-formed XML")
+        return items
+
+    def facts_in(self, source: Source) -> list[Fact]:
+        """An empty list of rows holds no facts. Any other unknown reply is a failure."""
+        importers = importers_for(source)
+        if not importers and (source.json is None or len(source.table)):
+            raise FeedError("malformed", "the reply is not in a known form of data")
+        facts = [fact for importer in importers for fact in importer.read(source)]
+        self._account_for_skipped(source, facts)
+        return facts
+
+    def _account_for_skipped(self, source: Source, usable: Iterable[object]) -> None:
+        """A reply of nothing but unreadable rows must not pass for a quiet day."""
+        bad = [row for row in source.report.skipped if "withdrawn" not in row.cause]
+        metrics.SKIPPED.labels(self.feed.name).inc(len(bad))
+        if bad and not usable:
+            raise FeedError("malformed", f"no usable row; {bad[0].where}: {bad[0].cause}")
+
+
+def _validator(header: str) -> str:
+    """One that could not be sent back would fail every later request."""
+    return header if header.isascii() and header.isprintable() and len(header) <= 500 else ""

@@ -1,0 +1,52 @@
+"""Keeps keys out of all that the feeds log, store or publish. Providers echo them."""
+
+import logging
+import re
+from urllib.parse import parse_qsl, quote, urlsplit
+
+from pydantic import SecretStr
+
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.settings.feeds import FeedSettings
+
+MASK = "REDACTED"
+SHORTEST_IN_DATA = 8
+"""A shorter key, such as `demo`, also occurs in ordinary words."""
+
+_NAMES_A_SECRET = re.compile(r"key|token|secret|auth|pass|sig", re.IGNORECASE)
+# These log whole addresses and headers.
+_TALKATIVE = ("httpx", "httpcore", "websockets", "yfinance")
+
+
+class Secrets:
+    def __init__(self, settings: Settings) -> None:
+        values = [getattr(settings, name) for name in FeedSettings.model_fields]
+        found = {value.get_secret_value() for value in values if isinstance(value, SecretStr)}
+        for url in settings.rss_urls:
+            parts = urlsplit(url.get_secret_value())
+            found.add(parts.password or "")
+            found |= {text for name, text in parse_qsl(parts.query) if _NAMES_A_SECRET.search(name)}
+        spellings = {form for text in found if text for form in (text, quote(text, safe=""))}
+        self._texts = sorted(spellings, key=len, reverse=True)
+
+    def out_of_message(self, message: str) -> str:
+        for text in self._texts:
+            message = message.replace(text, MASK)
+        return message
+
+    def out_of_data(self, data: bytes) -> bytes:
+        for text in self._texts:
+            if len(text) >= SHORTEST_IN_DATA:
+                data = data.replace(text.encode(), MASK.encode())
+        return data
+
+
+def reveal(key: SecretStr | None) -> str:
+    """A source runs only with the keys that it needs."""
+    assert key is not None
+    return key.get_secret_value()
+
+
+def silence_clients() -> None:
+    for name in _TALKATIVE:
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)

@@ -1,0 +1,28 @@
+"""Alpha Vantage's news. It is asked for all, since several tickers in a query mean AND."""
+
+from newsjury_feeds.feed import HOUR, Feed, Job, always
+from newsjury_feeds.poll import Poll
+from newsjury_feeds.secrets import reveal
+
+LISTED_WITHIN = 3 * HOUR
+
+
+async def _fetch(poll: Poll) -> None:
+    settings = poll.settings
+    query = {
+        "function": "NEWS_SENTIMENT",
+        "time_from": f"{poll.since(LISTED_WITHIN):%Y%m%dT%H%M}",
+        "sort": "LATEST",
+        "limit": 1_000,
+        "apikey": reveal(settings.alpha_vantage_api_key),
+    }
+    reply = await poll.get(f"{settings.alpha_vantage_url}/query", query)
+    poll.news += poll.news_in(poll.source(reply.data, settings.alpha_vantage_timezone))
+
+
+FEED = Feed(
+    "alpha_vantage",
+    always(Job("news", _fetch, HOUR)),
+    needs=("alpha_vantage_api_key",),
+    daily_cap="alpha_vantage_daily_calls",
+)

@@ -1,0 +1,45 @@
+"""A review of each watched ticker, once after each of its sessions. It calls no provider."""
+
+from collections.abc import Sequence
+
+from newsjury.events.news import NewsItem
+from newsjury.market.bars import day_of
+from newsjury.runtime.settings import Settings
+from newsjury_feeds.feed import HOUR, MINUTE, Feed, Job, Stage
+from newsjury_feeds.poll import Poll
+from newsjury_feeds.sessions import Session, last_session
+
+WAIT_FOR_THE_BAR = 4 * HOUR
+FED_WITHIN_DAYS = 14
+"""Bars that end longer ago than this are an archive, to which no bar is about to be added."""
+
+
+def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
+    return [Job(ticker, _fetch, MINUTE, Stage.REVIEW, ticker) for ticker in watched]
+
+
+async def _fetch(poll: Poll) -> None:
+    session = last_session(poll.ticker, poll.now)
+    if poll.cursor.mark < session.date.isoformat():
+        if _awaits_its_bar(poll, session):
+            return
+        review = NewsItem(
+            kind="review",
+            id=f"review-{poll.ticker}-{session.date}",
+            tickers=(poll.ticker,),
+            source="scheduled review",
+            published_at=poll.now,
+            metadata={"session": session.date.isoformat()},
+        )
+        poll.news.append(review)
+        poll.remember(mark=session.date.isoformat())
+    poll.again_at = session.next_close
+
+
+def _awaits_its_bar(poll: Poll, session: Session) -> bool:
+    days = poll.known.bars(poll.ticker).rows["day"]
+    is_behind = len(days) > 0 and 0 < day_of(session.date) - int(days.max()) <= FED_WITHIN_DAYS
+    return is_behind and poll.now < session.close + WAIT_FOR_THE_BAR
+
+
+FEED = Feed("reviews", _jobs)

@@ -1,0 +1,65 @@
+"""The one place that calls yfinance. It blocks, and importing it is slow."""
+
+import datetime as dt
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from newsjury.runtime.settings import Settings
+from newsjury_feeds.errors import FeedError
+
+LONGEST_REQUEST_SECONDS = 10
+"""A thread cannot be cancelled, so a longer wait would hold up a shutdown."""
+COLUMNS = ["Open", "High", "Low", "Close", "Volume", "Dividends", "Stock Splits"]
+
+
+def daily_history(settings: Settings, symbol: str, start: dt.date) -> bytes:
+    """CSV as Yahoo exports it: adjusted for splits, not for dividends. Empty without rows."""
+    import yfinance
+    from yfinance import exceptions
+
+    _configure(settings.data_dir)
+    session = _session(settings.yfinance_url) if settings.yfinance_url else None
+    seconds = min(settings.feed_timeout_seconds, LONGEST_REQUEST_SECONDS)
+    try:
+        ticker = yfinance.Ticker(symbol, session=session)
+        rows = ticker.history(start=start.isoformat(), auto_adjust=False, timeout=seconds)
+    except exceptions.YFRateLimitError:
+        raise FeedError("rate_limited", "Yahoo asks for fewer requests") from None
+    except exceptions.YFTickerMissingError as error:
+        raise FeedError("not_found", str(error)) from None
+    except exceptions.YFException as error:
+        raise FeedError("error_reply", str(error)) from None
+    except ValueError:
+        raise FeedError("malformed", "Yahoo's reply is not the JSON that was asked for") from None
+    except OSError as error:
+        raise FeedError("unreachable", f"cannot read Yahoo ({type(error).__name__})") from None
+    finally:
+        # It would answer the next try with the same failed reply, for as long as we run.
+        yfinance.data.YfData.cache_get.cache_clear()
+    if rows.empty:
+        return b""
+    # Yahoo's prices have seven digits. The noise after them would read as revisions.
+    text: str = rows[COLUMNS].to_csv(float_format="%.7g", date_format="%Y-%m-%d")
+    return text.encode()
+
+
+@cache
+def _configure(data_dir: Path) -> None:
+    import yfinance
+
+    yfinance.config.debug.hide_exceptions = False
+    yfinance.set_tz_cache_location(str(data_dir / "yfinance"))
+
+
+@cache
+def _session(base_url: str) -> Any:
+    from curl_cffi.requests import Session
+
+    class Redirected(Session):  # type: ignore[type-arg]
+        def request(self, method: Any, url: str, *args: Any, **kwargs: Any) -> Any:
+            path = urlsplit(url)._replace(scheme="", netloc="").geturl()
+            return super().request(method, base_url + path, *args, **kwargs)
+
+    return Redirected()
