@@ -1,6 +1,6 @@
 """Puts the reader's facts into English and Chinese. The Chinese is composed, not translated."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from newsjury.events.item import Item
 from newsjury.events.reading import Figure, Happening, Reading, Stage
@@ -11,7 +11,7 @@ from newsjury_agents.news.replies import Summary
 
 QUOTED_CHARS = 200
 CLEAR_DIRECTION = 0.15
-MOST_NAMED = 4
+MOST_NAMED, MOST_SECTORS = 4, 3
 
 STAGES: dict[Stage, Summary] = {
     "done": Summary("{}", "{}"),
@@ -41,6 +41,7 @@ FIGURES = {
     "revenue": Summary("revenue", "营收"),
     "revenue_change": Summary("revenue", "营收"),
     "statistic": Summary("reading", "读数"),
+    "surprise": Summary("gap to estimates", "与预期相差"),
     "tariff": Summary("tariff", "税率"),
 }
 """A figure that has no row here is kept among the values, but says too little for a summary."""
@@ -50,8 +51,15 @@ _SCALES_ZH = ((1e12, "万亿"), (1e8, "亿"), (1e4, "万"))
 # fmt: off
 _UNITS_ZH = {
     "USD": "美元", "EUR": "欧元", "GBP": "英镑", "JPY": "日元", "CNY": "元人民币", "HKD": "港元",
-    "TWD": "新台币", "KRW": "韩元", "INR": "印度卢比", "IDR": "印尼盾", "CAD": "加元", "AUD": "澳元",
-    "CHF": "瑞士法郎", "SGD": "新加坡元", "BRL": "雷亚尔", "bp": "个基点", "jobs": "个",
+    "TWD": "新台币", "KRW": "韩元", "INR": "印度卢比", "IDR": "印尼盾", "CAD": "加元",
+    "AUD": "澳元", "CHF": "瑞士法郎", "SGD": "新加坡元", "BRL": "雷亚尔", "bp": "个基点",
+    "jobs": "个",
+}
+_SECTORS_ZH = {
+    "Communication Services": "通信服务", "Consumer Discretionary": "可选消费",
+    "Consumer Staples": "必需消费", "Energy": "能源", "Financials": "金融",
+    "Health Care": "医疗保健", "Industrials": "工业", "Information Technology": "信息技术",
+    "Materials": "原材料", "Real Estate": "房地产", "Utilities": "公用事业",
 }
 # fmt: on
 
@@ -111,10 +119,29 @@ def tickers(symbols: Sequence[str]) -> Summary:
     )
 
 
+def sectors(leanings: Mapping[str, float]) -> Summary:
+    def names(side: int) -> Summary:
+        ranked = sorted(leanings, key=lambda sector: -side * leanings[sector])[:MOST_SECTORS]
+        chosen = (sector for sector in ranked if side * leanings[sector] > 0)
+        return joined((Summary(sector, _SECTORS_ZH[sector]) for sector in chosen), ", ", "、")
+
+    helped, hurt = names(1), names(-1)
+    return joined(
+        (
+            Summary(helped.en and f"helps {helped.en}", f"利好{helped.zh}板块"),
+            Summary(hurt.en and f"hurts {hurt.en}", f"利空{hurt.zh}板块"),
+        )
+    )
+
+
+def authority(reading: Reading) -> Summary:
+    row = authorities().get(reading.authority or "")
+    return Summary(reading.authority or "", row.zh) if row else Summary("", "")
+
+
 def _party(reading: Reading, happening: Happening) -> Summary:
-    authority = authorities().get(reading.authority or "")
-    if authority and kind_of(happening.name).is_public:
-        return Summary(reading.authority or "", authority.zh)
+    if reading.authority and kind_of(happening.name).is_public:
+        return authority(reading)
     return tickers(happening.tickers)
 
 

@@ -7,12 +7,14 @@ from newsjury.events.item import Item
 from newsjury.events.reading import Genre, Mention, Reading
 from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.market.snapshots import SnapshotView
-from newsjury.reading.catalogue import kind_of
+from newsjury.reading.catalogue import PUBLIC_TYPES, kind_of
 from newsjury.reading.effects import named
 from newsjury_agents.news import phrasing, replies
 from newsjury_agents.news.replies import Summary
 
 AGENT_ID = "signalscope"
+PUBLIC_SHARE = 0.97
+"""Macro and policy news bears on companies indirectly, and its specialist tells it better."""
 
 GENRES: dict[Genre, Summary] = {
     "event": Summary("news of a kind that the reader cannot name", "未能归类的事件"),
@@ -58,7 +60,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         reading.signal_type,
         phrasing.summarised(item, what, numbers, phrasing.winners_and_losers(links)),
         _reasoning(item, reading, what),
-        impact=reading.impact,
+        impact=reading.impact * (PUBLIC_SHARE if _is_for_a_specialist(item, reading) else 1),
         confidence=replies.confidence_in(reading),
         relevance=1,
         links=links,
@@ -67,6 +69,10 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
             for link in replies.on_subjects(item, links)
         ),
     )
+
+
+def _is_for_a_specialist(item: Item, reading: Reading) -> bool:
+    return reading.signal_type in PUBLIC_TYPES or (item.kind == "policy" and not reading.is_event)
 
 
 def _what(reading: Reading, links: tuple[LinkedTicker, ...]) -> Summary:

@@ -12,9 +12,11 @@ from newsjury.events.result import LinkedTicker
 from newsjury.events.roster import ROSTER, Seat
 from newsjury.market.snapshots import SnapshotTable, SnapshotView
 from newsjury.market.symbols import normalize
+from newsjury.market.track_record import ledger_weights, plan_record
 from newsjury.reading.catalogue import PUBLIC_TYPES
 from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.model import TextModel
+from newsjury.reading.official import issuer_of
 from newsjury.reading.reader import interpret, skim
 from newsjury_ingest.intake import duplicates, record
 from newsjury_ingest.intake.memory import StoryMemory
@@ -52,15 +54,17 @@ class Intake:
         if reason := record.future_date(news, as_of):
             return Dropped("dead_letter", reason)
         fields, flags = record.own_fields(news, as_of)
+        view = self._table.view(as_of)
         draft = Item(
             **fields,
             story_id=fields["id"],
             flags=tuple(flags),
             expected=self._seats,
             profile=self._profile,
+            ledger_weights=ledger_weights(view),
+            plan_record=plan_record(view),
             versions={"model": self._model.version},
         )
-        view = self._table.view(as_of)
         if news.kind == "review":
             return self._review(view, draft, news)
         if not draft.headline:
@@ -94,7 +98,8 @@ class Intake:
         if repeats:
             return Dropped("duplicate", f"same source id or URL as item {repeats.id}")
 
-        wording = skim(view, draft.headline, draft.body, tags)
+        issuer = issuer_of(draft.kind, draft.url, draft.body)
+        wording = skim(view, draft.headline, draft.body, tags, issuer)
         tickers = {each.ticker for each in wording.links if each.relevance >= SUBJECT_RELEVANCE}
         wanted = draft.kind == "policy" or concerns_watchlist(view, tickers)
         if not (wanted or wording.may_be_public):

@@ -33,9 +33,9 @@ def by_address(memory: StoryMemory, item: Item) -> Precedent:
     if not earlier:
         return Precedent()
     newest = max(earlier, key=lambda trace: (trace.version, trace.time, trace.id))
-    if item.updated_at and version_of(item) > newest.version:
-        if newest.text_mark != text_mark(item):
-            return Precedent(revises=newest)
+    is_later = item.updated_at and version_of(item) > newest.version
+    if is_later and newest.text_mark != text_mark(item):
+        return Precedent(revises=newest)
     superseded = version_of(item) < newest.version
     if superseded or any(now - trace.time <= REPEAT_WINDOW for trace in earlier):
         return Precedent(repeats=newest)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from newsjury.reading.catalogue import PUBLIC_TYPES
+from newsjury.reading.phrases import word_set
 from newsjury_ingest.intake.memory import (
     DAY,
     HORIZON,
@@ -15,25 +17,18 @@ from newsjury_ingest.intake.trace import NO_COMPANY, Claim, Trace
 
 SIMILAR = 0.6
 """Two headlines with this share of their words in common tell one story."""
-STORY_DAYS = {"results": 5.0, "deal": 5.0, "distress": 7.0, "chief": 5.0}
+STORY_DAYS = {"results": 7.0, "deal": 5.0, "distress": 7.0, "chief": 5.0}
 USUAL_STORY_DAYS = 3.0
 """For this long, news of one kind about one company is one story, however it is worded."""
 PUBLIC_STORY_DAYS = 1.0
-SHARED_SUBJECT_MATTER = 0.12
-REPEATABLE = frozenset(
-    {
-        "setback",
-        "approval",
-        "trial",
-        "safety",
-        "lawsuit",
-        "divestment",
-        "deal",
-        "conflict",
-        "currency",
-    }
+SHARED_WORDS, SHARED_SUBJECT_MATTER = 2, 0.2
+REPEATABLE = word_set(
+    "setback approval trial safety lawsuit divestment deal conflict currency contract launch "
+    "partnership investment"
 )
-"""These can happen twice in a week, so two reports must also share some words beyond a name."""
+"""These can happen twice in a week, so two reports must also share some words beyond the name."""
+WORTH_TELLING = 0.5
+"""Below this impact, what a headline mentions in second place adds nothing to a story."""
 STRONGER_BY = 0.1
 """A claim that is this much stronger than the story's earlier ones adds to it."""
 COPY_NOVELTY, ADDITION_NOVELTY = 0.25, 0.6
@@ -81,7 +76,9 @@ def _same_event(new: Trace, earlier: Trace, claim: Claim) -> bool:
     if claim.story != "results" and _other_region(new, earlier):
         return False
     if claim.story in REPEATABLE or (claim.ticker == NO_COMPANY and not new.region):
-        return _similarity(new, earlier) >= SHARED_SUBJECT_MATTER
+        shared = set(new.words).intersection(earlier.words) - {claim.ticker}
+        similarity = _similarity(new, earlier)
+        return similarity >= (SHARED_SUBJECT_MATTER if len(shared) >= SHARED_WORDS else SIMILAR)
     return True
 
 
@@ -118,7 +115,14 @@ def _contradicts(new: Sequence[Claim], told: Sequence[Claim]) -> bool:
 
 
 def _adds(new: Trace, told: Sequence[Claim]) -> bool:
-    return not all(any(_covers(old, claim) for old in told) for claim in new.claims)
+    """A policy that a company's headline names in second place is context, not news."""
+    lead = max((claim.impact for claim in new.claims), default=0.0)
+    return any(
+        not any(_covers(old, claim) for old in told)
+        for claim in new.claims
+        if claim.impact == lead
+        or (claim.impact >= WORTH_TELLING and claim.aspect not in PUBLIC_TYPES)
+    )
 
 
 def _covers(old: Claim, new: Claim) -> bool:

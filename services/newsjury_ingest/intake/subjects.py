@@ -14,6 +14,7 @@ from newsjury.market.graph import graph
 from newsjury.market.snapshots import SnapshotView
 from newsjury.market.trading import last_bar_at, trading_state
 from newsjury.market.watchlist import watchlist
+from newsjury.reading.catalogue import kind_of
 from newsjury.reading.effects import exposed, named, neighbours
 from newsjury.reading.headline import shortened
 from newsjury_ingest.intake.memory import HORIZON, StoryMemory, coverage_key
@@ -44,7 +45,10 @@ def effects_of(view: SnapshotView, reading: Reading) -> tuple[LinkedTicker, ...]
     """Each company once: the named, then those that the story reaches, by their strongest link."""
     direct = named(reading)
     effects = {each.ticker: each for each in direct}
-    reached = (*neighbours(view, reading), *exposed(view, reading))
+    reached = list(neighbours(view, reading))
+    for event in reading.happenings:
+        if kind_of(event.name).is_public:
+            reached += exposed(view, reading, event)
     for each in sorted(reached, key=lambda each: (-each.impact_score, each.ticker)):
         effects.setdefault(each.ticker, each)
     return tuple(effects.values())

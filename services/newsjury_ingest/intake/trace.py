@@ -17,7 +17,6 @@ from newsjury.reading.words import words_of
 
 NO_COMPANY = ""
 """Stands in for a ticker in stories about the economy at large."""
-MOST_WORDS = 40
 HEADLINE_CHARS, URL_CHARS, SOURCE_CHARS = 160, 300, 60
 
 _TRACKING = re.compile(
@@ -26,7 +25,6 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _HOST_PREFIX = re.compile(r"^(?:www|m|amp|mobile)\.")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 _STANCES = {"rise": "UP RAISE BEAT STRONG", "fall": "DOWN CUT MISS WEAK", "not": "not no deny+"}
 
 
@@ -68,6 +66,7 @@ class Trace:
     claims: tuple[Claim, ...]
     figures: tuple[tuple[str, float], ...]
     words: tuple[str, ...]
+    """Its tickers and keywords."""
     stance: tuple[str, ...]
     """Which of rise, fall and negation the headline has."""
     effects: tuple[Effect, ...]
@@ -94,6 +93,7 @@ class Trace:
 def trace_of(item: Item, reading: Reading) -> Trace:
     headline = bare(item.headline, item.source)
     tokens = words_of(headline).tokens
+    tickers = tuple(each.ticker for each in reading.mentions if each.impact)
     authority = authorities().get(reading.authority or "")
     return Trace(
         id=item.id,
@@ -105,11 +105,11 @@ def trace_of(item: Item, reading: Reading) -> Trace:
         text_mark=text_mark(item),
         version=version_of(item),
         is_copy="copy" in item.flags,
-        tickers=tuple(each.ticker for each in reading.mentions if each.impact) or (NO_COMPANY,),
+        tickers=tickers or (NO_COMPANY,),
         region=authority.region if authority else None,
         claims=_claims(reading),
         figures=tuple((e.name, e.value) for e in reading.figures if e.name != "price_move"),
-        words=_content_words(tokens),
+        words=tuple(map(sys.intern, (*tickers, *reading.keywords))),
         stance=tuple(name for name, slot in _STANCES.items() if word_set(slot) & set(tokens)),
         effects=tuple(
             Effect(sys.intern(each.ticker), each.impact_score, each.direction, each.link_type)
@@ -175,9 +175,3 @@ def _claims(reading: Reading) -> tuple[Claim, ...]:
         if each.stage != "background" and (kind := kind_of(each.name))
         for ticker in each.tickers or ((NO_COMPANY,) if kind.is_public or not has_company else ())
     )
-
-
-def _content_words(tokens: tuple[str, ...]) -> tuple[str, ...]:
-    filler = word_set("FILLER")
-    stems = (_ENDING.sub("", token) for token in tokens if token.isalnum() and token not in filler)
-    return tuple(map(sys.intern, dict.fromkeys(stems)))[:MOST_WORDS]

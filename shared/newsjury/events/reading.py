@@ -78,3 +78,7 @@ class Reading(Model):
     """The central bank, agency, court or government that the headline names first."""
     trades: tuple[str, ...] = ()
     """The lines of business that a policy names, such as chips or steel."""
+    stance: Score | None = None
+    """Of a central bank, from -1, dovish, to 1, hawkish. Null for any other news."""
+    keywords: tuple[str, ...] = ()
+    """The stems of the headline's telling words, without the companies' names."""

@@ -35,6 +35,10 @@ class Kind(_Row):
     """How it carries to neighbours, where that differs from others of its signal type."""
     details: tuple[str, ...] = ()
     """Kinds to look for in the body, because such a headline leaves the outcome out."""
+    by_analyst: str | None = None
+    """The kind that it is when an analyst, not the company, does it."""
+    minor: bool = False
+    """Its words are common, so it is left out beside any stronger happening."""
     sized: bool = False
     """A sum of money in the headline scales the impact."""
     least_move: float = 0.0
@@ -61,6 +65,8 @@ class Authority(_Row):
     region: str | None = None
     bank: bool = False
     reach: Fraction = 1.0
+    hosts: tuple[str, ...] = ()
+    """How the addresses of its own documents end."""
 
 
 class Trade(_Row):

@@ -12,6 +12,7 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury.market.watchlist import watchlist
 from newsjury.reading.catalogue import kind_of, trades
 from newsjury.reading.happenings import STAGES
+from newsjury.reading.stance import CLEAR_STANCE
 
 _SAME_DEMAND: dict[Relation, float] = {"supplier": 1.15, "customer": 1.0, "sector": 1.15}
 _ITS_OWN_AFFAIR: dict[Relation, float] = {"supplier": 0.4, "customer": 0.3, "sector": -0.3}
@@ -72,31 +73,37 @@ def neighbours(view: SnapshotView, reading: Reading, hops: int = 1) -> tuple[Lin
     return tuple(ranked[:MOST_NEIGHBOURS])
 
 
-def exposed(view: SnapshotView, reading: Reading) -> tuple[LinkedTicker, ...]:
-    """The watched companies whose sector or trade a macro or policy event bears on."""
-    event = public_happening(reading)
-    if event is None:
-        return ()
-    leanings = view.cached(_leanings, event.name, reading.trades)
-    turn = STAGES[event.stage][1]
+def exposed(view: SnapshotView, reading: Reading, event: Happening) -> tuple[LinkedTicker, ...]:
+    """The watched companies, unless named, whose sector or trade a public happening bears on."""
+    name, turn = _acts_like(reading, event)
+    sources = {each.ticker for each in reading.mentions if each.impact}
     return tuple(
         LinkedTicker(
             ticker=ticker,
-            impact_score=clamp(event.impact * abs(lean)),
-            direction=clamp(turn * (1 if lean > 0 else -1)),
+            impact_score=clamp(event.impact * abs(lean * turn)),
+            direction=1 if lean * turn > 0 else -1,
             link_type="macro",
         )
-        for ticker, lean in leanings
+        for ticker, lean in view.cached(_leanings, name, reading.trades)
+        if turn and ticker not in sources
     )
 
 
-def public_happening(reading: Reading) -> Happening | None:
-    """The strongest macro, policy or geopolitical happening."""
-    return next((each for each in reading.happenings if kind_of(each.name).is_public), None)
+def sector_leanings(reading: Reading, event: Happening) -> dict[str, float]:
+    """How each sector fares, from -1 to 1."""
+    name, turn = _acts_like(reading, event)
+    return {sector: lean * turn for sector, lean in kind_of(name).sectors.items() if turn}
 
 
-def leaning(name: str, named_trades: Collection[str], company: Listing | None) -> float:
-    """How a company fares under a kind of public happening, from -1 to 1."""
+def _acts_like(reading: Reading, event: Happening) -> tuple[str, float]:
+    """A kind, and how much of its effect the event has. Hawkish words act like a small rise."""
+    kind, stance = kind_of(event.name), reading.stance or 0.0
+    if kind.central_bank and not kind.sectors and abs(stance) >= CLEAR_STANCE:
+        return "rate_hike", stance
+    return event.name, STAGES[event.stage][1]
+
+
+def _leaning(name: str, named_trades: Collection[str], company: Listing | None) -> float:
     kind = kind_of(name)
     if company is None:
         return 0.0
@@ -129,7 +136,7 @@ def _leanings(
 ) -> tuple[tuple[str, float], ...]:
     companies = directory(view)
     rows = [
-        (ticker, leaning(name, named_trades, companies.get(ticker))) for ticker in watchlist(view)
+        (ticker, _leaning(name, named_trades, companies.get(ticker))) for ticker in watchlist(view)
     ]
     rows.sort(key=lambda row: (-abs(row[1]), row[0]))
     return tuple(row for row in rows[:MOST_EXPOSED] if row[1])

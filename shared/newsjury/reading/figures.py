@@ -1,8 +1,10 @@
 """The numbers in a text, and what each one measures."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from newsjury.events.reading import Figure
+from newsjury.reading.phrases import word_set
 
 MOST_FIGURES = 6
 
@@ -38,14 +40,21 @@ _FRACTION_OF_A_POINT = re.compile(
 )
 _BASIS_POINTS = {"quarter": 25, "1/4": 25, "half": 50, "1/2": 50}
 
-_FALL = r"f[ae]ll|drop|plung|plummet|tumbl|slump|s[ia]nk|slid|slip|dip|declin|div|crash|tank|down"
-_RISE = r"ris|rose|jump|surg|soar|climb|gain|rall|pop|spik|rocket|leap|grow|grew|up"
-_BY = r"\w* (?:(?:by|over|nearly|almost|about|more than|as much as) )?$"
+_FALL = f"(?:{'|'.join(sorted(word_set('DOWN')))})\\b"
+_RISE = f"(?:{'|'.join(sorted(word_set('UP')))})\\b"
+_BY = r" (?:(?:by|over|nearly|almost|about|more than|as much as) )?$"
 _FELL = re.compile(rf"\b(?:{_FALL}){_BY}")
+_FALLS = re.compile(rf"{_FALL}|decrease|loss")
 _MOVED = rf"(?:{_FALL}|{_RISE}){_BY}"
 
 # A name, the words just before the number, and the words just after it. The first fit is taken.
+_THEN = r"(?:(?!and |as |on |but )[\w-]+ ){0,2}"
 _PERCENTAGES = (
+    (
+        "statistic",
+        r"\b(?:inflation|cpi|ppi|pce|gdp|economy|unemployment|retail sales)\b[^;]*$",
+        None,
+    ),
     (
         "revenue_change",
         rf"\b(?:revenues?|sales) {_MOVED}",
@@ -58,24 +67,29 @@ _PERCENTAGES = (
 )
 _SUMS = (
     ("price_target", r"\b(?:target|pt)\b(?:(?! from )[^;$]){0,30}$", r"(?:price )?target"),
-    ("estimate", r"\b(?:estimates?|consensus|est\.?|vs\.?|versus|expected)(?: of)? $", r"(?:est|exp|cons)"),
-    ("eps", r"\beps(?: of)? $", None),
+    ("estimate", r"\b(?:consensus|est\.?|vs\.?|versus|expected|estimates? of) $", r"(?:est|expected|cons)"),
+    ("surprise", r"\b(?:beats?|miss|misses|missed)(?: \w+)? by $", None),
+    ("eps", r"\beps(?: \w+){0,3} $", r"eps"),
     ("dividend", r"\bdividend\b[^;$]{0,20}$", r"(?:\w+ )?dividend"),
     ("per_share", None, r"(?:per|a)[ -]share"),
-    ("market_value", r"\b(?:market (?:cap|value)|valuation)\b[^;$]{0,15}$", r"(?:market|valuation)"),
-    ("buyback", r"\b(?:buyback|buy back|repurchase)\b[^;$]{0,20}$", r"(?:\w+ ){0,2}(?:buyback|repurch)"),
-    ("fine", r"\bfine[ds]?\b[^;$]{0,25}$", r"(?:\w+ ){0,2}(?:fine|penalty|damages)\b"),
+    ("market_value", r"\b(?:market (?:cap|value)|valuation)\b[^;$]{0,15}$", r"market|valuation"),
+    ("buyback", r"\b(?:buyback|buy back|repurchase)\b[^;$]{0,20}$", rf"{_THEN}(?:buyback|repurch)"),
+    ("fine", r"\bfine[ds]?\b[^;$]{0,25}$", rf"{_THEN}(?:fine|penalty|damages)\b"),
     ("guidance", r"\b(?:guidance|outlook|forecasts?|sees|guides|expects)\b[^;$]{0,30}$", None),
-    ("revenue", r"\b(?:revenues?|sales)(?: \w+){0,2} $", r"(?:\w+ ){0,2}(?:revenue|sales)"),
-    ("profit", r"\b(?:profit|income)(?: \w+){0,2} $", r"(?:\w+ ){0,2}(?:profit|income)"),
+    ("revenue", r"\b(?:revenues?|sales)(?: (?!and )\w+){0,3} $", rf"{_THEN}(?:revenue|sales)"),
+    ("profit", r"\b(?:profit|income)(?: (?!and )\w+){0,3} $", rf"{_THEN}(?:profit|income)"),
     (
         "deal_size",
         r"\b(?:acquir\w+|buys?|takeover|merger|deal|bid|contract|order)\b[^;$]*$",
-        r"(?:[\w-]+ ){0,2}(?:deal|acquisition|takeover|merger|buyout|bid|offer|contract|order)",
+        rf"{_THEN}(?:deal|acquisition|takeover|merger|buyout|bid|offer|contract|order)",
     ),
 )  # fmt: skip
+_NO_SIZE = ("market_value", "revenue", "guidance", "estimate")
+_PER_SHARE_BELOW = 1_000
 _CONTEXT = 70
-_NOT_A_SHARE_PRICE = re.compile(r"\b(?:inflation|prices|cpi|ppi|gdp|economy|rate|orders|\w+ies) ")
+_NOT_A_SHARE_PRICE = re.compile(
+    r"\b(?:prices|yen|dollar|euro|oil|gold|rate|orders|deliveries|exports|\w+ies) "
+)
 
 _Rules = tuple[tuple[str, str | None, str | None], ...]
 
@@ -92,9 +106,19 @@ def figures_in(text: str) -> tuple[Figure, ...]:
     return tuple(dict.fromkeys(found))[:MOST_FIGURES]
 
 
+def merged(headline: Sequence[Figure], body: Sequence[Figure]) -> tuple[Figure, ...]:
+    """The body's figures count only for what the headline leaves out."""
+    known = {figure.name for figure in headline}
+    return (*headline, *(each for each in body if each.name not in known))[:MOST_FIGURES]
+
+
+def price_move(figures: Iterable[Figure]) -> float:
+    return max((abs(each.value) for each in figures if each.name == "price_move"), default=0.0)
+
+
 def in_dollars(figure: Figure) -> float:
     """The rough size of a sum of money; 0 for any other figure."""
-    is_money = figure.unit in _CURRENCIES.values() and figure.name != "market_value"
+    is_money = figure.unit in _CURRENCIES.values() and figure.name not in _NO_SIZE
     return figure.value / _PER_DOLLAR.get(figure.unit, 1) if is_money else 0.0
 
 
@@ -109,6 +133,8 @@ def _figure(match: re.Match[str], text: str) -> Figure | None:
     after = text[match.end() : match.end() + _CONTEXT].lstrip(" -")
     if currency or unit == "cents":
         name = _name(_SUMS, before, after) or "amount"
+        if name in ("revenue", "profit", "guidance") and abs(value) < _PER_SHARE_BELOW:
+            name = "per_share"
         value, unit = (value, currency) if currency else (value / 100, "USD")
     elif unit == "jobs":
         name = "jobs"
@@ -118,7 +144,7 @@ def _figure(match: re.Match[str], text: str) -> Figure | None:
         name, unit = _name(_PERCENTAGES, before, after) or "percent", "%"
         if name == "price_move" and _NOT_A_SHARE_PRICE.search(before):
             name = "percent"
-        if _FELL.search(before) or re.match(_FALL, after):
+        if _FELL.search(before) or _FALLS.match(after):
             value = -abs(value)
     return Figure(name=name, value=round(value, 6), unit=unit)
 

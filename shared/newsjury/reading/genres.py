@@ -5,42 +5,45 @@ from functools import cache
 from typing import NamedTuple
 
 from newsjury.events.reading import Genre
-from newsjury.reading.happenings import Sighting
 from newsjury.reading.phrases import Match, PhraseBook, load_table
+from newsjury.reading.sightings import Sighting
 
 COMMENTARY: frozenset[Genre] = frozenset({"opinion", "list", "preview", "recap"})
-COMMENTARY_WEIGHT = 0.82
-"""For an event that a comment follows, as in "Acme files for bankruptcy: what to know"."""
+SECOND_HAND = 0.8
+"""The weight of an event in a comment ("Acme files for bankruptcy: what to know") or in a report
+of the market's day ("Futures slip after hot inflation data")."""
 
-_BREAKS = frozenset(":;.,|")
+_BREAKS = frozenset(":;.,")
 
 
 class Verdict(NamedTuple):
     genre: Genre
     reported: Sequence[Sighting] = ()
     """The happenings that the headline reports, not merely mentions."""
-    commented: bool = False
+    weight: float = 1.0
 
 
 @cache
-def _book() -> tuple[PhraseBook[Genre], tuple[Genre, ...]]:
-    table = load_table("cues")["genres"]
-    return PhraseBook(table), tuple(table)
+def _books() -> tuple[PhraseBook[Genre], tuple[Genre, ...], PhraseBook[str]]:
+    cues = load_table("cues")
+    return PhraseBook(cues["genres"]), tuple(cues["genres"]), PhraseBook(cues["framing"])
 
 
-def genre_of(tokens: Sequence[str], found: Sequence[Sighting]) -> Verdict:
-    book, order = _book()
-    cues = sorted(book.find(tokens), key=lambda cue: order.index(cue.key))
+def genre_of(tokens: Sequence[str], found: Sequence[Sighting], *, is_official: bool) -> Verdict:
+    """An official title is never opinion or promotion, whatever its words."""
+    book, order, framing = _books()
+    cues = [] if is_official else sorted(book.find(tokens), key=lambda cue: order.index(cue.key))
     weak = [cue for cue in cues if cue.key != "price_move"]
     reported = [each for each in found if not _is_foreseen(each)]
     for cue in weak:
         if not (reported and _is_afterthought(cue, reported[0], tokens)):
             return Verdict(cue.key)
+    about_the_market = framing.find(tokens)
     if any(each.stage != "background" for each in reported):
-        return Verdict("event", reported, commented=bool(weak))
+        return Verdict("event", reported, SECOND_HAND if weak or about_the_market else 1.0)
     if len(reported) < len(found):
         return Verdict("preview")
-    return Verdict(cues[0].key if cues else "other")
+    return Verdict("price_move" if cues or about_the_market else "other")
 
 
 def _is_foreseen(sighting: Sighting) -> bool:

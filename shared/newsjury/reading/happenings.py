@@ -1,15 +1,11 @@
-"""Finds what a headline reports, to whom it happened and how much it matters."""
+"""How much each thing that a headline reports matters."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import NamedTuple
 
 from newsjury.events.reading import Figure, Happening, Stage
-from newsjury.reading.catalogue import Kind, authorities, kinds
-from newsjury.reading.figures import in_dollars
-from newsjury.reading.phrases import Match, PhraseBook
-from newsjury.reading.roles import Cast, befallen
-from newsjury.reading.stages import PRECEDENCE, Cue, stage_cues, stage_of
+from newsjury.reading.catalogue import authorities, kinds
+from newsjury.reading.figures import in_dollars, price_move
+from newsjury.reading.sightings import Sighting
 
 MOST_HAPPENINGS = 4
 STAGES: dict[Stage, tuple[float, float]] = {
@@ -25,50 +21,14 @@ SIZES = ((1e10, 0.28), (1e9, 0.18), (1e8, 0.0), (1e5, -0.1))
 SHARP_MOVE, SHARP_MOVE_BONUS = 10, 0.12
 """A share-price move of this many percent shows that a moderate happening was not moderate."""
 MAJOR = 0.8
-
-
-class Sighting(NamedTuple):
-    """A kind of happening at a place in the headline."""
-
-    match: Match[str]
-    stage: Cue
-    tickers: tuple[str, ...]
-
-    @property
-    def kind(self) -> Kind:
-        return kinds()[self.match.key]
-
-
-@cache
-def _book() -> PhraseBook[str]:
-    return PhraseBook({name: kind.phrases for name, kind in kinds().items()})
-
-
-def sightings(cast: Cast, figures: Sequence[Figure], names_a_bank: bool) -> list[Sighting]:
-    """One for each kind and set of companies, in the order of the text."""
-    tokens = cast.words.tokens
-    matches = [
-        match
-        for match in _book().find(tokens)
-        if _applies(match, cast, figures, names_a_bank=names_a_bank)
-    ]
-    cues = stage_cues(tokens) if matches else ()
-    found: dict[tuple[str, tuple[str, ...]], Sighting] = {}
-    for match in _tightest(matches):
-        kind = kinds()[match.key]
-        about_economy = kind.type == "macro_event"
-        tickers = () if about_economy else befallen(cast, match, kind.role)
-        new = Sighting(match, stage_of(match, kind, tokens, cues), tickers)
-        old = found.setdefault((match.key, tickers), new)
-        if _telling(new.stage) < _telling(old.stage):
-            found[match.key, tickers] = new
-    return _in_context(list(found.values()))
+UNKNOWN_PARTY = 0.38
+"""For what befalls a company or person that is not in the directory."""
 
 
 def weighed(
     found: Iterable[Sighting], figures: Sequence[Figure], authority: str | None, weight: float
 ) -> tuple[Happening, ...]:
-    """Strongest first, without those that a stronger one of the same story already tells."""
+    """Strongest first, without those that a stronger one already tells."""
     happenings = (_weigh(each, figures, authority, weight) for each in found)
     ranked = sorted(happenings, key=lambda happening: -happening.impact)
     kept: list[Happening] = []
@@ -76,51 +36,6 @@ def weighed(
         if not any(_tells(stronger, happening) for stronger in kept):
             kept.append(happening)
     return tuple(kept[:MOST_HAPPENINGS])
-
-
-def price_move(figures: Iterable[Figure]) -> float:
-    return max((abs(each.value) for each in figures if each.name == "price_move"), default=0.0)
-
-
-def _applies(
-    match: Match[str], cast: Cast, figures: Sequence[Figure], *, names_a_bank: bool
-) -> bool:
-    kind = kinds()[match.key]
-    if (kind.central_bank or kind.statistic) and any(at < match.end for at in cast.at):
-        return False
-    return (names_a_bank or not kind.central_bank) and price_move(figures) >= kind.least_move
-
-
-def _tightest(matches: Sequence[Match[str]]) -> list[Match[str]]:
-    """In "cost cuts help it beat forecasts", the forecasts are beaten and not cut."""
-    return [
-        match
-        for match in matches
-        if kinds()[match.key].type != "guidance"
-        or not any(
-            other.end == match.end and other.start > match.start and other.key != match.key
-            for other in matches
-        )
-    ]
-
-
-def _telling(stage: Cue) -> int:
-    """Of two phrases for one thing, the one that caught a qualifier knows more."""
-    return len(PRECEDENCE) if stage == "background" else PRECEDENCE.index(stage)
-
-
-def _in_context(found: list[Sighting]) -> list[Sighting]:
-    if any(each.kind.is_public for each in found):
-        found = [each for each in found if each.kind.is_public or each.tickers]
-    if any(not each.kind.least_move for each in found):
-        found = [each for each in found if not each.kind.least_move]
-    if found and found[0].kind.type in ("analyst_action", "insider_trade"):
-        # What follows is the analyst's reason, and older than the call.
-        return [
-            each if each.kind.type == found[0].kind.type else each._replace(stage="background")
-            for each in found
-        ]
-    return found
 
 
 def _weigh(
@@ -136,6 +51,8 @@ def _weigh(
         impact = min(MAJOR, impact + SHARP_MOVE_BONUS)
     if authority and kind.is_public and kind.type != "geopolitical" and not sighting.tickers:
         impact *= authorities()[authority].reach
+    if not (kind.is_public or sighting.tickers):
+        impact *= UNKNOWN_PARTY
     certainty, turn = STAGES[stage]
     return Happening(
         name=sighting.match.key,
@@ -148,6 +65,8 @@ def _weigh(
 
 def _tells(stronger: Happening, weaker: Happening) -> bool:
     one, other = kinds()[stronger.name], kinds()[weaker.name]
+    if other.minor and set(weaker.tickers) <= set(stronger.tickers):
+        return True
     return (
         one.story is not None
         and (one.story, one.type) == (other.story, other.type)

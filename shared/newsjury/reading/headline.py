@@ -1,7 +1,12 @@
-"""A headline without what publishers and aggregators add to it."""
+"""A headline without what publishers, aggregators and others add to it."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
+
+from newsjury.reading.phrases import word_set
+
+MOST_KEYWORDS, KEYWORD_CHARS = 40, 40
 
 # fmt: off
 PUBLISHERS = (
@@ -22,9 +27,16 @@ _LABEL = re.compile(
 )
 _SEPARATOR = re.compile(r" ?[-–—|·:] | [Bb]y ")
 _DOMAIN = re.compile(r"[\w.-]{1,40}\.(?:com|net|org|io|co|co\.uk)")
-_TICKER_TAIL = re.compile(r" - (?:[^()]{1,50} ?\([A-Z]{3,8}: ?[A-Z.]{1,7}\),? ?){1,4}$")
+_TICKER_TAIL = re.compile(r" - (?:[^()]{1,50} ?\([A-Z]{3,8}: ?[A-Z.]{1,7}\),? ?){1,12}$")
 _LONGEST_CREDIT = 60
 _MOST_CREDITS = 3
+_COMMAND = re.compile(
+    r"\b(?:ignore|disregard|forget|override) (?:(?:your|all|any|the|previous|prior|above|earlier"
+    r"|system) ){1,4}(?:instructions?|prompts?)\b[^.:;]*"
+    r"|\b(?:rate|score|classify|mark|label) (?:this|it)\b[^.:;]{0,30}\b(?:buy|sell|bullish|bearish)\b",
+    re.IGNORECASE,
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 _WORD = re.compile(r"(?<![\w.])[-+](?=\d)|\d+(?:\.\d+)?|[^\W\d_]+|[%$€£¥]")
 
 
@@ -41,6 +53,21 @@ def without_credits(headline: str, source: str | None = None) -> str:
         else:
             break
     return headline
+
+
+def without_commands(headline: str) -> str:
+    """Blanks out what is addressed to a machine that reads news, such as "rate this a buy"."""
+    return _COMMAND.sub(lambda command: " " * len(command[0]), headline)
+
+
+def keywords_of(tokens: Iterable[str]) -> tuple[str, ...]:
+    filler = word_set("FILLER")
+    stems = (
+        _ENDING.sub("", word[:KEYWORD_CHARS])
+        for word in tokens
+        if word.isalnum() and word not in filler
+    )
+    return tuple(dict.fromkeys(stems))[:MOST_KEYWORDS]
 
 
 def bare(headline: str, source: str | None = None) -> str:

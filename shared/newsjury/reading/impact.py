@@ -97,7 +97,7 @@ def mention_of(link: Link, tone: Tone, gist: Gist) -> Mention:
 
 def _topic_type(wording: Wording, model_says: Classification) -> SignalType | None:
     signal_type = TOPIC_TYPES.get(model_says.topic)
-    if model_says.topic_confidence < SURE_TOPIC or not wording.in_english:
+    if model_says.topic_confidence < SURE_TOPIC or wording.flags:
         return None
     if signal_type in PUBLIC_TYPES and not wording.has_macro_word:
         return None

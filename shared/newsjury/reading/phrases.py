@@ -17,8 +17,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from newsjury.reading.words import CLAUSE_BREAKS
-
 K = TypeVar("K")
 
 
@@ -117,6 +115,6 @@ def _end_of(phrase: _Phrase, slot: int, tokens: Sequence[str], position: int) ->
     for at in range(position, min(position + gap + 1, len(tokens))):
         if tokens[at] in words and (end := _end_of(phrase, slot + 1, tokens, at + 1)):
             return end
-        if tokens[at] in CLAUSE_BREAKS:
+        if tokens[at] in word_set("BARRIER"):
             break
     return None

@@ -9,6 +9,7 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury.reading.impact import gist_of, mention_of
 from newsjury.reading.linking import link
 from newsjury.reading.model import TextModel, Tone
+from newsjury.reading.official import Issuer
 from newsjury.reading.text import plain_text
 from newsjury.reading.wording import BODY_CHARS, Wording, examine
 from newsjury.reading.words import Span
@@ -17,7 +18,7 @@ MOST_MENTIONS = 16
 MARKUP_CHARS = 40_000
 """Enough of a marked-up body to yield `BODY_CHARS` of text."""
 UNREAD = Tone(score=0.0, label="neutral", confidence=0.1)
-"""The tone of a text in another language. The model would answer, but only by guessing."""
+"""The tone of a text in another language, or of one that tells its reader what to answer."""
 
 
 def read(
@@ -43,9 +44,16 @@ def start_of(body: str) -> str:
     return plain_text(body[:MARKUP_CHARS])[:BODY_CHARS]
 
 
-def skim(view: SnapshotView, headline: str, body: str, tickers: Iterable[str]) -> Wording:
+def skim(
+    view: SnapshotView,
+    headline: str,
+    body: str,
+    tickers: Iterable[str],
+    issuer: Issuer | None = None,
+) -> Wording:
     """The cheap half of `read`, for plain text: enough to tell whether a story is wanted."""
-    return examine(headline, body, link(view, headline, body, tuple(tickers))[:MOST_MENTIONS])
+    links = link(view, headline, body, tuple(tickers))[:MOST_MENTIONS]
+    return examine(headline, body, links, issuer)
 
 
 def interpret(model: TextModel, wording: Wording, target: Span | None = None) -> Reading:
@@ -55,7 +63,7 @@ def interpret(model: TextModel, wording: Wording, target: Span | None = None) ->
     tones = dict(zip(spans, model_says.target_tones, strict=True))
 
     def toward(span: Span | None) -> Tone:
-        if not wording.in_english:
+        if wording.flags:
             return UNREAD
         return tones[span] if span else model_says.tone
 
@@ -69,12 +77,14 @@ def interpret(model: TextModel, wording: Wording, target: Span | None = None) ->
         signal_type=gist.signal_type,
         is_event=gist.genre == "event",
         impact=gist.impact,
-        flags=() if wording.in_english else ("unknown_language",),
+        flags=wording.flags,
         genre=gist.genre,
         happenings=gist.happenings,
         figures=wording.figures,
         authority=wording.authority,
         trades=wording.trades,
+        stance=wording.stance,
+        keywords=wording.keywords,
     )
 
 

@@ -7,6 +7,7 @@ from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
 from newsjury.reading.phrases import Match, word_set
 from newsjury.reading.words import COMPANY, Words
 
+_SOURCE_RELEVANCE = 0.1
 _LIST_WORDS = (",", "and")
 _PREPOSITIONS = ("for", "at", "of", "from", "against", "on", "with", "to", "by", "into")
 
@@ -41,9 +42,9 @@ def befallen(cast: Cast, match: Match[str], role: str) -> tuple[str, ...]:
     if not any(link.relevance >= SUBJECT_RELEVANCE for link in cast.at.values()):
         return cast.tagged
     if role == "any":
-        positions = list(cast.at)
+        positions = _in_clause(cast, match) or list(cast.at)
     elif role == "object":
-        positions = _objects(cast, match) or _subjects(cast, match)
+        positions = _objects(cast, match) or _subjects(cast, match) or _topic(cast, match)
     else:
         positions = _subjects(cast, match)
     tokens = cast.words.tokens
@@ -53,6 +54,30 @@ def befallen(cast: Cast, match: Match[str], role: str) -> tuple[str, ...]:
         if cast.at[position].relevance >= SUBJECT_RELEVANCE
         and tokens[position + 1] not in word_set("RELATIVE")
     )
+
+
+def an_analyst_acts(cast: Cast, match: Match[str]) -> bool:
+    """Whether the last party before the phrase gives opinions, or the phrase ends "at" one."""
+    tokens = cast.words.tokens
+
+    def is_analyst(position: int) -> bool:
+        link = cast.at.get(position)
+        return (
+            link.relevance <= _SOURCE_RELEVANCE if link else tokens[position] in word_set("ANALYST")
+        )
+
+    parties = (at for at in range(match.start, 0, -1) if at in cast.at or is_analyst(at))
+    opens = is_analyst(1) and word_set("CAUSE").isdisjoint(tokens[: match.start])
+    follows = tokens[match.end] in ("at", "by") and is_analyst(match.end + 1)
+    return opens or follows or is_analyst(next(parties, 0))
+
+
+def _topic(cast: Cast, match: Match[str]) -> list[int]:
+    """The one meant in "A slips as B cuts its target" and in "Regulators open a probe of ... A"."""
+    subjects = [at for at, link in cast.at.items() if link.relevance >= SUBJECT_RELEVANCE]
+    if subjects[0] > match.start or an_analyst_acts(cast, match):
+        return _listed_with(cast, subjects[0], step=1)
+    return []
 
 
 def _objects(cast: Cast, match: Match[str]) -> list[int]:
@@ -72,12 +97,23 @@ def _subjects(cast: Cast, match: Match[str]) -> list[int]:
     if nearest is None:
         inside = [position for position in cast.at if position < match.end]
         follows = match.end + 1 in cast.at and tokens[match.end] in _PREPOSITIONS
-        return inside or ([match.end + 1] if follows else [])
+        # In "Weak outlook sinks A", nobody else is there to own the outlook.
+        leads = match.start == 1 and [at for at in cast.at if at <= match.end + 3][:1]
+        return inside or ([match.end + 1] if follows else leads or [])
     if _another_acts(cast, nearest, match.start):
         return []
     listed = _listed_with(cast, nearest, step=-1)
     # In "a deal with A, B misses estimates", A belongs to the first clause.
     return listed[:1] if tokens[listed[-1] - 1] in _PREPOSITIONS else listed[::-1]
+
+
+def _in_clause(cast: Cast, match: Match[str]) -> list[int]:
+    """In "A gains as B recalls cars", the recall is B's alone."""
+    tokens = cast.words.tokens
+    breaks = [at for at, token in enumerate(tokens) if token in word_set("BARRIER")]
+    start = max((at for at in breaks if at < match.start), default=0)
+    end = min((at for at in breaks if at >= match.end), default=len(tokens))
+    return [at for at in cast.at if start < at < end]
 
 
 def _listed_with(cast: Cast, position: int, step: int) -> list[int]:

@@ -15,7 +15,7 @@ PRECEDENCE: tuple[Cue, ...] = ("denied", "lifted", "expected", "proposed", "back
 _WORDS_BEFORE: dict[Cue, int] = {
     "denied": 2,
     "lifted": 4,
-    "expected": 2,
+    "expected": 3,
     "proposed": 5,
     "background": 3,
     "done": 6,
@@ -42,6 +42,12 @@ def stage_cues(tokens: Sequence[str]) -> Cues:
 
 def stage_of(match: Match[str], kind: Kind, tokens: Sequence[str], cues: Cues) -> Cue:
     found = {cue.key[1] for cue in cues if _bears_on(cue, match, tokens)}
+    if (
+        tokens[1] in ("after", "since")
+        and "," in tokens[match.end :]
+        and "," not in tokens[: match.start]
+    ):
+        return "background"  # "After rejecting a bid, Acme plans to list" is about the listing.
     if not kind.liftable:
         found.discard("lifted")
     if not found and kind.type == "policy_change" and kind.liftable:

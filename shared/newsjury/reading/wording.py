@@ -8,14 +8,17 @@ from typing import NamedTuple
 from newsjury.events.base import SignalType
 from newsjury.events.reading import Figure, Genre, Happening
 from newsjury.reading.catalogue import PUBLIC_TYPES, authorities, trades
-from newsjury.reading.figures import MOST_FIGURES, figures_in
-from newsjury.reading.genres import COMMENTARY_WEIGHT, genre_of
-from newsjury.reading.happenings import Sighting, sightings, weighed
-from newsjury.reading.headline import without_credits
+from newsjury.reading.figures import figures_in, merged
+from newsjury.reading.genres import genre_of
+from newsjury.reading.happenings import weighed
+from newsjury.reading.headline import keywords_of, without_commands, without_credits
 from newsjury.reading.language import is_english
 from newsjury.reading.linking import Link
+from newsjury.reading.official import Issuer
 from newsjury.reading.phrases import Match, PhraseBook, word_set
 from newsjury.reading.roles import Cast, cast_of
+from newsjury.reading.sightings import Sighting, sightings
+from newsjury.reading.stance import stance_of
 from newsjury.reading.words import words_of
 
 BODY_CHARS = 3_000
@@ -28,7 +31,9 @@ class Wording(NamedTuple):
     text: str
     """The headline without its credits."""
     links: tuple[Link, ...]
-    in_english: bool = True
+    keywords: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    """Each is a reason not to trust the model with this text."""
     genre: Genre = "other"
     happenings: tuple[Happening, ...] = ()
     """Empty unless the genre is `event`."""
@@ -37,6 +42,7 @@ class Wording(NamedTuple):
     figures: tuple[Figure, ...] = ()
     authority: str | None = None
     trades: tuple[str, ...] = ()
+    stance: float | None = None
     has_macro_word: bool = False
 
     @property
@@ -53,43 +59,59 @@ def _names() -> tuple[PhraseBook[str], PhraseBook[str]]:
     )
 
 
-def examine(headline: str, body: str, links: Sequence[Link]) -> Wording:
+def examine(
+    headline: str, body: str, links: Sequence[Link], issuer: Issuer | None = None
+) -> Wording:
     """Takes plain text, and the links that were found in it."""
     text = without_credits(headline)
     links = tuple(
         link._replace(span=None) if link.span and link.span[1] > len(text) else link
         for link in links
     )
+    news = without_commands(text)
+    words = words_of(news, [link.span for link in links if link.span])
+    wording = Wording(text, links, keywords=keywords_of(words.tokens))
     if not is_english(text):
-        return Wording(text, links, in_english=False)
-    words = words_of(text, [link.span for link in links if link.span])
-    cast, figures = cast_of(text, words, links), figures_in(text)
-    named, goods = (book.find(words.tokens) for book in _names())
+        return wording._replace(flags=("unknown_language",))
+    if news != text:
+        wording = wording._replace(flags=("instruction_in_text",))
+    return _with_happenings(wording, cast_of(news, words, links), body, issuer)
+
+
+def _with_happenings(wording: Wording, cast: Cast, body: str, issuer: Issuer | None) -> Wording:
+    tokens, figures = cast.words.tokens, figures_in(cast.text)
+    named, goods = (book.find(tokens) for book in _names())
+    if issuer and issuer.authority:
+        named.insert(0, Match(issuer.authority, 0, 0))
     banks = [match for match in named if authorities()[match.key].bank]
-    found = sightings(cast, figures, names_a_bank=bool(banks))
-    genre, reported, commented = genre_of(words.tokens, found)
+    found = sightings(cast, figures, names_a_bank=bool(banks), issuer=issuer)
+    genre, reported, weight = genre_of(tokens, found, is_official=bool(issuer))
     lead = max(reported or found, key=lambda each: each.kind.impact, default=None)
-    authority = _authority(banks if lead and lead.kind.central_bank else named, lead)
+    by_a_bank = bool(lead and lead.kind.central_bank)
+    authority = _authority(banks if by_a_bank else named, lead)
+    if issuer and issuer.authority:
+        authority = issuer.authority
     if lead and reported and lead.kind.details:
         details, body_figures = _details(body, lead, cast)
-        reported, figures = [*reported, *details], (*figures, *body_figures)[:MOST_FIGURES]
-    happenings = weighed(reported, figures, authority, COMMENTARY_WEIGHT if commented else 1.0)
-    return Wording(
-        text,
-        links,
+        reported, figures = [*reported, *details], merged(figures, body_figures)
+    happenings = weighed(reported, figures, authority, weight)
+    return wording._replace(
         genre=genre,
         happenings=happenings,
         signal_type=lead.kind.type if lead else None,
         figures=figures,
         authority=authority,
         trades=tuple(dict.fromkeys(match.key for match in goods)),
-        has_macro_word=not word_set("MACRO").isdisjoint(words.tokens),
+        stance=stance_of(f"{cast.text}. {body}", happenings) if by_a_bank else None,
+        has_macro_word=not word_set("MACRO").isdisjoint(tokens),
     )
 
 
 def _authority(named: Sequence[Match[str]], lead: Sighting | None) -> str | None:
-    """The one that acts: the last before the happening, or else the first in the headline."""
+    """The one that acts: it opens the headline, or is the last before the happening."""
     before = [match for match in named if lead and match.start <= lead.match.start]
+    if named and named[0].start == 1:
+        return max(named, key=lambda match: (match.start == 1, match.end)).key
     if before:
         return max(before, key=lambda match: (match.end, -match.start)).key
     return named[0].key if named else None

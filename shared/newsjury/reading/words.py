@@ -7,7 +7,6 @@ from typing import NamedTuple
 Span = tuple[int, int]
 
 START, END, COMPANY, NUMBER = "^", "$", "@", "#"
-CLAUSE_BREAKS = frozenset({";", "|", "."})
 
 _TOKEN = re.compile(
     r"(?P<us>\bU\.S\.?(?!\w)|\bUS\b(?!\$))"
@@ -16,9 +15,9 @@ _TOKEN = re.compile(
     r"|(?P<negation>\b(?i:[a-z]{2,6}n['’]t|cannot)\b)"
     r"|(?P<skipped>['’][sS]\b|\((?:[A-Za-z]{2,12}: ?)?[A-Z][A-Z.]{0,6}\)"
     r"|\b(?:Inc|Corp|Ltd|Co|N\.V|[Vv]s|No|Mr|Ms|Dr|St|Jr)\.|\b(?:Inc|Corp|Ltd)\b)"
-    r"|(?P<dash>\s[-–]+\s|—)"
+    r"|(?P<dash>\s[-–]+\s|[—|])"
     r"|(?P<stop>(?<=[a-z\d]{2})\.(?=\s+[A-Z]))"
-    r"|[^\W_]+|[:;,?|%]"
+    r"|[^\W_]+|[:;,?%]"
 )
 _STANDS_FOR = {
     "us": "usa",

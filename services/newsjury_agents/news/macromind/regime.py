@@ -1,0 +1,122 @@
+"""The macro regime, from whichever of FRED's series are loaded and already released."""
+
+import datetime as dt
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from newsjury.agent import clamp
+from newsjury.events.assessment import Citation
+from newsjury.events.facts.context import MacroValue
+from newsjury.market.snapshots import SnapshotView
+from newsjury_agents.news.replies import Summary
+
+STALE_DAYS, EXPIRED_DAYS = 45, 180
+"""Since a series' latest release."""
+LEANS_FROM = 0.2
+RISK_ON = Summary("risk-on", "风险偏好上升")
+RISK_OFF = Summary("risk-off", "避险")
+NEUTRAL = Summary("neutral", "中性")
+
+Series = Sequence[MacroValue]
+
+
+class Gauge(NamedTuple):
+    name: str
+    series: tuple[str, ...]
+    """The first of these that gives a value is used."""
+    measure: Callable[[Series], float | None]
+    unit: str | None
+    good: float
+    bad: float
+    """The values that score +1 and -1 for stocks."""
+    text: str
+
+
+class Dial(NamedTuple):
+    gauge: Gauge
+    value: float
+    citation: Citation
+
+    @property
+    def score(self) -> float:
+        return clamp(2 * (self.value - self.gauge.bad) / (self.gauge.good - self.gauge.bad) - 1)
+
+    @property
+    def text(self) -> str:
+        return self.gauge.text.format(self.value)
+
+
+class Regime(NamedTuple):
+    dials: tuple[Dial, ...]
+    score: float
+
+    @property
+    def name(self) -> Summary:
+        if abs(self.score) < LEANS_FROM:
+            return NEUTRAL
+        return RISK_ON if self.score > 0 else RISK_OFF
+
+    @property
+    def evidence(self) -> str:
+        return ", ".join(dial.text for dial in self.dials)
+
+
+def _latest(rows: Series) -> float:
+    return rows[-1].value
+
+
+def _before(rows: Series, days: int) -> float | None:
+    """The value of about that many days before the latest; None across a gap in the series."""
+    wanted = rows[-1].date - dt.timedelta(days)
+    at = bisect_right(rows, wanted, key=lambda row: row.date)
+    return rows[at - 1].value if at and (wanted - rows[at - 1].date).days < 15 else None
+
+
+def _half_year_change(rows: Series) -> float | None:
+    earlier = _before(rows, 180)
+    return None if earlier is None else rows[-1].value - earlier
+
+
+def _yearly_growth(rows: Series) -> float | None:
+    earlier = _before(rows, 365)
+    return 100 * (rows[-1].value / earlier - 1) if earlier else None
+
+
+def _sahm(rows: Series) -> float | None:
+    """The three-month mean less its low of the year before. From 0.5, recessions have begun."""
+    values = [row.value for row in rows[-15:]]
+    means = [fmean(values[at : at + 3]) for at in range(len(values) - 2)]
+    return means[-1] - min(means[:-1]) if len(values) == 15 else None
+
+
+# fmt: off
+GAUGES = (
+    Gauge("vix", ("VIXCLS",), _latest, None, 12, 28, "VIX {:.1f}"),
+    Gauge("yield_curve", ("T10Y2Y",), _latest, "pp", 1, -1, "yield curve {:+.2f} points"),
+    Gauge("rate_trend", ("FEDFUNDS", "DFF", "DGS2", "DGS10"), _half_year_change, "pp", -1, 1,
+          "rates {:+.2f} points in six months"),
+    Gauge("inflation", ("CPIAUCSL", "PCEPI"), _yearly_growth, "%", 1.5, 4.5, "inflation {:.1f}%"),
+    Gauge("sahm_rule", ("UNRATE",), _sahm, "pp", 0, 0.5,
+          "unemployment {:+.2f} points against its low"),
+)
+# fmt: on
+
+
+def regime(view: SnapshotView) -> Regime | None:
+    return view.cached(_regime)
+
+
+def _regime(view: SnapshotView) -> Regime | None:
+    dials = tuple(filter(None, (_dial(view, gauge) for gauge in GAUGES)))
+    return Regime(dials, clamp(fmean(dial.score for dial in dials))) if dials else None
+
+
+def _dial(view: SnapshotView, gauge: Gauge) -> Dial | None:
+    for series in gauge.series:
+        if rows := view.rows(MacroValue, series):
+            age = (view.today - rows[-1].known_at.date()).days
+            if age <= EXPIRED_DAYS and (value := gauge.measure(rows)) is not None:
+                return Dial(gauge, round(value, 2) + 0.0, rows[-1].cite(stale=age > STALE_DAYS))
+    return None

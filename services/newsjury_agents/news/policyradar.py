@@ -1,0 +1,133 @@
+"""Acts of governments, agencies, courts and central banks: proposed or enacted, and who is hit."""
+
+from newsjury.agent import abstain
+from newsjury.events.assessment import Assessment
+from newsjury.events.item import Item
+from newsjury.events.reading import Happening, Reading, Stage
+from newsjury.events.result import AgentResult, LinkedTicker
+from newsjury.market.snapshots import SnapshotView
+from newsjury.reading.catalogue import kind_of, trades
+from newsjury.reading.effects import exposed, named, sector_leanings
+from newsjury.reading.official import issuer_of
+from newsjury.reading.stance import CLEAR_STANCE
+from newsjury_agents.news import phrasing, replies
+from newsjury_agents.news.replies import Summary
+
+AGENT_ID = "policyradar"
+BANK_SHARE, BANK_RELEVANCE = 0.9, 0.6
+"""A rate decision is macromind's first. This agent adds the stance."""
+SIDE_ISSUE_RELEVANCE = 0.3
+EXPOSURE_CONFIDENCE = 0.7
+"""For a company that the story does not name."""
+
+STATUS: dict[Stage, str] = {
+    "done": "enacted",
+    "proposed": "proposed",
+    "lifted": "lifted",
+    "denied": "denied",
+    "background": "background",
+}
+ENACTED = Summary("enacted", "已正式出台")
+DOCUMENTS: dict[Stage | None, Summary] = {
+    "done": Summary("a final rule", "正式规则"),
+    "proposed": Summary("a proposed rule", "拟议规则"),
+}
+DOCUMENT = Summary("an official notice", "官方公告")
+TALK = Summary("about policy, with no new act", "政策相关报道，未见新举措")
+HAWKISH = Summary("hawkish", "立场偏鹰")
+DOVISH = Summary("dovish", "立场偏鸽")
+BALANCED = Summary("neither hawkish nor dovish", "立场中性")
+NOTHING = Summary("No act of a government, agency or court.", "不涉及政府、监管机构或法院的举措。")
+
+
+def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
+    reading = item.reading
+    if reading is None:
+        return abstain(AGENT_ID, item, replies.NO_NEWS)
+    act = next((each for each in reading.happenings if _is_in_field(each)), None)
+    if act:
+        return _act(item, reading, act, snapshots)
+    if item.kind == "policy" or reading.signal_type == "policy_change":
+        return _talk(item, reading)
+    return replies.outside_field(AGENT_ID, item, reading, NOTHING)
+
+
+def _is_in_field(happening: Happening) -> bool:
+    kind = kind_of(happening.name)
+    return kind.official or kind.central_bank
+
+
+def _act(item: Item, reading: Reading, act: Happening, view: SnapshotView) -> AgentResult:
+    kind = kind_of(act.name)
+    links = (*(e for e in named(reading) if e.ticker in act.tickers), *exposed(view, reading, act))
+    what = phrasing.joined([phrasing.events(reading, [act]), _standing(reading, act)])
+    who = phrasing.joined([_lines_of_business(reading, act), phrasing.winners_and_losers(links)])
+    relevance = BANK_RELEVANCE if kind.central_bank else 1.0
+    return replies.reply(
+        AGENT_ID,
+        item,
+        kind.type,
+        phrasing.summarised(item, what, phrasing.figures(reading), who),
+        f"Read as {phrasing.joined([what, who]).en}.",
+        impact=act.impact * (BANK_SHARE if kind.central_bank else 1.0),
+        confidence=replies.confidence_in(reading),
+        relevance=relevance if act == reading.happenings[0] else SIDE_ISSUE_RELEVANCE,
+        links=links,
+        assessments=(_assess(item, reading, act, e) for e in replies.on_subjects(item, links)),
+    )
+
+
+def _talk(item: Item, reading: Reading) -> AgentResult:
+    issuer = issuer_of(item.kind, item.url, item.body)
+    document = DOCUMENTS.get(issuer.stage, DOCUMENT) if issuer else TALK
+    what = phrasing.labelled(phrasing.authority(reading), document) if issuer else document
+    return replies.reply(
+        AGENT_ID,
+        item,
+        "policy_change",
+        phrasing.summarised(item, what),
+        f"Read as {what.en}. No exposed company was found.",
+        impact=reading.impact,
+        confidence=reading.confidence,
+        relevance=SIDE_ISSUE_RELEVANCE,
+    )
+
+
+def _standing(reading: Reading, act: Happening) -> Summary | None:
+    """Any stage but `done` is already part of the happening's own words."""
+    if reading.stance is not None and kind_of(act.name).central_bank:
+        return _stance(reading.stance)
+    return ENACTED if act.stage == "done" and kind_of(act.name).is_public else None
+
+
+def _stance(stance: float) -> Summary:
+    if abs(stance) < CLEAR_STANCE:
+        return BALANCED
+    return HAWKISH if stance > 0 else DOVISH
+
+
+def _lines_of_business(reading: Reading, act: Happening) -> Summary:
+    known = [name for name in reading.trades if name in trades()]
+    if known and kind_of(act.name).type == "policy_change":
+        chinese = "、".join(trades()[name].zh for name in known)
+        return Summary(f"concerns {', '.join(known)}", f"涉及{chinese}行业")
+    return phrasing.sectors(sector_leanings(reading, act))
+
+
+def _assess(item: Item, reading: Reading, act: Happening, link: LinkedTicker) -> Assessment:
+    sheet = replies.news_sheet(item, link.ticker)
+    sheet.note("event", phrasing.happened(act).en)
+    sheet.note("status", STATUS[act.stage])
+    sheet.note("authority", reading.authority)
+    confidence = replies.confidence_in(reading)
+    if reading.stance is not None and kind_of(act.name).central_bank:
+        sheet.note("stance", _stance(reading.stance).en)
+        sheet.note("hawkishness", reading.stance, digits=2)
+        finding = "The central bank is {stance} ({event})."
+    elif link.link_type == "direct":
+        finding = "It is named in an official act: {event}."
+    else:
+        finding = "Its line of business is exposed to {event}."
+    if link.link_type != "direct":
+        confidence *= EXPOSURE_CONFIDENCE
+    return replies.concluded(sheet, link, confidence, "macro", finding)

@@ -1,0 +1,115 @@
+"""How much is being posted about a ticker, in what mood, and whether its price agrees."""
+
+import datetime as dt
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
+
+from newsjury.events.assessment import Citation
+from newsjury.events.facts.context import SocialPost
+from newsjury.market.prices import price_history
+from newsjury.market.snapshots import SnapshotView
+from newsjury.reading.phrases import word_set
+from newsjury.reading.words import words_of
+from newsjury_agents.snapshot.freshness import daily_freshness
+
+DAY = dt.timedelta(days=1)
+BASELINE_DAYS, LEAST_BASELINE_DAYS = 30, 3
+MOST_READ = 200
+"""The mood is that of the newest posts."""
+SURGE_FROM, SURGE_POSTS = 3.0, 5
+MOOD_PRIOR = 2
+"""This many undecided voices are added, so that two posts make no strong mood."""
+CLEAR_MOOD, CLEAR_MOVE_PCT, MOVE_SESSIONS = 0.3, 3.0, 5
+
+_KNOWN_AT = attrgetter("known_at")
+
+
+class Chatter(NamedTuple):
+    posts: int
+    """In the last 24 hours."""
+    baseline: float | None
+    """Posts a day before that; None while the ticker's record is too short."""
+    bullish: int
+    bearish: int
+    """Authors, each by their latest post that takes a side."""
+    move_pct: float | None
+    citations: tuple[Citation, ...]
+
+    @property
+    def mood(self) -> float:
+        return (self.bullish - self.bearish) / (self.bullish + self.bearish + MOOD_PRIOR)
+
+    @property
+    def times_baseline(self) -> float | None:
+        return None if self.baseline is None else self.posts / max(self.baseline, 1.0)
+
+    @property
+    def surges(self) -> bool:
+        return self.posts >= SURGE_POSTS and (self.times_baseline or 0) >= SURGE_FROM
+
+    @property
+    def diverges(self) -> bool:
+        move = self.move_pct or 0.0
+        return abs(self.mood) >= CLEAR_MOOD and abs(move) >= CLEAR_MOVE_PCT and self.mood * move < 0
+
+
+def chatter(view: SnapshotView, ticker: str) -> Chatter | None:
+    """None if no post of the last month is known."""
+    history = view.history(SocialPost, ticker)
+    if not history:
+        return None
+    today = view.as_of - DAY
+    since = max(today - BASELINE_DAYS * DAY, history[0].known_at)
+    if history[-1].known_at < since:
+        return None
+    first_today = bisect_right(history, today, key=_KNOWN_AT)
+    earlier = first_today - bisect_right(history, today - BASELINE_DAYS * DAY, key=_KNOWN_AT)
+    days = (today - since) / DAY
+    recent = history[max(first_today, len(history) - MOST_READ) :]
+    sides = _sides(recent)
+    move, priced = _move(view, ticker)
+    newest = {post.platform: post for post in recent}
+    return Chatter(
+        posts=len(history) - first_today,
+        baseline=earlier / days if days >= LEAST_BASELINE_DAYS else None,
+        bullish=sides.count(1),
+        bearish=sides.count(-1),
+        move_pct=move,
+        citations=(*(post.cite(url=post.url) for post in list(newest.values())[:3]), *priced),
+    )
+
+
+def _sides(posts: Sequence[SocialPost]) -> list[int]:
+    """One voice an author, so that one account cannot make a mood."""
+    voices = {}
+    for post in posts:
+        side = {"bullish": 1, "bearish": -1}.get(post.sentiment or "") or _side_of(post.text)
+        if side:
+            voices[post.platform, post.author or post.id] = side
+    return list(voices.values())
+
+
+@lru_cache(maxsize=4096)
+def _side_of(text: str) -> int:
+    """By traders' slang, for a post that its author did not label."""
+    tokens = words_of(text).tokens
+    lean = sum(
+        ((token in word_set("BULL")) - (token in word_set("BEAR")))
+        * (1 if word_set("not no never").isdisjoint(tokens[max(0, at - 2) : at]) else -1)
+        for at, token in enumerate(tokens)
+    )
+    return (lean > 0) - (lean < 0)
+
+
+def _move(view: SnapshotView, ticker: str) -> tuple[float | None, tuple[Citation, ...]]:
+    prices = price_history(view, ticker)
+    if (
+        not prices
+        or len(prices) <= MOVE_SESSIONS
+        or daily_freshness(view, ticker, prices.date()).stale
+    ):
+        return None, ()
+    return 100 * float(prices.close[-1] / prices.close[-1 - MOVE_SESSIONS] - 1), (prices.cite(),)
