@@ -3,15 +3,15 @@
 import asyncio
 import math
 from contextlib import suppress
-from datetime import UTC, datetime
 
 import structlog
 
 from newsjury.events.base import Event
 from newsjury.events.batch import Batch
+from newsjury.events.facts.base import END_OF_TIME
 from newsjury.events.facts.control import CallTally, PlanTally, Watch
 from newsjury.events.facts.prices import Bar, Split
-from newsjury.market.prices import YEAR, PriceHistory, build_history
+from newsjury.market.prices import YEAR, PriceHistory, price_history
 from newsjury.market.snapshots import SnapshotTable, SnapshotView
 from newsjury.market.track_record import agent_records, plan_record, verdict_record
 from newsjury.market.watchlist import watchlist
@@ -29,8 +29,6 @@ from newsjury.runtime.context import POLL_SECONDS, Context
 from newsjury.runtime.log import Partition, Record
 
 BATCH = 10
-END_OF_TIME = datetime(9000, 1, 1, tzinfo=UTC)
-"""Documents show all that is loaded, so that they depend on the log alone and on no clock."""
 
 DOCUMENT_OF_KIND = {
     Bar.kind: CHART,
@@ -99,6 +97,7 @@ class _Documents:
                 self.changed_at[name] = record.offset
 
     def make(self, name: str) -> Document | None:
+        """From all that is loaded, so that it depends on the log alone and on no clock."""
         try:
             content = _content(self._table.view(END_OF_TIME), name)
         except Exception:  # No record may cause a crash loop.
@@ -115,7 +114,7 @@ def _content(view: SnapshotView, name: str) -> Event | None:
         return LedgerRecord(
             agents=agent_records(view), verdict=verdict_record(view), plans=plan_record(view)
         )
-    history = build_history(view, name.removeprefix(CHART))
+    history = price_history(view, name.removeprefix(CHART))
     return _chart(history) if history else None
 
 

@@ -1,0 +1,43 @@
+// Numbers, times and names as the page shows them.
+
+export const NONE = "–";
+
+const orNone = (format) => (value, ...rest) => (value == null ? NONE : format(value, ...rest));
+const grouped = (value, options) => value.toLocaleString("en-US", options);
+
+export const signed = orNone((value, digits = 2) => {
+  const size = Math.abs(value).toFixed(digits);
+  return Number(size) === 0 ? size : (value > 0 ? "+" : "−") + size;
+});
+export const fixed = orNone((value, digits = 2) => value.toFixed(digits));
+export const percent = orNone((fraction) => `${Math.round(fraction * 100)}%`);
+export const compact = orNone((value) =>
+  grouped(value, { notation: "compact", maximumSignificantDigits: 3 }),
+);
+export const latency = orNone((ms) => `${ms.toFixed(ms < 10 ? 2 : 0)} ms`);
+
+export const price = orNone((value) => {
+  if (Math.abs(value) < 1) return grouped(value, { maximumSignificantDigits: 4 });
+  const digits = value >= 1000 && Number.isInteger(value) ? 0 : 2;
+  return grouped(value, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+});
+
+export const figure = orNone((value) => {
+  if (typeof value !== "number") return String(value);
+  return Math.abs(value) >= 1e6 ? compact(value) : grouped(value, { maximumFractionDigits: 3 });
+});
+
+/** `strong_buy` as "Strong buy". */
+export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+export const tone = (value) => (value >= 0.005 ? "up" : value <= -0.005 ? "down" : "flat");
+
+/** In the reader's own time zone; the date is left out for today. */
+export function moment(iso) {
+  const time = new Date(iso);
+  const now = new Date();
+  if (time.toDateString() === now.toDateString()) return time.toLocaleTimeString("en-GB");
+  const year = time.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  const day = time.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
+  return `${day} ${time.toLocaleTimeString("en-GB", { timeStyle: "short" })}`;
+}

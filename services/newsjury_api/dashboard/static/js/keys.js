@@ -1,0 +1,35 @@
+// Single-key shortcuts.
+
+function step(by) {
+  const rows = [...document.querySelectorAll("a.story")];
+  const focused = rows.indexOf(document.activeElement);
+  const from = focused >= 0 ? focused : rows.findIndex((row) => row.ariaCurrent);
+  const row = rows[Math.max(from + by, 0)];
+  row?.focus();
+  // Beside the list, the story opens as the focus moves. Elsewhere Enter opens it.
+  if (row && document.querySelector(".detail")?.offsetParent) location.replace(row.href);
+}
+
+const focus = (selector) => () => document.querySelector(selector)?.focus();
+const click = (selector) => () => document.querySelector(selector)?.click();
+
+const ACTIONS = {
+  j: () => step(1),
+  k: () => step(-1),
+  t: focus(".try input"),
+  "/": focus("#jump input"),
+  f: click('[data-page="feed"]'),
+  w: click('[data-page="watchlist"]'),
+  a: click('[data-page="agents"]'),
+};
+
+export function startKeys() {
+  addEventListener("keydown", (event) => {
+    if (event.target.matches("input, select")) {
+      if (event.key === "Escape") event.target.blur();
+    } else if (ACTIONS[event.key] && !(event.ctrlKey || event.metaKey || event.altKey)) {
+      event.preventDefault();
+      ACTIONS[event.key]();
+    }
+  });
+}

@@ -1,0 +1,30 @@
+// Flags as badges. A flag that is not listed here is shown under its own name.
+
+import { h } from "../dom.js";
+import { words } from "../format.js";
+
+// Label, tone, meaning. Those with a tone are important enough for the feed.
+const FLAGS = {
+  strong_conflict: ["Conflict", "warn", "Two lanes are far apart, so both lenses stand aside."],
+  flow_conflict: ["Flow conflict", "warn", "The accounts and the money flows disagree."],
+  fundamental_veto: ["Veto", "down", "Failing accounts overrule the chart."],
+  microstructure_suppressed: ["Halt or limit", "down", "No order could be filled now."],
+  fresh_news_guard: ["News guard", "warn", "Major news contradicts prices that predate it."],
+  degraded: ["Degraded", "warn", "An agent failed or timed out."],
+  copy: ["Duplicate", "flat", "An earlier story in other words."],
+  revision: ["Revision", "flat", "The source has updated its story."],
+  stale_news: ["Old news", "flat", "Published over six hours before it arrived."],
+  confluence_shortfall: ["No second witness", "", "An extreme score needs two lanes behind it."],
+  defer_execution: ["Order must wait", "", "The rating stands, but trading is restricted."],
+  price_predates_news: ["Price predates news", "", "The last bar closed before a major story."],
+  insufficient_data: ["Not enough data", "", "Part of this could not be computed."],
+};
+
+export function badge(flag) {
+  const [label, tone, meaning] = Object.hasOwn(FLAGS, flag) ? FLAGS[flag] : [words(flag)];
+  return h(`span.badge.${tone || "flat"}`, { title: meaning, "data-flag": flag }, label);
+}
+
+export const isNotable = (flag) => Boolean(FLAGS[flag]?.[1]);
+
+export const badges = (flags) => h("span.badges", flags.map(badge));

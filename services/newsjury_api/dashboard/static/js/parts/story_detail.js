@@ -1,0 +1,64 @@
+// One story in full: its summary, whom it touches and how, and what each agent said.
+
+import { h, outboundLink } from "../dom.js";
+import { fixed, signed } from "../format.js";
+import { breakdown } from "./breakdown.js";
+import { badges, isNotable } from "./flags.js";
+import { absent, action, arrow, meter, rating, stat, table, ticker } from "./marks.js";
+import { headlineOf, storyMeta, storySummary } from "./story_row.js";
+
+const gauge = (label, value) => stat(label, h("span.number", fixed(value)), meter(value));
+
+function path({ link_type: type, via }) {
+  if (type === "direct") return h("span.faint", "named");
+  return [h("span.faint", type), via.length > 1 && h("span.path", via.join(" → "))];
+}
+
+const company = ({ ticker: symbol, card }) => [
+  ticker(symbol),
+  card && badges(card.flags.filter(isNotable)),
+  card?.name !== symbol && h("small", card?.name),
+];
+
+const effect = ({ link }) =>
+  link ? [arrow(link.direction), " ", h("span.number", fixed(link.impact_score))] : absent();
+
+const COLUMNS = [
+  ["Company", company],
+  ["Link", (row) => path(row.card ?? row.link)],
+  ["Impact", (row) => h("span", { title: `Direction ${signed(row.link?.direction)}` }, effect(row)), ".right"],
+  ["Investment", ({ card }) => rating(card?.investment), ".wide"],
+  ["Momentum", ({ card }) => rating(card?.momentum), ".wide"],
+  ["Verdict", ({ card }) => action(card?.verdict), ".right"],
+];
+
+function companies(signal) {
+  const rows = new Map(signal.cards.map((card) => [card.ticker, { ticker: card.ticker, card }]));
+  for (const link of signal.tickers_linked) {
+    rows.set(link.ticker, { ticker: link.ticker, ...rows.get(link.ticker), link });
+  }
+  if (!rows.size) return h("p.faint", "This story names no company and reaches none.");
+  return table(COLUMNS, [...rows.values()]);
+}
+
+export function storyDetail(signal, opened) {
+  const top = signal.top_signal;
+  const notes = [top?.urgency_note, ...(top?.critique ?? [])].filter(Boolean);
+  return h(
+    "article",
+    h("div.meta", storyMeta(signal), badges(signal.flags)),
+    h("h1", outboundLink(signal.item.url, headlineOf(signal))),
+    storySummary(signal),
+    top &&
+      h(
+        "dl.stats",
+        gauge("Impact", top.impact_score),
+        gauge("Confidence", top.confidence_score),
+        gauge("Novelty", signal.item.novelty),
+      ),
+    notes.length > 0 && h("ul.notes", notes.map((note) => h("li", note))),
+    h("section.linked", h("h2", "Linked companies"), companies(signal)),
+    breakdown(signal, opened),
+    h("p.faint.small", `Signal ${signal.id}`),
+  );
+}

@@ -1,0 +1,16 @@
+// Addresses within the page. All state that is worth a bookmark is in them.
+
+import { queryOf } from "./api.js";
+
+export const feedLink = (query) => `#/?${queryOf(query)}`;
+export const tickerLink = (ticker) => `#/ticker?${queryOf({ symbol: ticker })}`;
+
+export function currentRoute() {
+  const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
+  return { page: path || "feed", query: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+export function setTitle(name) {
+  const { mode } = document.documentElement.dataset;
+  document.title = `${name} · newsjury${mode === "live" ? "" : ` (${mode})`}`;
+}

@@ -1,0 +1,105 @@
+// The feed: the watchlist, the stories, and the open story side by side.
+
+import { find } from "../api.js";
+import { h } from "../dom.js";
+import { on } from "../events.js";
+import { price } from "../format.js";
+import { filterBar } from "../parts/filter_bar.js";
+import { action, rating } from "../parts/marks.js";
+import { empty, loader } from "../parts/states.js";
+import { storyDetail } from "../parts/story_detail.js";
+import { storyList } from "../parts/story_list.js";
+import { tryBox } from "../parts/try_box.js";
+import { feedLink, setTitle, tickerLink } from "../routes.js";
+import { MOST_SHOWN, followWatchlist } from "../watching.js";
+
+const quote = (ticker, card) =>
+  h(
+    "a.quote",
+    { href: tickerLink(ticker), title: card?.name },
+    h("b", ticker),
+    h("span.number", price(card?.prices?.close)),
+    h("span.small", card ? [rating(card.investment), " · ", rating(card.momentum)] : "No card yet"),
+    h("span", card?.verdict && action(card.verdict)),
+  );
+
+function sidebar(lifetime) {
+  const quotes = h("div");
+  followWatchlist(quotes, lifetime, (tickers, cards) =>
+    tickers.length
+      ? tickers.slice(0, MOST_SHOWN).map((ticker) => quote(ticker, cards.get(ticker)))
+      : empty("Watching every company", "Add tickers to narrow the news and to see them here."),
+  );
+  const heading = h("h2", "Watchlist", h("a", { href: "#/watchlist" }, "Edit"));
+  return h("aside.quotes", { "aria-label": "Watchlist" }, heading, quotes);
+}
+
+function noStories(filters) {
+  if (Object.values(filters).some(Boolean)) {
+    const all = h("a", { href: feedLink({}) }, "Show all stories");
+    return empty("No story matches", "New ones that do will appear here. ", all);
+  }
+  const command = h("code", "newsjury publish FILE");
+  return empty("No signals yet", "Try a headline above, or send news with ", command, ".");
+}
+
+export function feedView(firstQuery, lifetime) {
+  const openedAgents = new Set();
+  // Until the user picks a story, the first one that was shown stays open.
+  let filters, picked, fallback;
+  const openId = () => picked ?? fallback;
+  const linkTo = (signal) => feedLink({ ...filters, story: signal.id });
+
+  const detail = h("section.detail", { "aria-label": "Story", tabindex: 0 });
+  const loadDetail = loader(detail, lifetime, async () => {
+    if (!openId()) return empty("No story is open", "Each story shows here with its evidence.");
+    const signal = await find(`signals/${encodeURIComponent(openId())}`);
+    return [
+      h("a.back", { href: feedLink(filters) }, "← All stories"),
+      signal
+        ? storyDetail(signal, openedAgents)
+        : empty("This story is not in the cache", "The cache keeps only the newest signals."),
+    ];
+  });
+  on("language", lifetime, loadDetail);
+
+  function markOpenRow() {
+    for (const row of list.element.querySelectorAll(".story")) {
+      row.ariaCurrent = row.dataset.id === openId() ? "true" : null;
+    }
+  }
+  function drawn([newest]) {
+    if (!openId() && newest) {
+      fallback = newest.id;
+      loadDetail();
+    }
+    markOpenRow();
+  }
+  const list = storyList(lifetime, { linkTo, whenEmpty: () => noStories(filters), drawn });
+
+  const pause = h("button", { type: "button", "aria-pressed": "false" }, "Pause");
+  pause.addEventListener("click", () => {
+    pause.ariaPressed = pause.ariaPressed !== "true";
+    list.pause(pause.ariaPressed === "true");
+  });
+  const bar = filterBar((chosen) => (location.hash = feedLink(chosen)), pause);
+  const tryIt = tryBox(lifetime, (signal) => (location.hash = linkTo(signal)));
+  const column = h("section.list", { "aria-label": "Stories" }, tryIt, bar.element, list.element);
+  const element = h("div.feed", sidebar(lifetime), column, detail);
+
+  function update({ story, urgency, ticker, signal_type }) {
+    const wanted = { urgency, ticker, signal_type };
+    [picked, fallback] = [story, openId()];
+    if (JSON.stringify(wanted) !== JSON.stringify(filters)) {
+      [filters, fallback] = [wanted, undefined];
+      bar.show(filters);
+      list.show(filters);
+    }
+    element.classList.toggle("reading", Boolean(picked));
+    markOpenRow();
+    loadDetail().then(() => detail.scrollTo(0, 0));
+  }
+  setTitle("Feed");
+  update(firstQuery);
+  return { element, update };
+}

@@ -1,0 +1,35 @@
+// The watchlist, with each ticker's newest card.
+
+import { get, put } from "./api.js";
+import { emit, gathered, on } from "./events.js";
+import { loader } from "./parts/states.js";
+
+export const MOST_SHOWN = 200;
+
+let editing = Promise.resolve();
+
+/** Edits run one at a time, each on the server's list, so that none undoes another. */
+function edit(change) {
+  const done = editing.then(async () => {
+    const { tickers } = await get("watchlist");
+    await put("watchlist", { tickers: change(tickers) });
+    emit("watchlist");
+  });
+  editing = done.catch(() => {});
+  return done;
+}
+
+export const watch = (text) => edit((tickers) => [...tickers, text]);
+export const unwatch = (ticker) => edit((tickers) => tickers.filter((each) => each !== ticker));
+
+/** Fills `node` with `render(tickers, cards)`, now and whenever either changes. */
+export function followWatchlist(node, lifetime, render) {
+  const load = loader(node, lifetime, async () => {
+    const { tickers } = await get("watchlist");
+    const ticker = tickers.slice(0, MOST_SHOWN).join();
+    const { cards } = ticker ? await get("tickers", { ticker }) : { cards: [] };
+    return render(tickers, new Map(cards.map((card) => [card.ticker, card])));
+  });
+  on("watchlist", lifetime, load);
+  on("signal", lifetime, gathered(2000, lifetime, load));
+}

@@ -1,0 +1,48 @@
+"""The whole product on an invented market, without servers or a network."""
+
+import socket
+from contextlib import AbstractAsyncContextManager
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from newsjury.events.news import NewsItem
+from newsjury.runtime.context import Context
+from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.settings.api import ApiSettings
+from newsjury_embedded.demo_script import script
+from newsjury_embedded.serving import serving
+from newsjury_embedded.synthetic import Market, dated_news, generate_market
+from newsjury_ledger import service as ledger
+
+PAST_STORIES = 40
+PAST = timedelta(days=90)
+QUIET = timedelta(days=8)
+"""No past story is this recent, so none can be taken for the original of a live one."""
+
+
+def demo(
+    settings: Settings, listener: socket.socket, *, speed: float = 1.0
+) -> AbstractAsyncContextManager[Context]:
+    """Of `settings` only the API's count: no watchlist, key or server of the user's has a say."""
+    market = generate_market(datetime.now(UTC))
+    api = {name: getattr(settings, name) for name in ApiSettings.model_fields}
+    own = Settings.model_construct(**api, watch=tuple(market.tickers))
+    play = partial(_play, market, speed)
+    return serving(own, listener, "synthetic", market.facts(), play, ledger.serve)
+
+
+async def _play(market: Market, speed: float, context: Context) -> None:
+    async def publish(news: NewsItem, **times: datetime | None) -> None:
+        value = news.model_copy(update=times).encode()
+        await append(context.log, [Outgoing(context.topics.news, None, value)])
+
+    # Old enough for the ledger to resolve, so that it has a record to show.
+    for news in dated_news(market, PAST_STORIES, market.end - PAST):
+        if news.published_at and news.published_at < market.end - QUIET:
+            await publish(news, received_at=news.published_at)
+    for cue in script(market):
+        if not context.running:
+            return
+        await publish(cue.news, published_at=datetime.now(UTC))
+        await context.sleep(cue.pause / speed)

@@ -1,0 +1,47 @@
+"""The dashboard and the API on top of the embedded stack."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from newsjury.events.facts.base import Fact
+from newsjury.runtime.context import Context
+from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.snapshots import publish_facts
+from newsjury_api.backend import Mode
+from newsjury_api.service import serve_on
+from newsjury_embedded.stack import embedded_stack
+
+Loop = Callable[[Context], Coroutine[Any, Any, None]]
+"""Runs beside the services, and returns soon after `context.stop` is set."""
+
+
+@asynccontextmanager
+async def serving(
+    settings: Settings, listener: socket.socket, mode: Mode, facts: Iterable[Fact], *loops: Loop
+) -> AsyncIterator[Context]:
+    """Serves while the block runs. `listener` comes from `newsjury_api.service.listen`."""
+    async with embedded_stack(settings) as context:
+        await publish_facts(context.log, context.topics, facts)
+        async with asyncio.TaskGroup() as group:
+            group.create_task(serve_on(context, listener, mode))
+            for loop in loops:
+                group.create_task(loop(context))
+            try:
+                yield context
+            finally:
+                context.stop.set()
+
+
+@asynccontextmanager
+async def showing(
+    settings: Settings, listener: socket.socket, facts: Iterable[Fact], signals: Iterable[bytes]
+) -> AsyncIterator[Context]:
+    """Serves signals that a replay has decided, with the facts behind them."""
+    async with serving(settings, listener, "replay", facts) as context:
+        topic = context.topics.signals
+        await append(context.log, (Outgoing(topic, None, value) for value in signals))
+        yield context
