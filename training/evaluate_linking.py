@@ -1,15 +1,18 @@
 """Scores company linking against the tickers that publishers gave their own headlines."""
 
+import argparse
 import csv
 import hashlib
+import time
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
-from newsjury.formats.importers import importers_for
-from newsjury.formats.source import Source
+from newsjury.formats.loading import read_facts
+from newsjury.formats.options import ReadOptions
+from newsjury.formats.report import Report
+from newsjury.formats.source import knowing
 from newsjury.market.directory import directory
-from newsjury.market.snapshots import SnapshotTable, SnapshotView
+from newsjury.market.snapshots import SnapshotView
 from newsjury.market.symbols import normalize
 from newsjury.reading.linking import SUBJECT_RELEVANCE, link
 from newsjury.reading.text import plain_text
@@ -47,6 +50,22 @@ def _held_out(data_folder: Path) -> Iterator[tuple[str, list[str]]]:
 
 def _with_sec_list(data_folder: Path) -> SnapshotView:
     path = data_folder / "reference" / "company_tickers.json"
-    source = Source(path, path.read_bytes())
-    facts = (fact for importer in importers_for(source) for fact in importer.read(source))
-    return SnapshotTable(facts).view(datetime.max.replace(year=9000, tzinfo=UTC))
+    return knowing(read_facts([path], ReadOptions(), Report()))
+
+
+def _milliseconds_per_headline(data_folder: Path) -> float:
+    view = _with_sec_list(data_folder)
+    headlines = [plain_text(text) for text, _ in _held_out(data_folder)]
+    link(view, "")  # Builds the index of names.
+    start = time.process_time()
+    for headline in headlines:
+        link(view, headline)
+    return (time.process_time() - start) * 1000 / len(headlines)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="holds labelled/ and reference/")
+    folder = parser.parse_args().data
+    print("precision {:.3f}, recall {:.3f}".format(*linking_scores(folder)))
+    print(f"{_milliseconds_per_headline(folder):.2f} ms of CPU a headline")

@@ -99,7 +99,7 @@ class _Reading(Generic[T]):
         results = [result for part in source.parts() if (result := self._part(part))]
         rows = [row for _, part_rows in results for row in part_rows]
         if rows:
-            self._useful.add(file.folder)
+            self._useful.update([file.folder, *file.path.parents])
             self.report.add(Loaded(source.label, results[0][0], len(rows)))
             return rows
         if bad := self.report.skipped[skipped_before:]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from newsjury.reading.linking.cues import evidence
+from newsjury.market.directory_builtin import FAMOUS, LARGE
+from newsjury.reading.linking.cues import ends_another_name, evidence
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, Mention
 from newsjury.reading.linking.names import NO_COMPANY, Form, Name, NameIndex
 from newsjury.reading.linking.words import Words, english, vocabulary
@@ -48,14 +49,17 @@ def named(words: Words, index: NameIndex) -> Iterator[Mention]:
 def _longest(words: Words, first: int, index: NameIndex) -> tuple[int, Name] | None:
     if index.names.get(words.before(first) + words.lower[first]) is NO_COMPANY:
         return None
-    found, key, at = None, "", first
+    found: tuple[int, Name] | None = None
+    key, at = "", first
     while True:
         key += words.lower[at]
         at += 1
         if key in index.names:
             name = index.names[key]
             # "Moody's" may be spelt with its apostrophe, but "Target's" is not "Targets Inc".
-            if not (found and words.is_possessive(at - 1) and found[1] < name):
+            if not (
+                found and found[0] == at - 1 and words.is_possessive(at - 1) and found[1] < name
+            ):
                 found = at, name
         if at == len(words.raw) or words.gaps[at] not in _INSIDE_A_NAME:
             return found
@@ -68,7 +72,7 @@ def _doubt(words: Words, first: int, stop: int, name: Name) -> int:
     is_plain = kind in ("common", "phrase")
     if is_plain and _is_lower_case(words, first, stop):
         return 0 if words.text.islower() and name.form == Form.ALIAS else RULED_OUT
-    if _is_amount(words, first) or _is_surname(words, first, kind):
+    if _is_amount(words, first) or _is_surname(words, first, kind, name):
         return RULED_OUT
     if name.form == Form.ALIAS:
         # "UPS" and "SAP" are companies, where "Ups" and "Sap" are words.
@@ -76,8 +80,16 @@ def _doubt(words: Words, first: int, stop: int, name: Name) -> int:
         return RULED_OUT if too_short and not words.raw[first].isupper() else 0
     if name.form == Form.WHOLE and _has_legal_form(words, stop):
         return 0
-    if _is_general("".join(words.lower[first:stop])):
+    if _is_general(words, first, stop, name):
         return RULED_OUT
+    if (
+        is_plain
+        and name.prominence > FAMOUS
+        and words.gaps[first + 1 : stop].count(" ") >= name.words
+    ):
+        return RULED_OUT  # "Can Go" is not Cango.
+    if name.form == Form.SHORT and kind != "coined" and ends_another_name(words, first):
+        return CONFIRMABLE
     needed = _NEEDED[name.form, kind][name.prominence]
     if not needed and not is_plain:
         return 0
@@ -115,17 +127,25 @@ def _is_amount(words: Words, first: int) -> bool:
     return words.raw[first][0].isdigit() and words.gaps[first][-1:] in ("$", "€", "£", ".", ",")
 
 
-def _is_surname(words: Words, first: int, kind: str) -> bool:
-    """As in "CEO Robert Ford"."""
+def _is_surname(words: Words, first: int, kind: str, name: Name) -> bool:
+    """As in "CEO Robert Ford" and "Senator Graham"."""
+    if name.prominence > FAMOUS and words.before(first) in vocabulary()["titles"]:
+        return True
     titled = words.at(first - 2) in vocabulary()["titles"]
     given_name = words.before(first) in english().proper and words.raw[first - 1].istitle()
     return titled and given_name and kind in ("proper", "common")
 
 
-def _is_general(key: str) -> bool:
-    tables = vocabulary()
+def _is_general(words: Words, first: int, stop: int, name: Name) -> bool:
+    """An index has no CEO, so "Dow CEO" is about the company after all."""
+    tables, key = vocabulary(), "".join(words.lower[first:stop])
+    is_well_known = name.form == Form.WHOLE and name.prominence <= LARGE
+    if is_well_known and first == 0 and words.after(stop) in tables["only companies have"]:
+        return False
     is_function_word = len(key) < 3 and key in english().common
-    return is_function_word or key in tables["too general"] or key in tables["abbreviations"]
+    return is_function_word or any(
+        key in tables[table] for table in ("too general", "places", "abbreviations")
+    )
 
 
 def _has_legal_form(words: Words, stop: int) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Container, Iterator
 
 from newsjury.market.directory import Directory
-from newsjury.market.directory_builtin import FAMOUS, LARGE, LISTED, OBSCURE
+from newsjury.market.directory_builtin import FAMOUS, LARGE, LISTED
 from newsjury.market.symbols import EXCHANGES, normalize
 from newsjury.reading.linking.cues import is_company_position
 from newsjury.reading.linking.mention import RULED_OUT, SLIGHT, Mention
@@ -18,7 +18,8 @@ _BARE = re.compile(rf"(?<![\w$&.])(?=[A-Z]{{2}}|[A-Z][.)]|\d+\.[A-Z])({_SYMBOL})
 _HOME_MARKET = ".JK"
 """Indonesian news writes its four-letter codes without a suffix."""
 _STANDS_BARE = {2: FAMOUS, 3: LARGE}
-"""Short symbols are often abbreviations too: how well known the company must be, by length."""
+"""Short symbols are often abbreviations too: how well known the company must be, by length.
+Of any length, the symbol of an obscure company needs some other sign."""
 
 
 def tagged(words: Words, companies: Directory, watched: Container[str]) -> Iterator[Mention]:
@@ -84,8 +85,9 @@ def _doubt(words: Words, mention: Mention, prominence: int) -> int:
         return SLIGHT
     if mention.ticker.endswith(_HOME_MARKET) and prominence > LARGE:
         return SLIGHT if vocabulary()["indonesian"].isdisjoint(words.lower) else 0
-    least_known = _STANDS_BARE.get(len(word), LISTED if words.is_shouted else OBSCURE)
-    return 0 if prominence <= least_known else SLIGHT
+    acts = words.opens_clause(first) and words.after(stop) in vocabulary()["company verbs"]
+    least_known = _STANDS_BARE.get(len(word), LISTED)
+    return 0 if prominence <= least_known or (acts and len(word) > 3) else SLIGHT
 
 
 def _abbreviates(words: Words, at: int) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from newsjury.reading.linking.words import Words, vocabulary
+from newsjury.reading.linking.words import Words, english, vocabulary
 
 _PRICE_MOVE = re.compile(r" [+-]\d[\d.]{0,5}%")
 
@@ -13,9 +13,20 @@ def is_company_position(words: Words, first: int, stop: int) -> bool:
     return (
         words.after(stop) in tables["company nouns"]
         or words.before(first) in tables["company objects"]
-        or (first == 0 and words.gaps[stop].startswith(": "))
+        or (first == (words.at(0) == "the") and words.gaps[stop].startswith(": "))
         or bool(_PRICE_MOVE.match(words.text, words.ends[stop - 1]))
     )
+
+
+def ends_another_name(words: Words, first: int) -> bool:
+    """The "Equity" of "Crestwood Equity": it follows a name, or any capital in sentence case."""
+    before = words.before(first)
+    if not before or not words.raw[first - 1][0].isupper() or words.is_possessive(first - 1):
+        return False
+    tables = vocabulary()
+    if any(before in tables[table] for table in ("minor words", "articles", "leads to a name")):
+        return False
+    return words.capitals_matter(first) or before not in english().common
 
 
 def evidence(words: Words, first: int, stop: int, is_plain: bool) -> int:

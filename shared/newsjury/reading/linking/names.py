@@ -30,9 +30,12 @@ class Name(NamedTuple):
     form: Form
     prominence: int
     ticker: str
+    words: int
+    """How many words the directory writes it in."""
 
 
-NO_COMPANY = Name(Form.ALIAS, 0, "")
+NO_COMPANY = Name(Form.ALIAS, 0, "", 0)
+_SHORTEST_SHORT_NAME = 3
 
 
 class NameIndex:
@@ -44,9 +47,10 @@ class NameIndex:
         for listing in companies:
             main = companies.get(listing.main or "") or listing
             muted = {_key(name) for name in listing.muted + main.muted}
-            for key, form in self._keys(listing):
-                if key not in muted:
-                    claims[key].append(Name(form, main.prominence, main.ticker))
+            for words, form in self._spellings(listing):
+                key = "".join(words)
+                if key not in muted and (form == Form.ALIAS or not key.isdigit()):
+                    claims[key].append(Name(form, main.prominence, main.ticker, len(words)))
         self.names = {key: name for key, rivals in claims.items() if (name := _winner(rivals))}
         self.names.update(dict.fromkeys(vocabulary()["not companies"], NO_COMPANY))
         self._keys_in_order = sorted(self.names)
@@ -63,9 +67,9 @@ class NameIndex:
         keys = self._keys_in_order
         return following < len(keys) and keys[following].startswith(key)
 
-    def _keys(self, listing: Listing) -> Iterator[tuple[str, Form]]:
+    def _spellings(self, listing: Listing) -> Iterator[tuple[list[str], Form]]:
         for alias in listing.aliases:
-            yield _key(alias), Form.ALIAS
+            yield folded_words(alias), Form.ALIAS
         for name in (listing.name, *listing.registered_names):
             if name == listing.ticker and listing.prominence > LARGE:
                 continue
@@ -73,14 +77,16 @@ class NameIndex:
             if words[:1] in (["the"], ["pt"]):
                 del words[0]
             while len(words) > 1 and words[-1] in self._endings:
-                yield "".join(words), Form.WHOLE
-                words.pop()
-            yield "".join(words), Form.WHOLE
+                yield words, Form.WHOLE
+                words = words[:-1]
+            yield words, Form.WHOLE
             # The word list is English, so it cannot tell an Indonesian word from a name.
             shortest = 2 if listing.ticker.endswith(".JK") else 1
             for length in range(shortest, min(len(words), 4)):
-                if words[length - 1] not in ("and", "of", "the"):
-                    yield "".join(words[:length]), Form.SHORT
+                start = words[:length]
+                is_cut_off = start[-1] in ("and", "of", "the")
+                if not is_cut_off and sum(map(len, start)) >= _SHORTEST_SHORT_NAME:
+                    yield start, Form.SHORT
 
 
 def _words(name: str) -> list[str]:
@@ -96,8 +102,10 @@ def _key(name: str) -> str:
 def _winner(rivals: list[Name]) -> Name | None:
     """A short name that several companies share belongs to one only if it is far better known."""
     best = min(rivals)
-    if best.form == Form.SHORT or (best.form == Form.WHOLE and best.prominence > LISTED):
-        best = min(rivals, key=lambda name: (name.prominence, name))
+    best_known = min(rivals, key=lambda name: (name.prominence, name))
+    is_outshone = best.prominence > LISTED or best.prominence - best_known.prominence > 1
+    if best.form == Form.SHORT or (best.form == Form.WHOLE and is_outshone):
+        best = best_known
     others = [name.prominence for name in rivals if name.ticker != best.ticker]
     if best.form == Form.SHORT and others and min(others) <= best.prominence:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from newsjury.market.directory import Directory
 from newsjury.reading.linking.mention import CONFIRMABLE, SLIGHT, Mention
-from newsjury.reading.linking.words import Words, vocabulary
+from newsjury.reading.linking.words import Words, english, vocabulary
 
 _COMMAS = frozenset({", ", "/"})
 _CONJUNCTIONS = frozenset({"and", "or", "vs"})
@@ -49,7 +49,8 @@ def _standing(
     words: Words, mentions: Sequence[Mention], certain: set[str], companies: Directory
 ) -> list[Mention]:
     """Drops what stays in doubt, and what lies inside a longer mention."""
-    sure = [mention for mention in mentions if mention.doubt <= 0]
+    # Two unlikely symbols in a row vouch for each other, unless they are words too.
+    sure = [each for each in mentions if each.doubt <= 0 or _is_odd_symbol(words, each)]
     starts, stops = {each.first for each in sure}, {each.stop for each in sure}
     kept: list[Mention] = []
     for mention in mentions:
@@ -62,6 +63,12 @@ def _standing(
         ):
             kept.append(mention)
     return kept
+
+
+def _is_odd_symbol(words: Words, mention: Mention) -> bool:
+    word = words.lower[mention.first]
+    is_odd = len(word) > 3 and not english().knows(word)
+    return mention.is_symbol and mention.doubt <= SLIGHT and is_odd
 
 
 def _is_listed_with(words: Words, mention: Mention, starts: set[int], stops: set[int]) -> bool:

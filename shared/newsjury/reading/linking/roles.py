@@ -10,6 +10,7 @@ Role = Literal["subject", "aside", "source"]
 
 _BYLINE_MARKS = frozenset("-–—|")
 _CREDITS = frozenset({"per", "via", "source"})
+_GATHERED = frozenset({"surveyed", "polled", "compiled", "tracked", "reported", "recognized"})
 _REACH = 3
 """How many words after a bank's name can still show that the news is about the bank."""
 
@@ -33,7 +34,8 @@ def _is_source(words: Words, mention: Mention, mentions: Sequence[Mention]) -> b
     if not is_house and mention.ticker.lower() not in tables["publishers"]:
         return False
     is_byline = stop == len(words.raw) and not _BYLINE_MARKS.isdisjoint(words.gaps[first])
-    if is_byline or before in _CREDITS or words.after(stop) in tables["opinion roles"]:
+    is_credited = before in _CREDITS or (before == "by" and words.at(first - 2) in _GATHERED)
+    if is_byline or is_credited or words.after(stop) in tables["opinion roles"]:
         return True
     if before in tables["company objects"] or _tells_own_affairs(words, stop):
         return False
