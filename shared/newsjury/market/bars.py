@@ -39,6 +39,9 @@ class KnownBars(NamedTuple):
     origins: list[Origin]
     """What the column `origin` indexes. Its order follows the loading, so must decide nothing."""
 
+    def has_several_origins(self) -> bool:
+        return bool((self.rows["origin"] != self.rows["origin"][:1]).any())
+
     def facts(self, subject: str) -> list[Bar]:
         bars = [
             Bar(

@@ -1,0 +1,114 @@
+"""Which data is loaded about a ticker, how fresh it is, and what is left to load."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
+from newsjury.events.facts.company import Filing, FiscalYear, Quarter, Ratios, ReportDate
+from newsjury.events.facts.context import Article, SocialPost
+from newsjury.events.facts.flows import BrokerFlow, ForeignFlow, InsiderTrade
+from newsjury.events.facts.prices import Bar, Dividend, FreeFloat, Meeting, Split
+from newsjury.events.facts.research import Research
+from newsjury.market.exchanges import market_of
+from newsjury.market.filers import filed_by
+from newsjury.market.prices import price_history
+from newsjury.market.snapshots import SnapshotView
+
+DATE_FIELDS = ("period_end", "end", "date")
+"""What a row is about is dated by the first of these that it has; else by its `known_at`."""
+
+
+class Need(NamedTuple):
+    name: str
+    fact_types: tuple[type[Fact], ...]
+    agents: tuple[str, ...]
+    load: str
+    market: str | None = None
+    """The only market that has such data."""
+
+
+NEEDS = (
+    Need("bars", (Bar,), ("technical", "volume_flow", "risk"), "daily bars with volume"),
+    Need(
+        "accounts",
+        (Quarter, FiscalYear, Ratios),
+        ("fundamental",),
+        "quarterly statements or SEC companyfacts",
+    ),
+    Need(
+        "actions",
+        (Dividend, Split, Meeting, ReportDate),
+        ("catalyst",),
+        "dividends, splits or report dates",
+    ),
+    Need("insiders", (InsiderTrade,), ("smart_money",), "Form 4 filings or insider trades"),
+    Need("foreign flow", (ForeignFlow,), ("smart_money",), "IDX daily summaries", "JK"),
+    Need("brokers", (BrokerFlow,), ("smart_money", "broker_intel"), "broker summaries", "JK"),
+    Need("archive", (Article, Filing), ("news_sentiment",), "archived news or SEC submissions"),
+    Need("social", (SocialPost,), ("sentimentpulse",), "StockTwits or Reddit posts"),
+    Need("free float", (FreeFloat,), (), "the free float, for a liquidity grade"),
+    Need("research", (Research,), (), "web research, for the thesis"),
+)
+
+
+class Holding(NamedTuple):
+    """What is loaded of one kind of data."""
+
+    name: str
+    rows: int
+    latest: dt.date | None
+    """None without rows, and for undated ones."""
+    age_days: int | None
+    """Negative for what is announced and still to come."""
+    agents: tuple[str, ...]
+    load: str
+
+
+class Coverage(NamedTuple):
+    ticker: str
+    holdings: tuple[Holding, ...]
+    caveats: tuple[str, ...]
+
+    def to_load(self, agent_id: str) -> list[str]:
+        """What the agent reads. Empty if this ticker's market has no such data."""
+        return [each.load for each in self.holdings if agent_id in each.agents]
+
+
+def coverage(view: SnapshotView, ticker: str) -> Coverage:
+    holdings = ((need, _holding(view, ticker, need)) for need in NEEDS)
+    market, bars = market_of(ticker), price_history(view, ticker)
+    return Coverage(
+        ticker,
+        tuple(held for need, held in holdings if held.rows or need.market in (None, market)),
+        tuple(bars.caveats()) if bars else (),
+    )
+
+
+def price_basis_notices(view: SnapshotView) -> list[str]:
+    """For each ticker with bars on several price bases, which series is used."""
+    mixed = (ticker for ticker in view.subjects(Bar) if view.bars(ticker).has_several_origins())
+    return [
+        f"{bars.ticker}: {bars.caveats()[0]}"
+        for ticker in mixed
+        if (bars := price_history(view, ticker)) and "other_price_series_ignored" in bars.flags
+    ]
+
+
+def _holding(view: SnapshotView, ticker: str, need: Need) -> Holding:
+    if Bar in need.fact_types:
+        bars = price_history(view, ticker)
+        count, latest = (len(bars), bars.date()) if bars else (0, None)
+    else:
+        rows = {
+            (row.kind, row.identity()): row
+            for fact_type in need.fact_types
+            for row in filed_by(view, fact_type, ticker)
+        }
+        count, latest = len(rows), max(filter(None, map(_date, rows.values())), default=None)
+    age = (view.today - latest).days if latest else None
+    return Holding(need.name, count, latest, age, need.agents, need.load)
+
+
+def _date(row: Fact) -> dt.date | None:
+    known = None if row.known_at == ALWAYS_KNOWN else row.known_at.date()
+    return next((getattr(row, name) for name in DATE_FIELDS if hasattr(row, name)), known)
