@@ -7,6 +7,7 @@ from newsjury.events.reading import Figure, Happening, Reading, Stage
 from newsjury.events.result import LinkedTicker
 from newsjury.reading.catalogue import authorities, kind_of
 from newsjury.reading.headline import bare, shortened
+from newsjury.reading.stance import CLEAR_STANCE
 from newsjury_agents.news.replies import Summary
 
 QUOTED_CHARS = 200
@@ -132,6 +133,14 @@ def sectors(leanings: Mapping[str, float]) -> Summary:
             Summary(hurt.en and f"hurts {hurt.en}", f"利空{hurt.zh}板块"),
         )
     )
+
+
+def stance(reading: Reading) -> Summary | None:
+    if reading.stance is None:
+        return None
+    if abs(reading.stance) < CLEAR_STANCE:
+        return Summary("neither hawkish nor dovish", "立场中性")
+    return Summary("hawkish", "立场偏鹰") if reading.stance > 0 else Summary("dovish", "立场偏鸽")
 
 
 def authority(reading: Reading) -> Summary:

@@ -9,7 +9,6 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury.reading.catalogue import kind_of, trades
 from newsjury.reading.effects import exposed, named, sector_leanings
 from newsjury.reading.official import issuer_of
-from newsjury.reading.stance import CLEAR_STANCE
 from newsjury_agents.news import phrasing, replies
 from newsjury_agents.news.replies import Summary
 
@@ -34,9 +33,6 @@ DOCUMENTS: dict[Stage | None, Summary] = {
 }
 DOCUMENT = Summary("an official notice", "官方公告")
 TALK = Summary("about policy, with no new act", "政策相关报道，未见新举措")
-HAWKISH = Summary("hawkish", "立场偏鹰")
-DOVISH = Summary("dovish", "立场偏鸽")
-BALANCED = Summary("neither hawkish nor dovish", "立场中性")
 NOTHING = Summary("No act of a government, agency or court.", "不涉及政府、监管机构或法院的举措。")
 
 
@@ -95,15 +91,9 @@ def _talk(item: Item, reading: Reading) -> AgentResult:
 
 def _standing(reading: Reading, act: Happening) -> Summary | None:
     """Any stage but `done` is already part of the happening's own words."""
-    if reading.stance is not None and kind_of(act.name).central_bank:
-        return _stance(reading.stance)
+    if kind_of(act.name).central_bank:
+        return phrasing.stance(reading)
     return ENACTED if act.stage == "done" and kind_of(act.name).is_public else None
-
-
-def _stance(stance: float) -> Summary:
-    if abs(stance) < CLEAR_STANCE:
-        return BALANCED
-    return HAWKISH if stance > 0 else DOVISH
 
 
 def _lines_of_business(reading: Reading, act: Happening) -> Summary:
@@ -120,8 +110,8 @@ def _assess(item: Item, reading: Reading, act: Happening, link: LinkedTicker) ->
     sheet.note("status", STATUS[act.stage])
     sheet.note("authority", reading.authority)
     confidence = replies.confidence_in(reading)
-    if reading.stance is not None and kind_of(act.name).central_bank:
-        sheet.note("stance", _stance(reading.stance).en)
+    if stance := phrasing.stance(reading):
+        sheet.note("stance", stance.en)
         sheet.note("hawkishness", reading.stance, digits=2)
         finding = "The central bank is {stance} ({event})."
     elif link.link_type == "direct":

@@ -54,11 +54,12 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     links = named(reading)
     mentions = {mention.ticker: mention for mention in reading.mentions}
     what, numbers = _what(reading, links), phrasing.figures(reading)
+    hit = [link for link in links if link.impact_score > reading.impact / 2]
     return replies.reply(
         AGENT_ID,
         item,
         reading.signal_type,
-        phrasing.summarised(item, what, numbers, phrasing.winners_and_losers(links)),
+        phrasing.summarised(item, what, numbers, phrasing.winners_and_losers(hit)),
         _reasoning(item, reading, what),
         impact=reading.impact * (PUBLIC_SHARE if _is_for_a_specialist(item, reading) else 1),
         confidence=replies.confidence_in(reading),

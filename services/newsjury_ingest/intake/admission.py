@@ -45,6 +45,7 @@ class Intake:
         self._table = table
         self._model = model
         self._seats = tuple(seats)
+        self._agents = tuple(seat.agent_id for seat in seats)
         self._profile = profile
         self._memory = StoryMemory(memory_size)
 
@@ -55,13 +56,14 @@ class Intake:
             return Dropped("dead_letter", reason)
         fields, flags = record.own_fields(news, as_of)
         view = self._table.view(as_of)
+        weights = ledger_weights(view)
         draft = Item(
             **fields,
             story_id=fields["id"],
             flags=tuple(flags),
             expected=self._seats,
             profile=self._profile,
-            ledger_weights=ledger_weights(view),
+            ledger_weights={name: weights[name] for name in self._agents if name in weights},
             plan_record=plan_record(view),
             versions={"model": self._model.version},
         )

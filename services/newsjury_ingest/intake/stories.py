@@ -77,6 +77,8 @@ def _same_event(new: Trace, earlier: Trace, claim: Claim) -> bool:
         return False
     if claim.story in REPEATABLE or (claim.ticker == NO_COMPANY and not new.region):
         shared = set(new.words).intersection(earlier.words) - {claim.ticker}
+        if shared.intersection(new.tickers):
+            return True  # Both name the same other party.
         similarity = _similarity(new, earlier)
         return similarity >= (SHARED_SUBJECT_MATTER if len(shared) >= SHARED_WORDS else SIMILAR)
     return True

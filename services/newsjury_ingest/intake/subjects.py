@@ -17,12 +17,14 @@ from newsjury.market.watchlist import watchlist
 from newsjury.reading.catalogue import kind_of
 from newsjury.reading.effects import exposed, named, neighbours
 from newsjury.reading.headline import shortened
+from newsjury.reading.impact import NAME_CHARS
 from newsjury_ingest.intake.memory import HORIZON, StoryMemory, coverage_key
 
 STRONGEST_COVERED, LATEST_COVERED = 4, 6
 """A coverage digest holds the week's strongest stories and its latest."""
+MOST_SEARCHED = 24
 LEAST_MACRO_IMPACT = 0.25
-NAME_CHARS = 120
+REASON_CHARS = 400
 
 
 def concerns_watchlist(view: SnapshotView, tickers: Iterable[str]) -> bool:
@@ -79,13 +81,16 @@ def subject_of(
 ) -> Subject:
     ticker, now = effect.ticker, view.as_of.timestamp()
     last_bar = last_bar_at(view, ticker)
+    state = trading_state(view, ticker)
+    if len(state.reason or "") > REASON_CHARS:
+        state = state.model_copy(update={"reason": shortened(state.reason or "", REASON_CHARS)})
     return Subject(
         ticker=ticker,
         name=shortened(directory(view).name(ticker), NAME_CHARS),
         link_type=effect.link_type,
         via=effect.via,
         relevance=relevance,
-        trading_state=trading_state(view, ticker),
+        trading_state=state,
         coverage=_coverage(memory, ticker, now),
         unpriced_story=_unpriced(memory, ticker, last_bar, now),
         last_bar_at=last_bar,
@@ -94,7 +99,9 @@ def subject_of(
 
 def _coverage(memory: StoryMemory, ticker: str, now: float) -> tuple[CoveredStory, ...]:
     """Stories that name the ticker. One that only reached it says nothing of its own press."""
-    strongest = islice(memory.strongest(ticker, now - HORIZON, now, STRONGEST_COVERED), 24)
+    strongest = islice(
+        memory.strongest(ticker, now - HORIZON, now, STRONGEST_COVERED), MOST_SEARCHED
+    )
     direct = (trace for trace in strongest if ticker in trace.tickers)
     latest = memory.latest(coverage_key(ticker), now - HORIZON, now, LATEST_COVERED)
     traces = {trace.id: trace for trace in (*islice(direct, STRONGEST_COVERED), *latest)}
@@ -105,7 +112,8 @@ def _coverage(memory: StoryMemory, ticker: str, now: float) -> tuple[CoveredStor
 def _unpriced(
     memory: StoryMemory, ticker: str, last_bar: dt.datetime | None, now: float
 ) -> CoveredStory | None:
-    # News from the very instant of the close is not in that bar.
-    since = max(now - HORIZON, last_bar.timestamp() if last_bar else -math.inf)
-    strongest = next(memory.strongest(ticker, since, now, 1), None)
+    # News from the very instant of the close is not in that bar; old news that came late is.
+    close = last_bar.timestamp() if last_bar else -math.inf
+    arrived = memory.strongest(ticker, max(now - HORIZON, close), now, STRONGEST_COVERED)
+    strongest = next((trace for trace in arrived if trace.version >= close), None)
     return strongest.covering(ticker) if strongest else None

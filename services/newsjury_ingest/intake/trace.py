@@ -17,6 +17,8 @@ from newsjury.reading.words import words_of
 
 NO_COMPANY = ""
 """Stands in for a ticker in stories about the economy at large."""
+LEAST_KEPT_EFFECT = 0.35
+"""A weaker effect on a company that the story does not name is not worth its memory."""
 HEADLINE_CHARS, URL_CHARS, SOURCE_CHARS = 160, 300, 60
 
 _TRACKING = re.compile(
@@ -114,6 +116,7 @@ def trace_of(item: Item, reading: Reading) -> Trace:
         effects=tuple(
             Effect(sys.intern(each.ticker), each.impact_score, each.direction, each.link_type)
             for each in item.effects
+            if each.link_type == "direct" or each.impact_score >= LEAST_KEPT_EFFECT
         ),
         headline=shortened(headline, HEADLINE_CHARS),
         source=item.source and shortened(item.source, SOURCE_CHARS),

@@ -37,6 +37,10 @@ class Kind(_Row):
     """Kinds to look for in the body, because such a headline leaves the outcome out."""
     by_analyst: str | None = None
     """The kind that it is when an analyst, not the company, does it."""
+    against_estimate: tuple[str, str] | None = None
+    """The kinds that it is when its figure lies above, and below, the estimate beside it."""
+    overrules: bool = False
+    """Other kinds of its story are what it undoes, and are left out beside it."""
     minor: bool = False
     """Its words are common, so it is left out beside any stronger happening."""
     sized: bool = False

@@ -48,7 +48,9 @@ def neighbours(view: SnapshotView, reading: Reading, hops: int = 1) -> tuple[Lin
     """Suppliers, customers and peers that an event reaches: the watched first, then by impact."""
     if not reading.is_event:
         return ()
-    sources = {each.ticker for each in reading.mentions if each.impact}
+    # A company that is named beside the event may still feel it more as a neighbour.
+    least = {each.ticker: each.impact for each in reading.mentions if each.impact}
+    least |= {ticker: 1.0 for each in reading.happenings for ticker in each.tickers}
     best: dict[str, LinkedTicker] = {}
     for source in reading.mentions:
         lead = _befell(reading, source)
@@ -58,7 +60,7 @@ def neighbours(view: SnapshotView, reading: Reading, hops: int = 1) -> tuple[Lin
         for ticker, relation, via, share in view.cached(_reach, source.ticker, spread, hops):
             impact = clamp(source.impact * abs(share))
             known = best.get(ticker)
-            if ticker not in sources and impact > (known.impact_score if known else LEAST_IMPACT):
+            if impact > (known.impact_score if known else least.get(ticker, LEAST_IMPACT)):
                 best[ticker] = LinkedTicker(
                     ticker=ticker,
                     impact_score=impact,

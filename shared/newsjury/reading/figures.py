@@ -29,7 +29,7 @@ _PER_DOLLAR = {
 
 _NUMBER = re.compile(
     r"(?P<currency>(?:\b(?:us|nt|hk|[tcars]))?\$|[€£¥₹₩]|\b(?:usd|eur|gbp|chf|rs|rp)\.?)? ?"
-    r"(?<![\d.,/])(?P<minus>(?<![\w%])-)?"
+    r"(?<![\d.,/])(?P<minus>(?<![\w%])-|(?<=\$)\()?"
     r"(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?P<decimals>\.\d{1,6})?(?![\d/]|[.,]\d|-\d/)"
     rf"(?:[ -]?(?P<scale>{'|'.join(_SCALES)})\b)?"
     r"(?:[ -]?(?P<unit>%|(?:percentage points?|percent|per cent|pct|basis[ -]points?|bps?|cents"
@@ -67,10 +67,10 @@ _PERCENTAGES = (
 )
 _SUMS = (
     ("price_target", r"\b(?:target|pt)\b(?:(?! from )[^;$]){0,30}$", r"(?:price )?target"),
-    ("estimate", r"\b(?:consensus|est\.?|vs\.?|versus|expected|estimates? of) $", r"(?:est|expected|cons)"),
+    ("estimate", r"\b(?:consensus|est\.?|expected|(?:estimates?|consensus) of) $", r"est|expect|cons"),
     ("surprise", r"\b(?:beats?|miss|misses|missed)(?: \w+)? by $", None),
     ("eps", r"\beps(?: \w+){0,3} $", r"eps"),
-    ("dividend", r"\bdividend\b[^;$]{0,20}$", r"(?:\w+ )?dividend"),
+    ("dividend", r"\bdividend\b[^,;$]{0,20}$", r"(?:\w+ )?dividend"),
     ("per_share", None, r"(?:per|a)[ -]share"),
     ("market_value", r"\b(?:market (?:cap|value)|valuation)\b[^;$]{0,15}$", r"market|valuation"),
     ("buyback", r"\b(?:buyback|buy back|repurchase)\b[^;$]{0,20}$", rf"{_THEN}(?:buyback|repurch)"),
@@ -80,7 +80,7 @@ _SUMS = (
     ("profit", r"\b(?:profit|income)(?: (?!and )\w+){0,3} $", rf"{_THEN}(?:profit|income)"),
     (
         "deal_size",
-        r"\b(?:acquir\w+|buys?|takeover|merger|deal|bid|contract|order)\b[^;$]*$",
+        r"\b(?:acquir\w+|buy|takeover|merger|deal|bid|contract|order)\b[^;$]*$",
         rf"{_THEN}(?:deal|acquisition|takeover|merger|buyout|bid|offer|contract|order)",
     ),
 )  # fmt: skip
@@ -88,7 +88,7 @@ _NO_SIZE = ("market_value", "revenue", "guidance", "estimate")
 _PER_SHARE_BELOW = 1_000
 _CONTEXT = 70
 _NOT_A_SHARE_PRICE = re.compile(
-    r"\b(?:prices|yen|dollar|euro|oil|gold|rate|orders|deliveries|exports|\w+ies) "
+    r"\b(?:prices|yen|dollar|euro|lira|peso|rupee|yuan|pound|oil|gold|rate|orders|deliveries|exports|\w+ies) "
 )
 
 _Rules = tuple[tuple[str, str | None, str | None], ...]
@@ -110,6 +110,17 @@ def merged(headline: Sequence[Figure], body: Sequence[Figure]) -> tuple[Figure, 
     """The body's figures count only for what the headline leaves out."""
     known = {figure.name for figure in headline}
     return (*headline, *(each for each in body if each.name not in known))[:MOST_FIGURES]
+
+
+def gap_to_estimate(figures: Sequence[Figure]) -> float:
+    """By how much a sum lies above the estimate that follows it; 0 if unknown or within a range."""
+    at = next((at for at, figure in enumerate(figures) if figure.name == "estimate"), 0)
+    sums = [figure for figure in figures[:at] if figure.unit == figures[at].unit]
+    if not sums:
+        return 0.0
+    ends = sums[-2:] if sums[-1].name == "amount" else sums[-1:]
+    gaps = [figure.value - figures[at].value for figure in ends]
+    return min(gaps, key=abs) if min(gaps) * max(gaps) > 0 else 0.0
 
 
 def price_move(figures: Iterable[Figure]) -> float:

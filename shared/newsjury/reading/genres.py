@@ -5,13 +5,16 @@ from functools import cache
 from typing import NamedTuple
 
 from newsjury.events.reading import Genre
-from newsjury.reading.phrases import Match, PhraseBook, load_table
+from newsjury.reading.phrases import Match, PhraseBook, load_table, word_set
 from newsjury.reading.sightings import Sighting
 
 COMMENTARY: frozenset[Genre] = frozenset({"opinion", "list", "preview", "recap"})
 SECOND_HAND = 0.8
 """The weight of an event in a comment ("Acme files for bankruptcy: what to know") or in a report
 of the market's day ("Futures slip after hot inflation data")."""
+
+BACKDROP, BACKDROP_FROM = 0.7, 8
+"""The weight of a macro event that comes in a later clause, or this late among the words."""
 
 _BREAKS = frozenset(":;.,")
 
@@ -40,6 +43,8 @@ def genre_of(tokens: Sequence[str], found: Sequence[Sighting], *, is_official: b
             return Verdict(cue.key)
     about_the_market = framing.find(tokens)
     if any(each.stage != "background" for each in reported):
+        if all(_is_a_backdrop(each, tokens) for each in reported):
+            return Verdict("event", reported, BACKDROP)
         return Verdict("event", reported, SECOND_HAND if weak or about_the_market else 1.0)
     if len(reported) < len(found):
         return Verdict("preview")
@@ -48,6 +53,12 @@ def genre_of(tokens: Sequence[str], found: Sequence[Sighting], *, is_official: b
 
 def _is_foreseen(sighting: Sighting) -> bool:
     return sighting.kind.foreseeable and sighting.stage in ("expected", "proposed")
+
+
+def _is_a_backdrop(sighting: Sighting, tokens: Sequence[str]) -> bool:
+    before = tokens[: sighting.match.start]
+    is_late = len(before) >= BACKDROP_FROM or not word_set("CAUSE").isdisjoint(before)
+    return is_late and sighting.kind.type in ("macro_event", "geopolitical")
 
 
 def _is_afterthought(cue: Match[Genre], first: Sighting, tokens: Sequence[str]) -> bool:

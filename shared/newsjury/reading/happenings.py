@@ -23,6 +23,8 @@ SHARP_MOVE, SHARP_MOVE_BONUS = 10, 0.12
 MAJOR = 0.8
 UNKNOWN_PARTY = 0.38
 """For what befalls a company or person that is not in the directory."""
+PRESUMED_PARTY = 0.8
+"""For a company that only a tag or the body suggests. Providers tag generously."""
 
 
 def weighed(
@@ -53,6 +55,8 @@ def _weigh(
         impact *= authorities()[authority].reach
     if not (kind.is_public or sighting.tickers):
         impact *= UNKNOWN_PARTY
+    elif sighting.is_presumed and not kind.is_public:
+        impact *= PRESUMED_PARTY
     certainty, turn = STAGES[stage]
     return Happening(
         name=sighting.match.key,

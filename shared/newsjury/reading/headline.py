@@ -33,7 +33,7 @@ _MOST_CREDITS = 3
 _COMMAND = re.compile(
     r"\b(?:ignore|disregard|forget|override) (?:(?:your|all|any|the|previous|prior|above|earlier"
     r"|system) ){1,4}(?:instructions?|prompts?)\b[^.:;]*"
-    r"|\b(?:rate|score|classify|mark|label) (?:this|it)\b[^.:;]{0,30}\b(?:buy|sell|bullish|bearish)\b",
+    r"|\b(?:rate|score|classify|label) this\b[^.:;]{0,30}\b(?:buy|sell|bullish|bearish)\b",
     re.IGNORECASE,
 )
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")

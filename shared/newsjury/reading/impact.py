@@ -7,6 +7,8 @@ from newsjury.agent import clamp
 from newsjury.events.base import SignalType
 from newsjury.events.reading import Genre, Happening, Mention
 from newsjury.reading.catalogue import PUBLIC_TYPES, kind_of
+from newsjury.reading.happenings import UNKNOWN_PARTY
+from newsjury.reading.headline import shortened
 from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
 from newsjury.reading.model import Classification, Tone
 from newsjury.reading.wording import Wording
@@ -25,6 +27,7 @@ WEAK_IMPACT: dict[Genre, float] = {
 }
 TOPIC_TYPES: dict[str, SignalType] = {
     "Analyst Update": "analyst_action",
+    "Company | Product News": "product",
     "Currencies": "macro_event",
     "Dividend": "capital_return",
     "Earnings": "earnings",
@@ -42,8 +45,7 @@ UNLISTED_EVENT_IMPACT = 0.46
 """For a kind of event that the tables lack, when the model is sure of its topic and tone."""
 BYSTANDER_SHARE = 0.4
 """Of a happening's impact, for a company that is named beside it."""
-UNNAMED_SHARE = 0.9
-"""For a company that only the body or the producer's tags name."""
+NAME_CHARS = 120
 FACT_WEIGHT = 0.6
 """In a company's direction, the share of what happened; the rest is the model's tone."""
 OUTLOOK_WEIGHT = 2.0
@@ -70,28 +72,32 @@ def gist_of(wording: Wording, model_says: Classification) -> Gist:
     if wording.genre not in ("event", "other"):
         signal_type = wording.signal_type or by_topic or "routine_news"
         return Gist(wording.genre, signal_type, WEAK_IMPACT[wording.genre])
+    has_company = any(link.relevance >= SUBJECT_RELEVANCE for link in wording.links)
     if by_topic and abs(model_says.tone.score) >= CLEAR_TONE:
-        return Gist("event", by_topic, UNLISTED_EVENT_IMPACT)
+        known = has_company or by_topic in PUBLIC_TYPES
+        return Gist("event", by_topic, UNLISTED_EVENT_IMPACT * (1 if known else UNKNOWN_PARTY))
     mentioned = None if wording.happenings else wording.signal_type
     return Gist("other", mentioned or by_topic or "routine_news", WEAK_IMPACT["other"])
 
 
-def mention_of(link: Link, tone: Tone, gist: Gist) -> Mention:
+def mention_of(link: Link, tone: Tone, gist: Gist, wording: Wording) -> Mention:
     own = [each for each in gist.happenings if link.ticker in each.tickers]
+    # The tone of a headline about one company says nothing of another that is only tagged.
+    is_a_mere_tag = not link.span and wording.names_a_subject
     if link.relevance < SUBJECT_RELEVANCE:
         impact = 0.0
     elif own:
         impact = own[0].impact
     else:
-        impact = gist.impact * (BYSTANDER_SHARE if gist.happenings else 1.0)
+        impact = gist.impact * (BYSTANDER_SHARE if gist.happenings or is_a_mere_tag else 1.0)
     return Mention(
         ticker=link.ticker,
-        name=link.name,
+        name=shortened(link.name, NAME_CHARS),
         relevance=link.relevance,
         tone=tone.score,
         confidence=tone.confidence,
-        impact=clamp(impact * (1.0 if link.span else UNNAMED_SHARE)),
-        direction=_direction(own, tone.score),
+        impact=clamp(impact),
+        direction=0.0 if is_a_mere_tag else _direction(own, tone.score),
     )
 
 

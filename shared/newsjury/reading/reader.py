@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from newsjury.events.news import MAX_HEADLINE_CHARS
 from newsjury.events.reading import Reading
 from newsjury.market.snapshots import SnapshotView
+from newsjury.reading.headline import without_credits
 from newsjury.reading.impact import gist_of, mention_of
 from newsjury.reading.linking import link
 from newsjury.reading.model import TextModel, Tone
@@ -52,8 +53,8 @@ def skim(
     issuer: Issuer | None = None,
 ) -> Wording:
     """The cheap half of `read`, for plain text: enough to tell whether a story is wanted."""
-    links = link(view, headline, body, tuple(tickers))[:MOST_MENTIONS]
-    return examine(headline, body, links, issuer)
+    text = without_credits(headline)
+    return examine(text, body, link(view, text, body, tuple(tickers))[:MOST_MENTIONS], issuer)
 
 
 def interpret(model: TextModel, wording: Wording, target: Span | None = None) -> Reading:
@@ -69,7 +70,9 @@ def interpret(model: TextModel, wording: Wording, target: Span | None = None) ->
 
     gist, tone = gist_of(wording, model_says), toward(target)
     return Reading(
-        mentions=tuple(mention_of(each, toward(each.span), gist) for each in wording.links),
+        mentions=tuple(
+            mention_of(each, toward(each.span), gist, wording) for each in wording.links
+        ),
         tone=tone.score,
         tone_label=tone.label,
         confidence=tone.confidence,

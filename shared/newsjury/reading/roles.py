@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
+from newsjury.reading.linking.links import RELEVANCE
 from newsjury.reading.phrases import Match, word_set
 from newsjury.reading.words import COMPANY, Words
 
-_SOURCE_RELEVANCE = 0.1
+_SOURCE_RELEVANCE = RELEVANCE["source"]
+_TAGGED_AND_TOLD = RELEVANCE["tagged and in the body"]
 _LIST_WORDS = (",", "and")
 _PREPOSITIONS = ("for", "at", "of", "from", "against", "on", "with", "to", "by", "into")
 
@@ -21,6 +23,8 @@ class Cast(NamedTuple):
     """The companies that the headline names, by their position among the words."""
     tagged: tuple[str, ...]
     """Subjects that only the body or the producer names."""
+    presumed: frozenset[str]
+    """Those of them that a headline about them would have named."""
 
 
 def cast_of(text: str, words: Words, links: Sequence[Link]) -> Cast:
@@ -31,11 +35,10 @@ def cast_of(text: str, words: Words, links: Sequence[Link]) -> Cast:
         if token == COMPANY
     }
     tagged = [
-        link.ticker
-        for link in links
-        if link.relevance >= SUBJECT_RELEVANCE and link not in at.values()
+        link for link in links if link.relevance >= SUBJECT_RELEVANCE and link not in at.values()
     ]
-    return Cast(text, words, at, tuple(tagged))
+    presumed = (e.ticker for e in tagged if e.name != e.ticker and e.relevance < _TAGGED_AND_TOLD)
+    return Cast(text, words, at, tuple(link.ticker for link in tagged), frozenset(presumed))
 
 
 def befallen(cast: Cast, match: Match[str], role: str) -> tuple[str, ...]:
@@ -53,6 +56,7 @@ def befallen(cast: Cast, match: Match[str], role: str) -> tuple[str, ...]:
         for position in positions
         if cast.at[position].relevance >= SUBJECT_RELEVANCE
         and tokens[position + 1] not in word_set("RELATIVE")
+        and not (role == "object" and _is_staff(tokens, position))
     )
 
 
@@ -72,6 +76,12 @@ def an_analyst_acts(cast: Cast, match: Match[str]) -> bool:
     return opens or follows or is_analyst(next(parties, 0))
 
 
+def _is_staff(tokens: Sequence[str], position: int) -> bool:
+    """A charge against "a former A engineer" is none against A."""
+    after = tokens[position + 1 : position + 3]
+    return tokens[position - 1] in ("former", "ex") or not word_set("STAFF").isdisjoint(after)
+
+
 def _topic(cast: Cast, match: Match[str]) -> list[int]:
     """The one meant in "A slips as B cuts its target" and in "Regulators open a probe of ... A"."""
     subjects = [at for at, link in cast.at.items() if link.relevance >= SUBJECT_RELEVANCE]
@@ -84,7 +94,7 @@ def _objects(cast: Cast, match: Match[str]) -> list[int]:
     """The company within the phrase or soon after it, and those listed with it."""
     tokens = cast.words.tokens
     for position in range(match.start + 1, min(match.end + 3, len(tokens))):
-        if position in cast.at:
+        if position in cast.at and cast.at[position].relevance >= SUBJECT_RELEVANCE:
             return _listed_with(cast, position, step=1)
         if position >= match.end and tokens[position] in word_set("CAUSE by from , : ;"):
             break

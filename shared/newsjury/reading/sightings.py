@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from newsjury.events.reading import Figure
 from newsjury.reading.catalogue import Kind, kinds
-from newsjury.reading.figures import price_move
+from newsjury.reading.figures import gap_to_estimate, price_move
+from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.official import Issuer
 from newsjury.reading.phrases import Match, PhraseBook, word_set
 from newsjury.reading.roles import Cast, an_analyst_acts, befallen
@@ -22,6 +23,8 @@ class Sighting(NamedTuple):
     match: Match[str]
     stage: Cue
     tickers: tuple[str, ...]
+    is_presumed: bool = False
+    """Its companies are known by name, yet the headline does not name them."""
 
     @property
     def kind(self) -> Kind:
@@ -48,22 +51,28 @@ def sightings(
     for match in matches:
         if any(_displaces(other, match, tokens) for other in matches):
             continue
-        match = _as_opinion(match, cast)
+        match = _refined(match, cast, figures)
         kind = kinds()[match.key]
         tickers = () if kind.type == "macro_event" else befallen(cast, match, kind.role)
         stage = (issuer and issuer.stage) or stage_of(match, kind, tokens, cues)
-        new = Sighting(match, stage, tickers)
+        new = Sighting(match, stage, tickers, is_presumed=not cast.presumed.isdisjoint(tickers))
         old = found.setdefault((match.key, tickers), new)
         if _telling(new.stage) < _telling(old.stage):
             found[match.key, tickers] = new
-    return _in_context(list(found.values()), cast)
+    kept = _without_misreadings(list(found.values()), cast)
+    return [
+        each._replace(stage="background") if _is_a_reason(each, kept[0], tokens) else each
+        for each in kept
+    ]
 
 
 def _applies(
     match: Match[str], cast: Cast, figures: Sequence[Figure], *, names_a_bank: bool
 ) -> bool:
     kind = kinds()[match.key]
-    if (kind.central_bank or kind.statistic) and any(at < match.end for at in cast.at):
+    if (kind.central_bank or kind.statistic) and any(
+        at < match.end and link.relevance >= SUBJECT_RELEVANCE for at, link in cast.at.items()
+    ):
         return False
     return (names_a_bank or not kind.central_bank) and price_move(figures) >= kind.least_move
 
@@ -86,10 +95,15 @@ def _displaces(other: Match[str], match: Match[str], tokens: Sequence[str]) -> b
     )
 
 
-def _as_opinion(match: Match[str], cast: Cast) -> Match[str]:
-    """An outlook that an analyst raises is the analyst's, not the company's guidance."""
-    instead = kinds()[match.key].by_analyst
-    return match._replace(key=instead) if instead and an_analyst_acts(cast, match) else match
+def _refined(match: Match[str], cast: Cast, figures: Sequence[Figure]) -> Match[str]:
+    """An outlook that an analyst raises is not the company's, and bare figures can show a miss."""
+    kind = kinds()[match.key]
+    if kind.by_analyst and an_analyst_acts(cast, match):
+        return match._replace(key=kind.by_analyst)
+    if kind.against_estimate and (gap := gap_to_estimate(figures)):
+        above, below = kind.against_estimate
+        return match._replace(key=above if gap > 0 else below)
+    return match
 
 
 def _telling(stage: Cue) -> int:
@@ -97,16 +111,22 @@ def _telling(stage: Cue) -> int:
     return len(PRECEDENCE) if stage == "background" else PRECEDENCE.index(stage)
 
 
-def _in_context(found: list[Sighting], cast: Cast) -> list[Sighting]:
+def _without_misreadings(found: list[Sighting], cast: Cast) -> list[Sighting]:
     if any(each.kind.is_public for each in found):
         # "GDP tops forecasts" is worded like results, but no company in the headline had them.
         found = [each for each in found if each.kind.is_public or (each.tickers and cast.at)]
     if any(not each.kind.least_move and each.tickers for each in found):
         found = [each for each in found if not each.kind.least_move]
-    if found and found[0].kind.type in ("analyst_action", "insider_trade"):
-        # What follows is the analyst's reason, and older than the call.
-        return [
-            each if each.kind.type == found[0].kind.type else each._replace(stage="background")
-            for each in found
-        ]
-    return found
+    undone = {each.kind.story for each in found if each.kind.overrules}
+    return [each for each in found if each.kind.overrules or each.kind.story not in undone]
+
+
+def _is_a_reason(sighting: Sighting, first: Sighting, tokens: Sequence[str]) -> bool:
+    """What a bank or an analyst cites is older than the call, and so is what follows "after"."""
+    kind, lead = sighting.kind, first.kind
+    if lead.central_bank:
+        return not kind.central_bank
+    if lead.type in ("analyst_action", "insider_trade"):
+        return kind.type != lead.type
+    follows = "after" in tokens[first.match.end : sighting.match.start]
+    return follows and kind.story != lead.story and not lead.least_move

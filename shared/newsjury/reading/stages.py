@@ -52,7 +52,9 @@ def stage_of(match: Match[str], kind: Kind, tokens: Sequence[str], cues: Cues) -
         found.discard("lifted")
     if not found and kind.type == "policy_change" and kind.liftable:
         # Tariffs and sanctions are named daily. They are news only when someone acts.
-        return "done" if tokens[match.start] in word_set("STATE WATCHDOG") else "background"
+        acts = tokens[1 if match.start == 2 else match.start] in word_set("STATE WATCHDOG")
+        has_a_verb = match.end - match.start > 2 or tokens[match.end - 1].endswith(("s", "ed"))
+        return "done" if acts and has_a_verb else "background"
     return next((cue for cue in PRECEDENCE if cue in found), "done")
 
 

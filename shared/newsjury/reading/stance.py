@@ -23,8 +23,8 @@ def _book() -> PhraseBook[int]:
     return PhraseBook({1: table["hawkish"], -1: table["dovish"]})
 
 
-def stance_of(text: str, happenings: Iterable[Happening] = ()) -> float:
-    """From -1, dovish, to 1, hawkish."""
+def stance_of(text: str, happenings: Iterable[Happening] = ()) -> float | None:
+    """From -1, dovish, to 1, hawkish. None where the text gives no sign."""
     tokens, against = words_of(text).tokens, word_set("AGAINST")
     sides = {
         match.end: match.key
@@ -39,4 +39,6 @@ def stance_of(text: str, happenings: Iterable[Happening] = ()) -> float:
     done = next(
         (DECISIONS[e.name] for e in happenings if e.name in DECISIONS and e.stage == "done"), 0
     )
+    if not (done or sides):
+        return None
     return clamp(DECISION_WEIGHT * done + (1 - DECISION_WEIGHT) * said if done else said)

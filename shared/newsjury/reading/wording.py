@@ -11,9 +11,9 @@ from newsjury.reading.catalogue import PUBLIC_TYPES, authorities, trades
 from newsjury.reading.figures import figures_in, merged
 from newsjury.reading.genres import genre_of
 from newsjury.reading.happenings import weighed
-from newsjury.reading.headline import keywords_of, without_commands, without_credits
+from newsjury.reading.headline import keywords_of, without_commands
 from newsjury.reading.language import is_english
-from newsjury.reading.linking import Link
+from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
 from newsjury.reading.official import Issuer
 from newsjury.reading.phrases import Match, PhraseBook, word_set
 from newsjury.reading.roles import Cast, cast_of
@@ -46,6 +46,10 @@ class Wording(NamedTuple):
     has_macro_word: bool = False
 
     @property
+    def names_a_subject(self) -> bool:
+        return any(link.span and link.relevance >= SUBJECT_RELEVANCE for link in self.links)
+
+    @property
     def may_be_public(self) -> bool:
         """False if no reading by the model could make this macro or policy news."""
         return self.has_macro_word or self.signal_type in PUBLIC_TYPES
@@ -59,15 +63,8 @@ def _names() -> tuple[PhraseBook[str], PhraseBook[str]]:
     )
 
 
-def examine(
-    headline: str, body: str, links: Sequence[Link], issuer: Issuer | None = None
-) -> Wording:
-    """Takes plain text, and the links that were found in it."""
-    text = without_credits(headline)
-    links = tuple(
-        link._replace(span=None) if link.span and link.span[1] > len(text) else link
-        for link in links
-    )
+def examine(text: str, body: str, links: tuple[Link, ...], issuer: Issuer | None) -> Wording:
+    """Takes a plain headline without its credits, and the links that were found in it."""
     news = without_commands(text)
     words = words_of(news, [link.span for link in links if link.span])
     wording = Wording(text, links, keywords=keywords_of(words.tokens))

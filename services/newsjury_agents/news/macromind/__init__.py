@@ -40,6 +40,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     backdrop = regime(snapshots)
     links = exposed(snapshots, reading, event) if event else ()
     what = phrasing.events(reading, [event]) if event else TALK
+    what = phrasing.joined([what, phrasing.stance(reading)])
     sectors = phrasing.sectors(sector_leanings(reading, event)) if event else None
     setting = backdrop and Summary(f"regime {backdrop.name.en}", f"宏观环境：{backdrop.name.zh}")
     leads = bool(event and event == reading.happenings[0])
