@@ -1,15 +1,18 @@
 """What a model folder holds, and the three members that are loaded from it."""
 
 import hashlib
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import onnxruntime
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field
 
 from newsjury.events.reading import ToneLabel
-from newsjury.reading.model_inputs import Floats, Vocabulary
+from newsjury.reading.model_cascade import Cascade
+from newsjury.reading.model_inputs import Floats, Span, Vocabulary, split_words
 from newsjury.reading.model_ngrams import NgramModel
 
 MANIFEST = "manifest.json"
@@ -22,40 +25,27 @@ PARTS = (TOKENIZER, NGRAMS, FAST, CAREFUL)
 TONES: tuple[ToneLabel, ...] = ("negative", "neutral", "positive")
 
 
-class Blend(BaseModel):
-    """What each member's scores are multiplied by before the softmax; this also calibrates."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    ngrams: FiniteFloat
-    fast: FiniteFloat
-    careful: FiniteFloat = 0.0
-
-
-class ToneBlends(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    text: Blend
-    target: Blend
-
-
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1] = 1
     name: str = Field(min_length=1, max_length=40)
     topics: tuple[str, ...] = Field(min_length=2)
-    topic_blend: Blend
-    first_opinion: ToneBlends
-    second_opinion: ToneBlends
-    unsure_below: float = Field(ge=0, le=1)
-    """A first opinion with less confidence than this goes to the careful network."""
+    text_tone: Cascade
+    target_tone: Cascade
+    topic: Cascade
     sha256: dict[str, str]
 
 
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Scores(NamedTuple):
+    tones: Floats
+    """One row for the text, then one for each target."""
+    topics: Floats
 
 
 class Network:
@@ -70,10 +60,10 @@ class Network:
             str(path), options, providers=["CPUExecutionProvider"]
         )
 
-    def scores(self, ids: list[int], pooling: Floats) -> list[Floats]:
-        """Tone scores for each row of `pooling`, then topic scores if the network has them."""
+    def scores(self, ids: list[int], pooling: Floats) -> Scores:
         feed = {"ids": np.array([ids], dtype=np.int64), "pooling": pooling[np.newaxis]}
-        return [output[0] for output in self._session.run(None, feed)]
+        tones, topics = self._session.run(None, feed)
+        return Scores(tones[0], topics[0])
 
 
 class Members:
@@ -82,3 +72,21 @@ class Members:
         self.ngrams = NgramModel.load(folder / NGRAMS)
         self.fast = Network(folder / FAST)
         self.careful = Network(folder / CAREFUL)
+
+
+class Opinions:
+    """What each member makes of one text. The careful one reads it only when asked, and once."""
+
+    def __init__(self, members: Members, text: str, targets: Sequence[Span]) -> None:
+        words = split_words(text)
+        encoded = members.vocabulary.encode(words)
+        self._members, self._ids, self._pooling = members, encoded.ids, encoded.pooling(targets)
+        self.was_read: list[bool] = [bool(words), *self._pooling[1:].any(axis=1).tolist()]
+        """Whether any word of the text, and then of each target, was read."""
+        linear = members.ngrams.scores(words)
+        self.ngram_tone, self.ngram_topics = linear[: len(TONES)], linear[len(TONES) :]
+        self.fast = members.fast.scores(self._ids, self._pooling)
+
+    @cached_property
+    def careful(self) -> Scores:
+        return self._members.careful.scores(self._ids, self._pooling)

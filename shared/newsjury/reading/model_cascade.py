@@ -1,0 +1,40 @@
+"""How the members' scores become probabilities, and when the careful member is asked."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+
+from newsjury.reading.model_inputs import Floats
+
+DIGITS = 4
+
+
+class Cascade(BaseModel):
+    """The weights multiply each member's scores before the softmax, which also calibrates it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    first: tuple[FiniteFloat, FiniteFloat]
+    """For the n-grams and the fast network."""
+    second: tuple[FiniteFloat, FiniteFloat, FiniteFloat]
+    """For those two and the careful network."""
+    unsure_below: float = Field(ge=0, le=1)
+    """A first opinion with less confidence than this gets a second."""
+
+    def probabilities(
+        self, ngrams: Floats, fast: Floats, careful: Callable[[], Floats]
+    ) -> list[float]:
+        shares = blend(self.first, (ngrams, fast))
+        if max(shares) >= self.unsure_below:
+            return shares
+        return blend(self.second, (ngrams, fast, careful()))
+
+
+def blend(weights: Sequence[float], member_scores: Sequence[Floats]) -> list[float]:
+    scores: list[float] = np.dot(weights, member_scores).tolist()
+    top = max(scores)
+    odds = [math.exp(score - top) for score in scores]
+    total = sum(odds)
+    return [round(share / total, DIGITS) for share in odds]
