@@ -1,6 +1,6 @@
 """What `doctor` looks at: servers, topics and services."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from typing import Literal, NamedTuple
 
 from newsjury.errors import UserError
@@ -12,6 +12,9 @@ from newsjury.runtime.topics import check_topics, topic_specs
 from newsjury_cli.connection import connected
 from newsjury_feeds.status import check_feeds
 
+OPTIONAL_SERVICES = ("ledger",)
+"""News becomes signals without them."""
+
 
 class Check(NamedTuple):
     name: str
@@ -20,8 +23,8 @@ class Check(NamedTuple):
     detail: str
 
 
-async def stack_is_ready(settings: Settings) -> bool:
-    return all(check.status != "failed" for check in await check_stack(settings))
+def is_ready(checks: Iterable[Check]) -> bool:
+    return all(check.status != "failed" for check in checks)
 
 
 async def check_stack(settings: Settings) -> list[Check]:
@@ -67,12 +70,21 @@ async def _services(context: Context) -> AsyncIterator[Check]:
         group = topics.agent_group(seat.agent_id)
         yield await _group(context, f"agents {seat.agent_id}", group, topics.items)
     yield await _group(context, "synthesizer", topics.group("synthesizer"), topics.items)
+    for service in OPTIONAL_SERVICES:
+        if members := await context.log.members(topics.group(service)):
+            yield Check(service, "ok", f"{members} running")
+        else:
+            yield Check(service, "warning", _start_it(service))
+
+
+def _start_it(service: str) -> str:
+    return f"not running yet; `newsjury run {service}` starts it"
 
 
 async def _group(context: Context, service: str, group: str, topic: str) -> Check:
     log = context.log
     if not (members := await log.members(group)):
-        return Check(service, "failed", f"not running yet; `newsjury run {service}` starts it")
+        return Check(service, "failed", _start_it(service))
     partitions, committed = await log.partitions(topic), await log.committed(group)
     starts, ends = await log.starts(partitions), await log.ends(partitions)
     lag = sum(max(ends[p] - max(committed.get(p, 0), starts[p]), 0) for p in partitions)

@@ -28,7 +28,7 @@ from newsjury_embedded.serving import Loop, showing
 def run_demo(port: int | None, *, browser: bool, output_format: str | None) -> None:
     settings = load_settings()
     with _listen(settings, port) as listener:
-        say("Synthetic data: every company, price and story in this demo is generated.")
+        say("Synthetic data: this demo's companies, prices and news are invented.")
         print_news = partial(_print_signals, datetime.now(UTC), output_format)
         asyncio.run(_stay(demo(settings, listener), url_of(listener), browser, print_news))
 

@@ -3,18 +3,22 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 import typer
 
 from newsjury.errors import UserError
-from newsjury.events.facts.base import Fact
+from newsjury.events.batch import batched
+from newsjury.events.facts.base import END_OF_TIME, Fact
+from newsjury.events.facts.prices import Bar, Split
 from newsjury.events.news import NewsItem
 from newsjury.formats.loading import read_facts, read_news
 from newsjury.formats.options import DateOrder, DecimalMark, ReadOptions
 from newsjury.formats.report import Entry, Loaded, Notice, Report, Skipped
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.coverage import price_basis_notices
+from newsjury.market.snapshots import LOAD_CHUNK, SnapshotTable, SnapshotView
 from newsjury_cli.console import count_of, progress, say
 from newsjury_cli.moments import Window
 from newsjury_cli.options import as_usage_error
@@ -51,6 +55,16 @@ class Files:
 
     def facts(self, paths: Iterable[Path] | None) -> Iterator[Fact]:
         return self._with_progress(read_facts(paths or (), self.options, self.report))
+
+    def facts_with_price_notices(self, paths: Iterable[Path]) -> Iterator[Fact]:
+        """For a caller that keeps no table, and so cannot tell which of two series will be used."""
+        table, facts = SnapshotTable(), self.facts(paths)
+        while chunk := list(islice(facts, LOAD_CHUNK)):
+            for batch in batched(fact for fact in chunk if isinstance(fact, Bar | Split)):
+                table.apply(batch)
+            yield from chunk
+        for notice in price_basis_notices(table.view(END_OF_TIME)):
+            say(notice)
 
     def news(
         self,

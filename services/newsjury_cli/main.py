@@ -6,6 +6,7 @@ import sys
 import typer
 
 from newsjury_cli.commands import (
+    backtest,
     cache,
     dead_letters,
     demo,
@@ -36,6 +37,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     replay.replay,
+    backtest.backtest,
     read.read,
     synthesize.synthesize,
     up.up,

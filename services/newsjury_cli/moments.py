@@ -8,6 +8,8 @@ from newsjury.formats.dates import orders_that_fit, parse_moment
 from newsjury.formats.options import ReadOptions
 from newsjury_cli.options import as_usage_error
 
+END_OF_DAY = dt.time(23, 59, 59)
+
 
 class Window(NamedTuple):
     since: dt.datetime | None = None
@@ -25,6 +27,10 @@ class Window(NamedTuple):
 
     def holds(self, time: dt.datetime) -> bool:
         return (not self.since or self.since <= time) and (not self.until or time < self.until)
+
+
+def as_of_or_now(text: str | None, options: ReadOptions) -> dt.datetime:
+    return moment(text, "--as-of", options, END_OF_DAY) if text else dt.datetime.now(dt.UTC)
 
 
 def moment(

@@ -21,6 +21,10 @@ Watch = Annotated[
 ]
 Since = Annotated[str | None, typer.Option(metavar="TIME", help="From this date or time.")]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="Before this date or time.")]
+AsOf = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="Use only what was known then; a date means its end."),
+]
 Profile = Annotated[
     Literal["conservative", "moderate", "aggressive"] | None,
     typer.Option(case_sensitive=False, help="The verdict's risk profile."),

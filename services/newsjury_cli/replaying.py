@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from newsjury.events.base import Profile
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
+from newsjury.market.coverage import price_basis_notices
 from newsjury.market.watchlist import parse_tickers, replacement
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury_cli.console import count_of, progress, say
@@ -27,7 +28,10 @@ def chosen_settings(watch: Sequence[str] | None, profile: Profile | None) -> Set
 def loaded_pipeline(settings: Settings, facts: Iterable[Fact]) -> Replay:
     pipeline = Replay(settings, facts)
     pipeline.load(replacement((), settings.watch))
-    mention_unknown(pipeline.table.view(END_OF_TIME), settings.watch)
+    view = pipeline.table.view(END_OF_TIME)
+    mention_unknown(view, settings.watch)
+    for notice in price_basis_notices(view):
+        say(notice)
     return pipeline
 
 

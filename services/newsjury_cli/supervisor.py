@@ -14,7 +14,7 @@ from newsjury.errors import UserError
 from newsjury.runtime.redis_cache import redis_location
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.watchlist import set_watchlist
-from newsjury_cli.checks import stack_is_ready
+from newsjury_cli.checks import check_stack, is_ready
 from newsjury_cli.connection import connected
 from newsjury_cli.console import say
 from newsjury_cli.servers.kafka import local_kafka
@@ -34,6 +34,8 @@ def supervise(settings: Settings, services: Iterable[str], watch: Sequence[str] 
     with ExitStack() as stack:
         try:
             _take_data_dir(stack, settings)
+            if settings.api_port and is_listening(settings.api_port):
+                raise UserError(f"port {settings.api_port} is in use; set NEWSJURY_API_PORT")
             servers = _local_servers(settings)
             _start(stack, servers)
             asyncio.run(_prepare(settings, watch))
@@ -106,12 +108,20 @@ async def _prepare(settings: Settings, watch: Sequence[str] | None) -> None:
 
 
 def _announce(settings: Settings) -> None:
-    while not asyncio.run(stack_is_ready(settings)):
+    while not (is_ready(asyncio.run(check_stack(settings))) and _api_is_up(settings)):
         time.sleep(1)
+    dashboard = f"http://{settings.api_host}:{settings.api_port}"
     say(
-        f"Ready. Kafka is at {settings.kafka_servers} and Redis at {redis_location(settings)}. "
+        f"Ready. The dashboard is at {dashboard}, Kafka at {settings.kafka_servers} and Redis at "
+        f"{redis_location(settings)}. "
         "Try `newsjury load`, `publish` and `tail` in another terminal; Ctrl-C stops everything."
     )
+
+
+def _api_is_up(settings: Settings) -> bool:
+    """Taken on trust where its address is not a fixed one on loopback."""
+    is_local = settings.api_port and settings.api_host == "127.0.0.1"
+    return not is_local or is_listening(settings.api_port)
 
 
 def _keep_running(children: list[Child]) -> None:

@@ -25,8 +25,7 @@ class Decided(NamedTuple):
 
 class Replay:
     def __init__(self, settings: Settings, facts: Iterable[Fact] = ()) -> None:
-        self.table = SnapshotTable()
-        self.load(facts)
+        self.table = SnapshotTable(facts)
         model = load_model(settings.model_path)
         self._intake = Intake(
             self.table, model, settings.seats, settings.profile, settings.story_memory

@@ -1,28 +1,42 @@
 """`newsjury doctor`."""
 
+import typer
+
 from newsjury_cli import options
 
 
 def doctor(
     data: options.Data = None,
     watch: options.Watch = None,
+    as_of: options.AsOf = None,
     output_format: options.Format = None,
+    ticker: options.Ticker = None,
+    timezone: options.Timezone = None,
+    date_order: options.DateOrder = None,
+    decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
 ) -> None:
-    """Check servers, topics, services and data. Exits with 0 once the stack is ready for news."""
-    import asyncio
+    """Check servers, topics, services and data. Exits with 0 once the stack is ready for news.
 
-    import typer
-    from pydantic_core import to_json
+    With --data it needs no servers, and shows what the agents can make of those files.
+    """
+    from newsjury.market.snapshots import SnapshotTable
+    from newsjury.runtime.snapshots import read_table
+    from newsjury_cli.connection import on_stack
+    from newsjury_cli.diagnosis import print_checks, print_coverage
+    from newsjury_cli.files import Files
+    from newsjury_cli.moments import as_of_or_now
+    from newsjury_cli.replaying import chosen_settings
 
-    from newsjury.runtime.settings import load_settings
-    from newsjury_cli.checks import check_stack
-    from newsjury_cli.console import terminal, write_line
-    from newsjury_cli.views.plain_table import plain_table
-
-    checks = asyncio.run(check_stack(load_settings()))
-    if options.wants_table(output_format):
-        terminal().print(plain_table(("Check", "Status", "Detail"), checks))
+    files = Files(ticker, timezone, date_order, decimal, encoding)
+    moment = as_of_or_now(as_of, files.options)
+    settings, as_table = chosen_settings(watch, None), options.wants_table(output_format)
+    if data:
+        table, tickers = SnapshotTable(files.facts(data)), settings.watch
+    elif print_checks(settings, as_table=as_table):
+        table = on_stack(lambda context: read_table(context.log, context.topics))
+        tickers = settings.watch if watch else ()
     else:
-        for check in checks:
-            write_line(to_json(check._asdict()))
-    raise typer.Exit(any(check.status == "failed" for check in checks))
+        raise typer.Exit(1)
+    print_coverage(table, moment, settings, tickers, as_table=as_table)
+    files.finish()

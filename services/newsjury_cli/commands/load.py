@@ -27,7 +27,7 @@ def load(
     from newsjury_cli.files import Files
 
     files = Files(ticker, timezone, date_order, decimal, encoding, name_each=True)
-    facts = files.facts(paths)
+    facts = files.facts_with_price_notices(paths)
     if dry_run:
         for fact in facts:
             write_line(to_json(plain_row(fact)))

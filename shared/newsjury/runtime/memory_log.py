@@ -15,8 +15,10 @@ DEFAULT_MAX_BYTES = 2**20
 class MemoryLog:
     """A group's first member gets every partition; later ones stand by."""
 
-    def __init__(self, keep: int = 20_000) -> None:
-        self._keep = keep
+    def __init__(self, keep_bytes: int = 32 * 2**20) -> None:
+        """A partition that is not compacted drops its older half on reaching `keep_bytes`."""
+        self._keep_bytes = keep_bytes
+        self._sizes: dict[Partition, int] = defaultdict(int)
         self._specs: dict[str, TopicSpec] = {}
         self._records: dict[Partition, list[Record]] = {}
         self._starts: dict[Partition, int] = defaultdict(int)
@@ -93,9 +95,12 @@ class MemoryLog:
         stored = self._records[partition]
         offset = self._starts[partition] + len(stored)
         stored.append(Record(partition, offset, record.key, value, time.time_ns() // 10**6))
-        if len(stored) >= 2 * self._keep and spec.config.get("cleanup.policy") != "compact":
-            del stored[: self._keep]
-            self._starts[partition] += self._keep
+        self._sizes[partition] += len(value)
+        is_full = self._sizes[partition] >= self._keep_bytes
+        if is_full and spec.config.get("cleanup.policy") != "compact":
+            self._starts[partition] += len(stored) // 2
+            del stored[: len(stored) // 2]
+            self._sizes[partition] = sum(len(each.value) for each in stored)
 
     def _wake(self) -> None:
         self._changed.set()

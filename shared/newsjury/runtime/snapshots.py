@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from itertools import islice
 
 import structlog
 from pydantic import ValidationError
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from newsjury.errors import describe
 from newsjury.events.batch import Batch, batched
 from newsjury.events.facts.base import Fact
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots import LOAD_CHUNK, SnapshotTable
 from newsjury.runtime import metrics
 from newsjury.runtime.context import POLL_SECONDS, Context
 from newsjury.runtime.log import Log, Outgoing, Partition, Record, append
@@ -21,7 +22,10 @@ logger = structlog.get_logger()
 
 
 async def publish_facts(log: Log, topics: Topics, facts: Iterable[Fact]) -> None:
-    await append(log, (Outgoing(topics.snapshots, *batch.record()) for batch in batched(facts)))
+    """Holds only a part of a long stream at a time."""
+    remaining = iter(facts)
+    while chunk := list(islice(remaining, LOAD_CHUNK)):
+        await append(log, (Outgoing(topics.snapshots, *batch.record()) for batch in batched(chunk)))
 
 
 async def read_table(log: Log, topics: Topics, *kinds: str) -> SnapshotTable:

@@ -1,0 +1,53 @@
+"""What `doctor` prints."""
+
+import asyncio
+import datetime as dt
+from collections.abc import Sequence
+
+from pydantic_core import to_json
+from rich.text import Text
+
+from newsjury.market.snapshots import SnapshotTable
+from newsjury.runtime.settings import Settings
+from newsjury_cli.checks import check_stack, is_ready
+from newsjury_cli.console import say, terminal, write_line
+from newsjury_cli.views.coverage import coverage_view
+from newsjury_cli.views.plain_table import plain_table
+from newsjury_embedded.coverage import ticker_reports
+
+MOST_TICKERS = 100
+"""Unless they are named."""
+_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
+
+
+def print_checks(settings: Settings, *, as_table: bool) -> bool:
+    """Whether the stack is ready for news."""
+    checks = asyncio.run(check_stack(settings))
+    if as_table:
+        rows = [(name, Text(status, _COLOURS[status]), detail) for name, status, detail in checks]
+        terminal().print(plain_table(("Check", "Status", "Detail"), rows))
+    else:
+        for check in checks:
+            write_line(to_json(check._asdict()))
+    return is_ready(checks)
+
+
+def print_coverage(
+    table: SnapshotTable,
+    as_of: dt.datetime,
+    settings: Settings,
+    tickers: Sequence[str],
+    *,
+    as_table: bool,
+) -> None:
+    shown = 0
+    for shown, report in enumerate(ticker_reports(table, as_of, settings.seats, tickers), 1):
+        if shown > MOST_TICKERS and not tickers:
+            say(f"These are the first {MOST_TICKERS} tickers; name others with --watch.")
+            return
+        if as_table:
+            terminal().print(coverage_view(report))
+        else:
+            write_line(to_json(report.record()))
+    if not shown:
+        say("No stock has prices or statements, so cards will have no ratings; see docs/files.md.")

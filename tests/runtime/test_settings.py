@@ -1,0 +1,55 @@
+import pytest
+
+from newsjury.errors import UserError
+from newsjury.runtime.settings import Settings, load_settings
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(Settings.model_config, "env_file", ".env")
+    return tmp_path
+
+
+def test_variables_outrank_dot_env_which_outranks_the_file(folder, monkeypatch):
+    file = 'partitions = 3\nretention_days = 3\nwatch = ["A", "B"]\n'
+    (folder / "newsjury.toml").write_text(file, encoding="utf-8-sig")
+    (folder / ".env").write_text("NEWSJURY_PARTITIONS=4\r\nNEWSJURY_RETENTION_DAYS=4\r\nOTHER=1")
+    monkeypatch.setenv("NEWSJURY_PARTITIONS", "5")
+    settings = load_settings()
+    assert (settings.partitions, settings.retention_days, settings.watch) == (5, 4, ("A", "B"))
+
+
+@pytest.mark.parametrize("text", ["A,B", "A B", " A, B ", '["A", "B"]'])
+def test_a_list_may_be_written_in_any_usual_way(monkeypatch, text):
+    monkeypatch.setenv("NEWSJURY_WATCH", text)
+    assert load_settings().watch == ("A", "B")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("PARTITIONS", "many", "partitions: "),
+        ("KAFKA_BOOTSTRAP", "a b", "kafka_bootstrap: expected host:port"),
+        ("REDIS_URL", "user:hunter2@host", "redis_url: expected a URL"),
+        ("DISABLED_AGENTS", "nobody", "no agent is called nobody"),
+        ("CONFIG", "absent.toml", "cannot read absent.toml"),
+    ],
+)
+def test_a_bad_setting_is_named_without_its_secret(monkeypatch, name, value, cause):
+    monkeypatch.setenv(f"NEWSJURY_{name}", value)
+    with pytest.raises(UserError, match=cause) as refusal:
+        load_settings()
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_misspelt_name_in_the_file_gets_a_suggestion(folder):
+    (folder / "newsjury.toml").write_text("partitons = 3")
+    with pytest.raises(UserError, match="did you mean partitions"):
+        load_settings()
+
+
+def test_a_disabled_agent_has_no_seat():
+    seats = Settings(disabled_agents="risk", agent_deadline_ms=700).seats
+    assert (len(seats), {seat.deadline_ms for seat in seats}) == (12, {700})
+    assert "risk" not in [seat.agent_id for seat in seats]

@@ -1,0 +1,130 @@
+"""`up`, `load` and `publish --historical` give what `replay` gives."""
+
+import asyncio
+import json
+import os
+import signal
+from datetime import UTC, datetime, timedelta
+
+import psutil
+import pytest
+from pydantic_core import to_json
+
+from newsjury.events.signal import Signal
+from newsjury.events.ticker_signal import ticker_signals
+from newsjury.formats.importers.plain import plain_row
+from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.settings import Settings
+from newsjury_cli.connection import connected
+from newsjury_cli.servers.process import free_port, is_listening
+from newsjury_embedded.synthetic import dated_news, generate_market
+from tests.support.cli import newsjury
+from tests.support.data import REAL_DATA, needs_real_data
+from tests.support.stack import documents_of, started
+from tests.support.waiting import eventually
+
+pytestmark = [pytest.mark.servers, pytest.mark.timeout(600)]
+
+
+def generated(folder):
+    end = datetime(2024, 6, 28, 23, tzinfo=UTC)
+    market = generate_market(end)
+    data, news = folder / "data.jsonl", folder / "news.jsonl"
+    data.write_bytes(b"\n".join(to_json(plain_row(fact)) for fact in market.facts()))
+    stories = dated_news(market, 80, end - timedelta(days=5))
+    news.write_bytes(b"\n".join(story.encode() for story in stories))
+    return [news], [data], ",".join(market.tickers[:4])
+
+
+def real_week(_):
+    news = [REAL_DATA / "news/2024", "--since", "2024-10-14", "--until", "2024-10-19"]
+    data = ["reference", "bars/raw", "financials"]
+    data += ["bars/split_adjusted/AMAT.csv", "bars/split_adjusted/SPY.csv"]
+    return news, [REAL_DATA / path for path in data], "NVDA,AMD,AAPL,MSFT,AVGO,TSM,ASML,QCOM,AMAT"
+
+
+def without_timings(signal):
+    for result in signal["agents_breakdown"]:
+        result["latency_ms"] = None
+    return signal
+
+
+def own_servers(folder):
+    return Settings(
+        data_dir=folder / "kept",
+        local_kafka_port=free_port(),
+        local_redis_port=free_port(),
+        api_port=free_port(),
+        ops_port=0,
+        # The jury must be whole even when the machine is crowded.
+        agent_deadline_ms=60_000,
+    )
+
+
+async def succeeds(settings, *arguments):
+    ran = await asyncio.to_thread(newsjury, *arguments, settings=settings)
+    assert ran.status == 0, ran.err
+    return ran
+
+
+async def is_ready(log_file, times=1):
+    await eventually(lambda: log_file.read_text().count("Ready.") == times, patience=240)
+
+
+@pytest.mark.parametrize("inputs", [generated, pytest.param(real_week, marks=needs_real_data)])
+async def test_the_services_give_the_replays_signals_on_both_topics_and_in_redis(inputs, tmp_path):
+    news, data, watch = inputs(tmp_path)
+    settings, log_file = own_servers(tmp_path), tmp_path / "up.log"
+    data_options = [word for path in data for word in ("--data", path)]
+    replayed = await succeeds(None, "replay", *news, "--watch", watch, *data_options)
+    expected = {each["id"]: each for each in replayed.records}
+    rows = [row for each in expected.values() for row in ticker_signals(Signal(**each))]
+    assert len(expected) > 20
+
+    with started(settings, log_file, "up", "--no-feeds", "--watch", watch):
+        await is_ready(log_file)
+        await succeeds(settings, "doctor")
+        await succeeds(settings, "load", *data)
+        await succeeds(settings, "publish", *news, "--historical")
+        async with connected(settings) as context:
+            topics, cache = context.topics, context.cache
+            live = await eventually(lambda: documents_of(context, topics.signals, len(expected)))
+            assert {each["id"]: without_timings(each) for each in live} == expected
+            flat = await eventually(lambda: documents_of(context, topics.ticker_signals, len(rows)))
+            assert sorted(map(to_json, flat)) == sorted(row.encode() for row in rows)
+            for each in expected.values():
+                cached = await eventually(lambda each=each: cache.signal(each["id"]))
+                assert without_timings(json.loads(cached)) == each
+            in_order = sorted(expected.values(), key=lambda each: (each["as_of"], each["id"]))
+            newest = {card["ticker"]: card for each in in_order for card in each["cards"]}
+            assert {ticker: json.loads(await cache.card(ticker)) for ticker in newest} == newest
+
+
+async def test_up_restarts_what_exits_stops_cleanly_and_keeps_its_data(tmp_path):
+    settings, log_file = own_servers(tmp_path), tmp_path / "up.log"
+    news = tmp_path / "news.csv"
+    news.write_text("headline,date\nIntel cuts its forecast,2024-05-01\n")
+    with started(settings, log_file, "up", "--no-feeds", "--watch", "intc") as up:
+        await is_ready(log_file)
+        assert "already running" in newsjury("up", "--no-feeds", settings=settings).err
+        children = psutil.Process(up.process.pid).children()
+        (agents,) = [child for child in children if child.cmdline()[-1] == "agents"]
+        os.kill(agents.pid, signal.SIGKILL)
+        await succeeds(settings, "publish", news)
+        async with connected(settings) as context:
+            (live,) = await eventually(lambda: documents_of(context, context.topics.signals))
+        assert "degraded" not in live["flags"]
+        children = psutil.Process(up.process.pid).children()
+        up.send_signal(signal.SIGINT)
+        assert await asyncio.to_thread(up.process.wait, 120) == 0
+    assert not any(child.is_running() for child in children)
+    assert not is_listening(settings.local_kafka_port)
+    assert '"level": "error"' not in log_file.read_text()
+
+    with started(settings, log_file, "up", "--no-feeds"):
+        await is_ready(log_file, times=2)
+        assert (await succeeds(settings, "watch", "list")).out == "INTC\n"
+        tailed = await succeeds(settings, "tail", "--from-start", "--idle-exit", 3)
+        assert tailed.records == [live]
+        async with open_cache(settings) as cache:
+            await eventually(lambda: cache.signal(live["id"]))
