@@ -30,6 +30,11 @@ class Gate:
     def spent_today(self) -> int:
         return self._allowance.spent if self._allowance.day == self._clock.now().date() else 0
 
+    @property
+    def is_paused(self) -> bool:
+        until = self._allowance.paused_until
+        return self._failures > 0 or (until is not None and until > self._clock.now())
+
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
         """Polls go in the order they came."""

@@ -116,7 +116,7 @@ class Poll:
     def facts_in(self, source: Source) -> list[Fact]:
         """An empty list of rows holds no facts. Any other unknown reply is a failure."""
         importers = importers_for(source)
-        if not importers and (source.json is None or len(source.table)):
+        if not importers and (source.json is None or (source.json and len(source.table))):
             raise FeedError("malformed", "the reply is not in a known form of data")
         facts = [fact for importer in importers for fact in importer.read(source)]
         self._account_for_skipped(source, facts)

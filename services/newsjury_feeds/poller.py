@@ -1,6 +1,5 @@
 """The polling loop that every job runs."""
 
-import asyncio
 import datetime as dt
 
 import structlog
@@ -13,7 +12,7 @@ from newsjury.runtime.settings import Settings
 from newsjury_feeds import metrics
 from newsjury_feeds.clock import Clock
 from newsjury_feeds.cursors import Cursor, Store
-from newsjury_feeds.errors import FeedError, back_off
+from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError, back_off
 from newsjury_feeds.feed import MINUTE, Feed, Job
 from newsjury_feeds.gate import Gate
 from newsjury_feeds.http import Web
@@ -22,6 +21,8 @@ from newsjury_feeds.publisher import Publisher
 
 WORTH_STORING = 15 * MINUTE
 """A quiet poll is written to the topic only if the next one, or the last write, is this far."""
+LONGEST_BACKFILL = 2 * MINUTE
+"""News waits no longer for market data."""
 ERROR_CHARS = 300
 _TIMES = {"polled_at", "due_at"}
 
@@ -52,10 +53,18 @@ class Poller:
         publisher.recall(self.cursor.seen)
         if self.cursor.failures:  # A restart may be the mending of a setting.
             self.cursor = self.cursor.model_copy(update={"due_at": None})
-        self.caught_up = asyncio.Event()
-        """Set once the job has had its first try, or was not due for one."""
-        if self.cursor.due_at and self.cursor.due_at > clock.now():
-            self.caught_up.set()
+        is_due = not self.cursor.due_at or self.cursor.due_at <= clock.now()
+        self._awaited_until = clock.now() + LONGEST_BACKFILL if is_due else None
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether jobs of later stages should wait for its first poll."""
+        in_time = self._awaited_until is not None and self._clock.now() < self._awaited_until
+        return in_time and not self.gate.is_paused
+
+    async def run(self) -> None:
+        while True:
+            await self.step()
 
     async def step(self) -> None:
         """Waits until the job is due, and polls. Only a failure of the log is raised."""
@@ -70,7 +79,7 @@ class Poller:
                 known=self._publisher.known,
                 gate=self.gate,
                 web=self._web,
-                deliver=self._deliver,
+                deliver=self._deliver_so_far,
             )
             try:
                 await self.job.fetch(poll)
@@ -79,6 +88,10 @@ class Poller:
                 raise
             except Exception as error:
                 await self._fail(_as_feed_error(error))
+
+    async def _deliver_so_far(self, poll: Poll) -> None:
+        poll.now = self._clock.now()
+        await self._deliver(poll)
 
     async def _deliver(self, poll: Poll) -> None:
         """The cursor moves only after the log has confirmed the data."""
@@ -103,6 +116,8 @@ class Poller:
         failures = self.cursor.failures + 1
         cause = self._web.secrets.out_of_message(str(error))[:ERROR_CHARS]
         wait = back_off(failures, self._interval, error.retry_after)
+        if self.feed.daily_cap and error.kind not in (*OF_THE_PROVIDER, "daily_cap"):
+            wait = max(wait, self._interval)  # The same answer would be paid for again.
         metrics.ERRORS.labels(self.feed.name, error.kind).inc()
         seconds = round(wait.total_seconds())
         self._log.warning("feed failed", kind=error.kind, cause=cause, retry_in_seconds=seconds)
@@ -120,7 +135,7 @@ class Poller:
             await self._store.put(self._key, cursor)
             self._stored = cursor
         self.cursor = cursor
-        self.caught_up.set()
+        self._awaited_until = None
 
 
 def _as_feed_error(error: Exception) -> FeedError:

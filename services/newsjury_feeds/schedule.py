@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.settings import Settings
@@ -13,9 +12,6 @@ from newsjury_feeds.gate import Gate
 from newsjury_feeds.http import Web
 from newsjury_feeds.poller import Poller
 from newsjury_feeds.publisher import Publisher
-
-BACKFILL_PATIENCE_SECONDS = 120
-"""How long news waits for market data, so that a slow provider cannot hold it back for good."""
 
 
 class Schedule:
@@ -49,12 +45,13 @@ class Schedule:
             }
 
     def start(self, group: asyncio.TaskGroup) -> None:
-        """Starts the loops of new pollers, and ends those of pollers that have gone."""
+        """Starts the loops whose turn has come, and ends those of pollers that have gone."""
         for poller in self._tasks.keys() - self.pollers.values():
             self._tasks.pop(poller).cancel()
+        awaited = {(p.job.ticker, p.job.stage) for p in self.pollers.values() if p.is_awaited}
         for poller in self.pollers.values():
-            if poller not in self._tasks:
-                self._tasks[poller] = group.create_task(self._run(poller))
+            if poller not in self._tasks and not _must_wait(poller.job, awaited):
+                self._tasks[poller] = group.create_task(poller.run())
 
     def _new(self, feed: Feed, job: Job) -> Poller:
         if (feed.name, job.host) not in self._gates:
@@ -71,16 +68,12 @@ class Schedule:
             clock=self._clock,
         )
 
-    async def _run(self, poller: Poller) -> None:
-        earlier = [other for other in self.pollers.values() if _comes_before(other.job, poller.job)]
-        with suppress(TimeoutError):
-            async with asyncio.timeout(BACKFILL_PATIENCE_SECONDS):
-                for other in earlier:
-                    await other.caught_up.wait()
-        while True:
-            await poller.step()
 
-
-def _comes_before(first: Job, second: Job) -> bool:
-    is_related = first.ticker == second.ticker or None in (first.ticker, second.ticker)
-    return first.stage < second.stage < Stage.CHATTER and is_related
+def _must_wait(job: Job, awaited: set[tuple[str | None, Stage]]) -> bool:
+    """A job about no one ticker concerns them all."""
+    if job.stage is Stage.CHATTER:
+        return False
+    if job.ticker is None:
+        return any(stage < job.stage for _, stage in awaited)
+    earlier = [stage for stage in Stage if stage < job.stage]
+    return any((ticker, stage) in awaited for stage in earlier for ticker in (job.ticker, None))

@@ -1,24 +1,23 @@
 """SEC EDGAR: the ticker list, and each watched company's filings, Form 4 trades and accounts."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from newsjury.errors import UserError
 from newsjury.events.facts.company import Filing
-from newsjury.events.news import NewsItem
+from newsjury.events.facts.flows import InsiderTrade
+from newsjury.events.facts.reference import Company
 from newsjury.formats.source import Source
 from newsjury.market.directory import directory
+from newsjury.runtime.log import LogError
 from newsjury.runtime.settings import Settings
 from newsjury_feeds import metrics
-from newsjury_feeds.errors import FeedError
+from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError
 from newsjury_feeds.feed import DAY, HOUR, MINUTE, Feed, Job, Stage
 from newsjury_feeds.http import USER_AGENT
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.sources.sec_stories import story_of
 from newsjury_feeds.tickers import shares_in
 
-NEWSWORTHY = re.compile(
-    r"(8-K|6-K|10-[KQ]|[24]0-F|NT 10-[KQ]|S-[14]|(SC|SCHEDULE) (13D|TO-T))(/A)?"
-)
 HISTORY = 2 * 365 * DAY
 TRADES_HISTORY = 180 * DAY
 MOST_FORMS = 100
@@ -70,49 +69,37 @@ async def _filings(poll: Poll) -> None:
     source = await _company_file(poll, "submissions")
     if source is None:
         return
-    read_before = {filing.accession for filing in poll.known.history(Filing, poll.ticker)}
-    facts = [fact for fact in poll.facts_in(source) if fact.known_at > poll.now - HISTORY]
-    for url in _unread_forms(poll, source, read_before):
-        await _read_form_4(poll, url)
-    poll.facts += facts
+    # Its row about the company would contradict the ticker list's in spelling, at every poll.
+    facts = [f for f in poll.facts_in(source) if not isinstance(f, Company)]
+    facts = [fact for fact in facts if fact.known_at > poll.now - HISTORY]
     filings = [fact for fact in facts if isinstance(fact, Filing)]
-    poll.news += [_story(poll, each) for each in filings if NEWSWORTHY.fullmatch(each.form)]
+    read_before = {filing.accession for filing in poll.known.history(Filing, poll.ticker)}
+    forms = [f for f in filings if f.form == "4" and f.known_at > poll.now - TRADES_HISTORY]
+    for form in [form for form in forms if form.accession not in read_before][:MOST_FORMS]:
+        if not await _read_trades(poll, int(source.json["cik"]), form):
+            facts.remove(form)
+            poll.remember(etag="", modified="")
+    poll.facts += facts
+    since, name = poll.since(DAY), directory(poll.known).name(poll.ticker)
+    stories = (story_of(filing, name, poll.now) for filing in filings if filing.known_at >= since)
+    poll.news += filter(None, stories)
 
 
-def _unread_forms(poll: Poll, source: Source, read_before: set[str]) -> list[str]:
-    recent, oldest = source.json["filings"]["recent"], f"{poll.now - TRADES_HISTORY:%F}"
-    columns = (
-        recent[name] for name in ("form", "accessionNumber", "filingDate", "primaryDocument")
-    )
-    folder = f"{poll.settings.sec_url}/Archives/edgar/data/{int(source.json['cik'])}"
-    # The listed document is a page drawn from the XML, which has the same name one folder up.
-    return [
-        f"{folder}/{accession.replace('-', '')}/{document.rpartition('/')[2]}"
-        for form, accession, filed, document in zip(*columns, strict=True)
-        if form == "4" and filed >= oldest and accession not in read_before
-    ][:MOST_FORMS]
-
-
-async def _read_form_4(poll: Poll, url: str) -> None:
+async def _read_trades(poll: Poll, cik: int, form: Filing) -> bool:
+    """False if the archive does not have it yet. One bad form must not block the others."""
+    # The whole submission holds the time of acceptance, which its XML lacks.
+    url = f"{poll.settings.sec_url}/Archives/edgar/data/{cik}/{form.accession}.txt"
     try:
-        poll.facts += poll.facts_in(await poll.get(url, headers=_headers(poll)))
+        facts = poll.facts_in(await poll.get(url, headers=_headers(poll)))
+        poll.facts += [fact for fact in facts if isinstance(fact, InsiderTrade)]
     except UserError as error:
-        if isinstance(error, FeedError) and error.kind != "malformed":
+        kind = error.kind if isinstance(error, FeedError) else "malformed"
+        if kind in OF_THE_PROVIDER or isinstance(error, LogError):
             raise
-        metrics.SKIPPED.labels(poll.feed.name).inc()  # One bad form must not block the rest.
-
-
-def _story(poll: Poll, filing: Filing) -> NewsItem:
-    name = directory(poll.known).name(poll.ticker)
-    return NewsItem(
-        kind="filing",
-        id=filing.accession,
-        headline=": ".join(filter(None, [f"Form {filing.form} filed for {name}", filing.title])),
-        published_at=min(filing.known_at, poll.now),
-        source="SEC EDGAR",
-        url=filing.url,
-        tickers=(poll.ticker,),
-    )
+        if kind == "not_found" and form.known_at > poll.now - DAY:
+            return False
+        metrics.SKIPPED.labels(poll.feed.name).inc()
+    return True
 
 
 # The SEC allows one user ten requests a second, over all of their machines.

@@ -41,6 +41,9 @@ OF_A_TICKER = {
     "foreign flow": Endpoint("foreign-flow/{}", days=89),
     "brokers": Endpoint("broker-summary/{}", days=13),
     "actions": Endpoint("company/corporate-actions/{}", 7 * DAY),
+    "ratios": Endpoint(
+        "company/report/{}", 7 * DAY, credits=3, query={"sections": "overview,valuation,dividend"}
+    ),
     "filings": Endpoint("filings", 3 * DAY, 89, query={"symbol": "{}", "limit": PAGE_SIZE}),
 }
 OF_THE_MARKET = {
