@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Sequence
 
-from newsjury.events.facts.base import Fact
+from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
 from newsjury.formats.importers.context import articles
 from newsjury.formats.source import Source
@@ -21,8 +21,6 @@ STORIES_IN_A_CURSOR = 20_000
 EARLIER_STORIES_IN_A_CURSOR = 200
 """Beside those of the latest reply, for a story that drops out of a feed and comes back."""
 
-_END_OF_TIME = dt.datetime(9000, 1, 1, tzinfo=dt.UTC)
-
 
 class Publisher:
     def __init__(self, context: Context, snapshots: SnapshotFollower) -> None:
@@ -33,7 +31,7 @@ class Publisher:
 
     @property
     def known(self) -> SnapshotView:
-        return self._snapshots.table.view(_END_OF_TIME)
+        return self._snapshots.table.view(END_OF_TIME)
 
     def recall(self, keys: Iterable[str]) -> None:
         self._seen.update(dict.fromkeys(keys))

@@ -16,6 +16,7 @@ def only_loopback(monkeypatch):
     """The service survives any error in a poll, so the verdict comes after the test."""
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
+    monkeypatch.delenv("NEWSJURY_FEEDS", raising=False)
     strays = guard_clients(monkeypatch)
     yield
     assert not strays

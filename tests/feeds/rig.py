@@ -60,7 +60,8 @@ class TestClock:
 
 
 class Rig:
-    def __init__(self, context, schedule, clock):
+    def __init__(self, context, schedule, publisher, clock):
+        self.known = lambda: publisher.known
         self.context, self.clock = context, clock
         self.pollers = {job: poller for (_, job), poller in schedule.pollers.items()}
 
@@ -87,18 +88,19 @@ async def running(context, name, clock):
     snapshots = SnapshotFollower(context)
     following = asyncio.create_task(snapshots.follow())
     await snapshots.reach()
+    publisher = Publisher(context, snapshots)
     async with httpx.AsyncClient(timeout=None, verify=_tls()) as client:
         schedule = Schedule(
             [FEED_NAMED[name]],
             context.settings,
             Store(context, records, at_once),
             Web(client, context.settings),
-            Publisher(context, snapshots),
+            publisher,
             clock,
         )
         schedule.plan()
         try:
-            yield Rig(context, schedule, clock)
+            yield Rig(context, schedule, publisher, clock)
         finally:
             following.cancel()
 
