@@ -11,7 +11,7 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury_agents.snapshot.worksheet import Worksheet
 
 WINDOW_DAYS = 90
-BEST, WORST = 0.8, -0.15
+BEST, WORST = 1.0, -0.15
 """Insiders buy for one reason and sell for many, so sales say little."""
 SERIOUS_PURCHASE = {"USD": 250e3, "EUR": 250e3, "GBP": 200e3, "CAD": 350e3, "IDR": 1e9}
 """What one insider must spend to count in full. A sale must be twenty times as large."""
@@ -34,12 +34,12 @@ class Side:
         return sum(self.worth_by_insider.values())
 
     def strength(self, serious: float | None) -> float:
-        """From 0 to 1, rising with the number of insiders who traded a serious amount."""
+        """From 0 to 1. Only the largest few count, since a staff plan has many small buyers."""
         each = (
             min(1.0, worth / serious) if worth and serious else UNSIZED
             for worth in self.worth_by_insider.values()
         )
-        return math.tanh(sum(each) / CLUSTER)
+        return math.tanh(sum(sorted(each)[-CLUSTER:]) / CLUSTER)
 
 
 @dataclass(frozen=True)
@@ -64,14 +64,14 @@ def describe_dealings(sheet: Worksheet, dealings: Dealings, weight: float = 1.0)
         sheet.note(f"insiders_{verb}", people)
         clause = f"{{insiders_{verb}}} insider{'s' * (people > 1)} {verb}"
         if side.worth and dealings.currency:
-            size, scale = _scale(side.worth)
-            sheet.note(f"insiders_{verb}_worth", size, f"{dealings.currency} {scale}", 2)
-            clause += f" {dealings.currency} {{insiders_{verb}_worth}} {scale} of shares"
+            sheet.note(f"insiders_{verb}_worth", side.worth, dealings.currency, 0)
+            clause += f" {dealings.currency} {_in_words(side.worth)} of shares"
         clauses.append(clause if people else f"none {verb}")
     first, second = clauses if dealings.bought.trades else clauses[::-1]
     text = f"In {{insider_window_days}} days, {first} on the open market and {second}."
-    sheet.say(text, "flow", weight * dealings.score)
-    sheet.cite(dealings.latest.cite(url=dealings.latest.url))
+    citation = dealings.latest.cite(url=dealings.latest.url)
+    sheet.say(text, "flow", weight * dealings.score, citation)
+    sheet.cite(citation)
 
 
 def _dealings(view: SnapshotView, ticker: str) -> Dealings | None:
@@ -101,7 +101,8 @@ def _side(trades: list[InsiderTrade], currency: str | None) -> Side:
     return Side(tuple(trades), dict(worth))
 
 
-def _scale(amount: float) -> tuple[float, str]:
-    scales = ((1e9, "billion"), (1e6, "million"))
-    size, name = next((scale for scale in scales if amount >= scale[0]), (1e3, "thousand"))
-    return amount / size, name
+def _in_words(amount: float) -> str:
+    for size, name in ((1e9, "billion"), (1e6, "million")):
+        if amount >= size:
+            return f"{round(amount) / size:,.1f} {name}"
+    return f"{round(amount):,}"

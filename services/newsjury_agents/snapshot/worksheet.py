@@ -22,10 +22,14 @@ class Worksheet:
         if value is not None:
             self._values[name] = Value(name=name, value=rounded(value, digits), unit=unit)
 
-    def say(self, template: str, theme: Theme, direction: float) -> None:
+    def say(
+        self, template: str, theme: Theme, direction: float, citation: Citation | None = None
+    ) -> None:
         """Adds a finding. `{name}` in the template stands for a value that was noted before."""
         text = template.format_map({name: each.value for name, each in self._values.items()})
-        self._findings.append(Finding(text=text, theme=theme, direction=clamp(direction)))
+        self._findings.append(
+            Finding(text=text, theme=theme, direction=clamp(direction), citation=citation)
+        )
 
     def flag(self, *flags: str) -> None:
         self._flags |= dict.fromkeys(flags)

@@ -46,7 +46,7 @@ def peers(view: SnapshotView, ticker: str) -> Peers | None:
 def _from_vendor(view: SnapshotView, ticker: str) -> Peers | None:
     oldest = view.today - dt.timedelta(days=VALID_DAYS)
     own, listing = vendor_ratios(view, ticker), directory(view).get(ticker)
-    for name in filter(None, (own and own.industry, listing and listing.industry)):
+    for name in [each.industry for each in (own, listing) if each and each.industry]:
         for row in reversed(view.rows(IndustryRatios, industry_key(name))):
             in_force = row.exchange_suffix == exchange_suffix(ticker) and row.date >= oldest
             if in_force and (_positive(row.pe) or _positive(row.pb)):

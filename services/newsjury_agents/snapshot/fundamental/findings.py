@@ -1,7 +1,7 @@
 """What the figures say, as values, red flags and sentences."""
 
 from newsjury.events.assessment import Theme, Valuation
-from newsjury_agents.snapshot.fundamental.grading import cheapness, growth_mark
+from newsjury_agents.snapshot.fundamental.grading import ROE, cheapness, growth_mark
 from newsjury_agents.snapshot.fundamental.metrics import Change, Metrics
 from newsjury_agents.snapshot.worksheet import Worksheet
 
@@ -54,7 +54,7 @@ def describe_profitability(
         sheet.say(f"{verdict}, with {known}.", "earnings", 2 * mark - 1)
     if "falling_roe" in flags:
         fall = "Return on equity has fallen from {roe_year_ago_pct}% to {roe_pct}% in a year."
-        sheet.say(fall, "earnings", -0.45)
+        sheet.say(fall, "earnings", -0.1 if (metrics.roe_pct or 0) >= max(ROE) else -0.45)
     if "weak_cash_conversion" in flags:
         sheet.say("Operating cash flow is only {cash_conversion_pct}% of earnings.", "risk", -0.4)
 
@@ -66,8 +66,8 @@ def describe_growth(sheet: Worksheet, metrics: Metrics, period: str) -> None:
         ("earnings", "earnings", metrics.latest_earnings, metrics.earnings),
     )
     for name, theme, latest, trailing in rows:
-        yearly_pct = trailing.pct if trailing and period == "quarter" else None
-        sheet.note(f"{name}_growth_pct", latest and latest.pct, "%")
+        yearly_pct = _shown_pct(trailing) if period == "quarter" else None
+        sheet.note(f"{name}_growth_pct", _shown_pct(latest), "%")
         sheet.note(f"{name}_growth_ttm_pct", yearly_pct, "%")
         mark = growth_mark(latest)
         if latest is None or mark is None or (name == "revenue" and not _comparable(latest)):
@@ -126,6 +126,11 @@ def _growth_sentence(name: str, change: Change, period: str) -> str:
         return f"It fell to a loss in the latest {period}, after a profit a year earlier"
     trend = "narrowed" if change.now > change.before else "did not narrow"
     return f"Its loss {trend} in the latest {period}, against a year earlier"
+
+
+def _shown_pct(change: Change | None) -> float | None:
+    """A fall into a loss has a percentage, but one that tells a reader nothing."""
+    return change.pct if change and _comparable(change) else None
 
 
 def _comparable(change: Change) -> bool:

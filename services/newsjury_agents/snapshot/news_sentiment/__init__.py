@@ -122,7 +122,7 @@ def _describe_mood(sheet: Worksheet, count: int, tone: float, change: float | No
     sheet.note("tone_change", change, digits=2)
     if count > 1:
         text = "Coverage is {sentiment} and {trend}: a tone of {tone:+.2f} over {stories} stories."
-        sheet.say(text, "flow", tone)
+        sheet.say(text, "news", tone)
 
 
 def _describe_stories(sheet: Worksheet, stories: list[Story], today: dt.date, stale: bool) -> None:
@@ -132,14 +132,16 @@ def _describe_stories(sheet: Worksheet, stories: list[Story], today: dt.date, st
     others = [story for story in ranked if story not in key_events][:OTHER_STORIES]
     sheet.table("key_events", [_row(story) for story in key_events])
     sheet.table("other_stories", [_row(story) for story in others])
-    citations = (story.citation for story in key_events)
-    sheet.cite(*(each.model_copy(update={"stale": True}) if stale else each for each in citations))
+    citations = [story.citation for story in key_events]
+    if stale:
+        citations = [each.model_copy(update={"stale": True}) for each in citations]
+    sheet.cite(*citations)
     lead = key_events[0]
     if len(stories) == 1 or (lead.impact >= EVENT_IMPACT and abs(lead.tone) >= mood.CLEAR_TONE):
         sheet.note("key_event", _short(lead.headline))
         sheet.note("key_event_date", lead.citation.known_at.date().isoformat())
         text = "The main story, on {key_event_date}: “{key_event}”"
-        sheet.say(text, "flow", lead.tone * lead.weight(today))
+        sheet.say(text, "news", lead.tone * lead.weight(today), citations[0])
 
 
 def _row(story: Story) -> dict[str, Cell]:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from statistics import fmean
 
 from newsjury_agents.snapshot.news_sentiment.stories import Story
 
@@ -14,9 +15,9 @@ SPLIT = 0.3
 CLEAR_TONE = 0.15
 
 
-def tone_of(stories: Sequence[Story], today: dt.date, prior: float = PRIOR_WEIGHT) -> float:
-    total = sum(story.weight(today) for story in stories) + prior
-    return sum(story.weight(today) * story.tone for story in stories) / total if total else 0.0
+def tone_of(stories: Sequence[Story], today: dt.date) -> float:
+    total = sum(story.weight(today) for story in stories) + PRIOR_WEIGHT
+    return sum(story.weight(today) * story.tone for story in stories) / total
 
 
 def label(tone: float) -> str:
@@ -40,14 +41,19 @@ def doubt(stories: Sequence[Story]) -> str | None:
 
 
 def change_of_tone(stories: Sequence[Story], today: dt.date) -> float | None:
-    """The later half of the stories less the earlier. None if no time lies between the halves."""
+    """The later half's mean tone less the earlier's. None if no time lies between the halves.
+
+    It counts only as far as the later half weighs as much: chatter after an event is no turn.
+    """
     ordered = sorted(stories, key=lambda story: story.citation.known_at)
-    if not ordered:
-        return None
     middle = ordered[(len(ordered) - 1) // 2].citation.known_at
     earlier = [story for story in ordered if story.citation.known_at <= middle]
     later = ordered[len(earlier) :]
-    return tone_of(later, today, 0.0) - tone_of(earlier, today, 0.0) if later else None
+    if not later:
+        return None
+    before, now = (sum(story.weight(today) for story in half) for half in (earlier, later))
+    change = fmean(story.tone for story in later) - fmean(story.tone for story in earlier)
+    return change * ((now / before) ** 2 if now < before else 1.0)
 
 
 def trend(change: float | None) -> str:

@@ -50,7 +50,7 @@ def judge_brokers(view: SnapshotView, sheet: Worksheet) -> Witness | None:
     bought, sold = (abs(sum(nets[code] for code in side[:TOP])) for side in (buyers, sellers))
     size = min(1.0, (bought + sold) / _serious(view, sheet.ticker, start, end))
     imbalance = math.tanh((bought - sold) / (bought + sold) / CLEAR_IMBALANCE)
-    score = imbalance * size * min(1.0, len(nets) / TOP)
+    score = imbalance * size * min(1.0, len(nets) / TOP) ** 2
 
     sheet.cite(flows[0].cite(stale=freshness.stale))
     sheet.flag(*freshness.flags, *(["few_brokers"] if len(nets) < TOP else []))

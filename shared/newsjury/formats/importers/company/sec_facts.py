@@ -83,7 +83,7 @@ def _value(row: Row) -> _Value | None:
     form, end = row.text("form") or REPORTS[0], row.need_date("end")
     if not form.startswith(REPORTS):
         return None
-    filed = row.date("filed") or end + publication.QUARTER_LAG
+    filed = row.date("filed") or end
     return _Value(
         _Filing(filed, row.text("accn") or "", form),
         row.need_text("concept"),

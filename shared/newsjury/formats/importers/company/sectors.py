@@ -88,7 +88,7 @@ def _ratios(source: Source, row: Row, ticker: str) -> Ratios | None:
 def _multiples(reply: dict[str, Any], ticker: str, year: int) -> dict[str, Any]:
     """This year's row of the history is at the last close; the table of peers lags a little."""
     history = _inside(reply, "valuation", "historical_valuation") or []
-    current = next((each for each in history if str(each.get("year")) == str(year)), {})
+    current = {str(each.get("year")): each for each in history}.get(str(year), {})
     groups = (_inside(group, "peers_data", "companies") or [] for group in reply.get("peers") or [])
     companies = {ticker_of(each.get("symbol"), MARKET): each for group in groups for each in group}
     own, found = companies.pop(ticker, {}), {}
