@@ -122,4 +122,4 @@ def _load(name: str, auction_minutes: int) -> _Calendar:
 
 
 def _since_1970(times: Any, unit: str) -> list[int]:
-    return list(times.values.astype(f"datetime64[{unit}]").astype(np.int64).tolist())
+    return list(times.to_numpy("datetime64[s]").astype(f"datetime64[{unit}]").astype(int).tolist())

@@ -95,6 +95,19 @@ def test_a_table_that_is_not_daily_bars_of_one_ticker_is_refused(read, lines, ca
         read(*lines)
 
 
+@pytest.mark.parametrize("order", [1, -1], ids=["by price", "by ticker"])
+def test_yfinance_s_tickers_side_by_side_are_told_apart_by_their_header(read, order):
+    report = Report()
+    header = ["Price,Close,Close,Volume,Volume", "Ticker,BOLT,BRK-B,BOLT,BRK-B"][::order]
+    bars = read(*header, "Date,,,,", "2024-02-01,,20,,6", "2024-02-02,11,21,5,7", report=report)
+    assert [(bar.subject, bar.close, bar.volume) for bar in bars] == [
+        ("BOLT", 11, 5),
+        ("BRK.B", 20, 6),
+        ("BRK.B", 21, 7),
+    ]
+    assert report.skipped == []
+
+
 def test_a_file_that_has_grown_repeats_its_earlier_bars_exactly(read):
     rows = [f"2024-02-0{day},10,11,9,10,100" for day in (1, 2, 5)]
     assert read(HEADER, *rows)[:2] == read(HEADER, *rows[:2])

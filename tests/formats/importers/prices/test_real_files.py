@@ -62,7 +62,7 @@ def test_every_sectors_reply_about_prices_loads(name, kind):
 
 
 def test_the_corrupt_export_is_refused_with_its_cause():
-    with pytest.raises(UserError, match="2 columns called 'Close'.*side by side"):
+    with pytest.raises(UserError, match=r"2 columns called 'Close'.*side by side"):
         facts_in(CORRUPT)
 
 
@@ -105,6 +105,10 @@ def test_raw_and_adjusted_files_of_one_name_give_one_history_in_either_order():
     )
     assert first.close.tolist() == second.close.tolist()
     assert (first.as_traded, first.flags) == (True, ("other_price_series_ignored",))
+
+
+def test_a_share_class_in_a_file_s_name_is_kept():
+    assert {bar.subject for bar in real("bars/split_adjusted/BRK.B.csv")} == {"BRK.B"}
 
 
 def test_a_rights_issue_is_not_taken_for_a_split():

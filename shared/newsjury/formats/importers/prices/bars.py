@@ -1,14 +1,15 @@
 """Tables of daily bars, as vendors and their sites export them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from newsjury.errors import UserError
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Bar, Dividend, Split
-from newsjury.formats.cells import as_text, key
+from newsjury.formats.cells import key
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.checks import as_series, plausible
-from newsjury.formats.importers.prices.rows import session_of, ticker_of, tickers_in
+from newsjury.formats.importers.prices.layouts import is_recast, recast
+from newsjury.formats.importers.prices.rows import always, session_of, tickers_in
 from newsjury.formats.source import Source
 from newsjury.formats.tables import Names, Row, Table
 from newsjury.market.calendars import session_close, session_open
@@ -30,29 +31,28 @@ SPLIT, DIVIDEND = (*RAW_SPLIT, "stock splits"), (*RAW_DIVIDEND, "dividends")
 
 FEW_COLUMNS = 6
 """A wider table with a close but no range is about something else, such as financials."""
-STACKED_LABELS = ("ticker", "date", "datetime")
-"""yfinance writes three header rows. These start the second and third."""
 
 
 def recognises(source: Source) -> bool:
     table = source.table
-    if _is_stacked(table) or table.has(DATE, HIGH, LOW, CLOSE):
+    if is_recast(source) or table.has(DATE, HIGH, LOW, CLOSE):
         return True
     return table.has(DATE, (*PLAIN_CLOSE, *ADJUSTED_CLOSE)) and len(table.columns) <= FEW_COLUMNS
 
 
 def read(source: Source) -> Iterator[Fact]:
-    table = source.table
-    _refuse_merged(table)
-    rows = list(table)
-    date: Names = DATE
-    if _is_stacked(table):
-        date, ticker = table.columns[0], _stacked_ticker(table)
-        rows = [row for row in rows if key(row.text(date) or "") not in STACKED_LABELS]
+    if is_recast(source):
+        for ticker, table, rows, date in recast(source):
+            yield from _facts(source, table, rows, always(ticker), date)
     else:
-        ticker = tickers_in(source)
-    # In yfinance's stacked header, the column called Price holds the dates.
-    close = CLOSE if date == DATE else (*PLAIN_CLOSE, *ADJUSTED_CLOSE)
+        _refuse_merged(source.table)
+        yield from _facts(source, source.table, source.table, tickers_in(source), DATE)
+
+
+def _facts(
+    source: Source, table: Table, rows: Iterable[Row], ticker: Callable[[Row], str], date: Names
+) -> Iterator[Fact]:
+    close = tuple(name for name in CLOSE if name != date)
     as_traded = table.has(PLAIN_CLOSE, ADJUSTED_CLOSE, RAW_SPLIT)
     actions: list[Fact] = []
 
@@ -100,21 +100,6 @@ def _refuse_merged(table: Table) -> None:
             f"it has {names.count(closes[0])} columns called {table.column(closes[0])!r}, as when "
             "several tickers are merged side by side; save one file per ticker"
         )
-
-
-def _is_stacked(table: Table) -> bool:
-    if not table.columns or key(table.columns[0]) != "price":
-        return False
-    closes = table.has((*PLAIN_CLOSE, *ADJUSTED_CLOSE))
-    return closes and [as_text(cell) for cell in table.cells("price")[:1]] == ["Ticker"]
-
-
-def _stacked_ticker(table: Table) -> Callable[[Row], str]:
-    try:
-        ticker = ticker_of(as_text(table.cells(table.columns[1])[0]))
-    except ValueError as error:
-        raise UserError(f"its row of tickers: {error}") from None
-    return lambda _: ticker
 
 
 IMPORTER = Importer("daily bars", recognises, read)

@@ -23,12 +23,17 @@ def ticker_of(text: object, suffix: str = "") -> str:
 
 def tickers_in(source: Source, suffix: str = "") -> Callable[[Row], str]:
     """Reads a row's ticker: from its own cell, else from the reply or the file as a whole."""
-    if source.table.has(TICKER):
+    # Polygon's tables of a whole market have `T` for the ticker beside `t` for the time.
+    column = "T" if {"T", "t"} <= set(source.table.columns) else TICKER
+    if source.table.has(column):
         normalized = cache(lambda text: ticker_of(text, suffix))
-        return lambda row: normalized(row.need_text(TICKER))
+        return lambda row: normalized(row.need_text(column))
     reply = source.json if isinstance(source.json, dict) else {}
     named = symbols.normalize(str(reply.get("ticker") or reply.get("symbol") or ""))
-    ticker = ticker_of(named, suffix) if named else source.ticker(suffix)
+    return always(ticker_of(named, suffix) if named else source.ticker(suffix))
+
+
+def always(ticker: str) -> Callable[[Row], str]:
     return lambda _: ticker
 
 
