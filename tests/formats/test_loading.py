@@ -123,6 +123,17 @@ def test_the_ticker_comes_from_the_files_name_unless_it_is_given(name, ticker):
     assert Source(name, b"", ReadOptions(ticker="bolt")).ticker() == "BOLT"
 
 
+@pytest.mark.parametrize("name", ["BBCA.csv", "Data Historis BBCA.csv"])
+def test_a_code_known_only_in_indonesia_gets_its_suffix_with_a_notice(name):
+    source = Source(name, b"")
+    assert source.ticker() == "BBCA.JK"
+    assert "about BBCA.JK" in source.report.notices[0].text
+
+
+def test_a_header_in_angle_brackets_is_no_markup():
+    assert Source("a.txt", b"<TICKER>,<DATE>\nACME,20240304\n").table.has("ticker", "date")
+
+
 @pytest.mark.parametrize("name", ["prices.csv", "NVDA_vs_AMD.csv"])
 def test_a_name_with_no_ticker_or_two_asks_for_one(name):
     with pytest.raises(UserError, match="pass --ticker"):

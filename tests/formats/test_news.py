@@ -32,7 +32,9 @@ REPLIES = {
         "id": "x", "title": HEADLINE, "published_utc": TIME, "article_url": URL,
         "publisher": {"name": "Example Wire"}, "tickers": ["ACME"],
     }]},
-    "GDELT articles": {"articles": [{"title": HEADLINE, "seendate": "20240304T130500Z", "url": URL}]},
+    "GDELT articles": {"articles": [{
+        "title": HEADLINE, "seendate": "20240304T130500Z", "url": URL,
+    }]},
     "NewsAPI articles": {"status": "ok", "articles": [{
         "title": HEADLINE, "publishedAt": TIME, "url": URL, "urlToImage": None,
         "source": {"id": None, "name": "Example Wire"},
@@ -121,6 +123,11 @@ def test_a_time_is_read_in_its_zone_and_any_assumption_is_told(
 def test_an_undated_story_is_listed_with_its_line(tmp_path):
     items, report = news_in(tmp_path, "n.csv", "date,title\n2024-03-04,One\n,Two\n")
     assert (len(items), [each.where for each in report.undated]) == (2, ["line 3"])
+
+
+def test_rows_that_two_stray_quotes_join_are_told(tmp_path):
+    _, report = news_in(tmp_path, "n.csv", f'date,title\n{TIME},"Buy now\n{TIME},A screen of 27"\n')
+    assert "stray quote" in report.notices[0].text
 
 
 def test_a_company_column_is_a_search_label_and_no_tag(tmp_path):

@@ -34,9 +34,12 @@ def ticker_in_name(name: str, directory: Directory, suffix: str = "") -> str:
     """A stem that is simply a symbol, else the one known ticker among the name's words."""
     stem = _EXTENSIONS.sub("", name)
     if _BARE_SYMBOL.fullmatch(stem) and (ticker := _symbol(stem, suffix)):
-        return ticker
+        return directory.resolve(ticker)
     words = _candidates(stem, directory, suffix)
-    known = {word: t for word in words if (t := _symbol(word, suffix)) and t in directory}
+    spelled = {word: t for word in words if (t := _symbol(word, suffix))}
+    # Many Indonesian codes are words, so only capitals may stand for one.
+    spelled |= {word: directory.resolve(t) for word, t in spelled.items() if word.isupper()}
+    known = {word: ticker for word, ticker in spelled.items() if ticker in directory}
     capitals = {word: _symbol(word, suffix) for word in words if _BARE_SYMBOL.fullmatch(word)}
     for found in (
         {ticker for word, ticker in known.items() if word.isupper()},

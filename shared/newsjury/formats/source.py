@@ -1,5 +1,6 @@
 """One file or provider reply, seen as text, JSON, XML or a table."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -30,6 +31,9 @@ __all__ = ["ReadOptions", "Source", "knowing"]
 
 R = TypeVar("R")
 T = TypeVar("T")
+
+# Not the header `<TICKER>,<DATE>`, which Stooq and MetaTrader write.
+_MARKUP = re.compile(r"\s*<(?!\w+>[,;\t]<)")
 
 
 def knowing(facts: Iterable[Fact]) -> SnapshotView:
@@ -139,7 +143,10 @@ class Source:
         if given is None and self.sheet and is_bare_symbol(self.sheet):
             given = self.sheet
         if given is None:
-            return ticker_in_name(self.name, self.directory, suffix)
+            named = ticker_in_name(self.name, self.directory, suffix)
+            if not suffix and symbols.exchange_suffix(named) and named not in self.name.upper():
+                self.notice(f"taken to be about {named}; pass --ticker if it is not")
+            return named
         ticker = symbols.normalize(given)
         if ticker is None:
             raise UserError(f"--ticker: {given!r} is no ticker symbol")
@@ -190,4 +197,4 @@ class Source:
             return self._sheet_grid or next(iter(self._sheets.values()))
         if self._document:
             return document_grid(self._document)
-        return Grid() if self.text.lstrip().startswith("<") else delimited_grid(self.text)
+        return Grid() if _MARKUP.match(self.text) else delimited_grid(self.text)

@@ -36,6 +36,11 @@ class Directory:
         listing = self.get(ticker)
         return listing.name if listing else ticker
 
+    def resolve(self, symbol: str) -> str:
+        """BBCA.JK for BBCA, which is how Indonesians write it, unless that is a ticker itself."""
+        indonesian = f"{symbol}.JK"
+        return indonesian if symbol not in self and indonesian in self else symbol
+
     def main_ticker(self, ticker: str) -> str:
         """GOOGL for GOOG and TSM for 2330.TW: one ticker for all of an issuer's securities."""
         listing = self.get(ticker)
@@ -135,5 +140,5 @@ def _merged(builtin: Listing | None, rows: Sequence[Company], main: str | None) 
         main=None if main == ticker else main,
         prominence=prominence,
         muted=muted,
-        registered_names=tuple(other for other in names if other != name),
+        other_names=(*known.other_names, *(other for other in names if other != name)),
     )

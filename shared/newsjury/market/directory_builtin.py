@@ -30,8 +30,8 @@ class Listing(NamedTuple):
     """The issuer's main ticker, where this is another share class or another market's listing."""
     prominence: int = OBSCURE
     muted: tuple[str, ...] = ()
-    registered_names: tuple[str, ...] = ()
-    """What loaded lists call the company, where that differs from `name`."""
+    other_names: tuple[str, ...] = ()
+    """What else lists or the news call it. Unlike an alias, one that is a word needs evidence."""
 
 
 def table(name: str) -> Iterator[dict[str, str]]:
@@ -50,7 +50,10 @@ def builtin_listings() -> dict[str, Listing]:
         ticker, industry = row["ticker"], row["industry"]
         aliases = tuple(filter(None, row["aliases"].split("|")))
         facts: dict[str, Any] = {"sector": sectors[industry], "industry": industry}
-        listings[ticker] = Listing(ticker, row["name"], aliases, prominence=FAMOUS, **facts)
+        short = tuple(filter(None, [row["short_name"]]))
+        listings[ticker] = Listing(
+            ticker, row["name"], aliases, prominence=FAMOUS, other_names=short, **facts
+        )
         for other in row["other_tickers"].split():
             listings[other] = Listing(other, row["name"], main=ticker, prominence=LARGE, **facts)
     for ticker, listing in listings.items():

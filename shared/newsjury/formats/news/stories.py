@@ -60,6 +60,8 @@ def stories(
         if (own := amend(row, fields)) is None:
             return None
         fields |= own
+        if source.json is None and not is_markup and "\n" in (fields["headline"] or ""):
+            source.notice("a headline spans several lines; a stray quote may have joined rows")
         by_day = is_dated_by_day(row)
         official = government.amendments(fields, by_day)
         if by_day and "published_at" not in official | own:

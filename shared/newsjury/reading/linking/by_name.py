@@ -10,6 +10,7 @@ from newsjury.reading.linking.words import Words, english, vocabulary
 
 _INSIDE_A_NAME = frozenset({" ", "", "-", "–", ".", ". ", "'", "’", "' ", "’ ", "! ", " + "})
 _ALSO_NOUNS = frozenset({"company", "companies", "limited", "co", "spa"})
+_EVERYDAY = ("common", "phrase")
 
 # The points of evidence that a name needs, by its form and its kind of words, where the company is
 # famous, large, listed or obscure.
@@ -23,7 +24,6 @@ _NEEDED = {
     (Form.SHORT, "initials"): (1, 1, 2, 2),  # EOG
     (Form.SHORT, "phrase"): (1, 1, 2, 3),  # Old Dominion
     (Form.SHORT, "proper"): (2, 2, 3, 4),  # Tyson
-    (Form.SHORT, "common"): (2, 3, 4, RULED_OUT),  # Lucid
 }
 
 
@@ -69,8 +69,7 @@ def _longest(words: Words, first: int, index: NameIndex) -> tuple[int, Name] | N
 
 def _doubt(words: Words, first: int, stop: int, name: Name) -> int:
     kind = _kind(words, first, stop)
-    is_plain = kind in ("common", "phrase")
-    if is_plain and _is_lower_case(words, first, stop):
+    if kind in _EVERYDAY and _is_lower_case(words, first, stop):
         return 0 if words.text.islower() and name.form == Form.ALIAS else RULED_OUT
     if _is_amount(words, first) or _is_surname(words, first, kind, name):
         return RULED_OUT
@@ -80,6 +79,11 @@ def _doubt(words: Words, first: int, stop: int, name: Name) -> int:
         return RULED_OUT if too_short and not words.raw[first].isupper() else 0
     if name.form == Form.WHOLE and _has_legal_form(words, stop):
         return 0
+    return _doubt_in_context(words, first, stop, name, kind)
+
+
+def _doubt_in_context(words: Words, first: int, stop: int, name: Name, kind: str) -> int:
+    is_plain = kind in _EVERYDAY
     if _is_general(words, first, stop, name):
         return RULED_OUT
     if (
@@ -88,7 +92,10 @@ def _doubt(words: Words, first: int, stop: int, name: Name) -> int:
         and words.gaps[first + 1 : stop].count(" ") >= name.words
     ):
         return RULED_OUT  # "Can Go" is not Cango.
-    if name.form == Form.SHORT and kind != "coined" and ends_another_name(words, first):
+    if name.form == Form.SHORT and kind == "common":
+        return CONFIRMABLE  # "Best" and "New" start too many headlines to stand for a company.
+    may_be_tail = kind == "common" or (name.form == Form.SHORT and kind != "coined")
+    if may_be_tail and ends_another_name(words, first):
         return CONFIRMABLE
     needed = _NEEDED[name.form, kind][name.prominence]
     if not needed and not is_plain:
@@ -138,13 +145,14 @@ def _is_surname(words: Words, first: int, kind: str, name: Name) -> bool:
 
 def _is_general(words: Words, first: int, stop: int, name: Name) -> bool:
     """An index has no CEO, so "Dow CEO" is about the company after all."""
-    tables, key = vocabulary(), "".join(words.lower[first:stop])
+    tables = vocabulary()
+    key = "".join(words.lower[first : stop - words.is_possessive(stop - 1)])
     is_well_known = name.form == Form.WHOLE and name.prominence <= LARGE
     if is_well_known and first == 0 and words.after(stop) in tables["only companies have"]:
         return False
     is_function_word = len(key) < 3 and key in english().common
     return is_function_word or any(
-        key in tables[table] for table in ("too general", "places", "abbreviations")
+        key in tables[table] for table in ("too general", "places", "people", "abbreviations")
     )
 
 

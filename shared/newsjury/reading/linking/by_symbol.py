@@ -17,7 +17,8 @@ _AFTER_COLON = re.compile(rf": ?({_SYMBOL})(?![\w&])")
 _BARE = re.compile(rf"(?<![\w$&.])(?=[A-Z]{{2}}|[A-Z][.)]|\d+\.[A-Z])({_SYMBOL})(?![\w&])")
 _HOME_MARKET = ".JK"
 """Indonesian news writes its four-letter codes without a suffix."""
-_STANDS_BARE = {2: FAMOUS, 3: LARGE}
+_WATCHED = FAMOUS - 1
+_STANDS_BARE = {2: _WATCHED, 3: LARGE}
 """Short symbols are often abbreviations too: how well known the company must be, by length.
 Of any length, the symbol of an obscure company needs some other sign."""
 
@@ -41,7 +42,7 @@ def tagged(words: Words, companies: Directory, watched: Container[str]) -> Itera
             mention, listing = _mention(words, match, found), companies.get(found)
             prominence = listing.prominence if listing else LARGE
             if found in watched:
-                prominence = min(prominence, LARGE)
+                prominence = _WATCHED
             yield mention._replace(doubt=_doubt(words, mention, prominence))
 
 
@@ -81,13 +82,14 @@ def _doubt(words: Words, mention: Mention, prominence: int) -> int:
         return RULED_OUT
     if is_company_position(words, first, stop) and not (is_word and words.gaps[stop] == ": "):
         return 0
+    acts = words.opens_clause(first) and words.after(stop) in vocabulary()["company verbs"]
+    if acts and (prominence <= LARGE or (len(word) > 3 and not is_word)):
+        return 0
     if is_word or (word in english().proper and words.is_shouted):
         return SLIGHT
     if mention.ticker.endswith(_HOME_MARKET) and prominence > LARGE:
         return SLIGHT if vocabulary()["indonesian"].isdisjoint(words.lower) else 0
-    acts = words.opens_clause(first) and words.after(stop) in vocabulary()["company verbs"]
-    least_known = _STANDS_BARE.get(len(word), LISTED)
-    return 0 if prominence <= least_known or (acts and len(word) > 3) else SLIGHT
+    return 0 if prominence <= _STANDS_BARE.get(len(word), LISTED) else SLIGHT
 
 
 def _abbreviates(words: Words, at: int) -> bool:

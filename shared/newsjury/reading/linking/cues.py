@@ -26,7 +26,10 @@ def ends_another_name(words: Words, first: int) -> bool:
     tables = vocabulary()
     if any(before in tables[table] for table in ("minor words", "articles", "leads to a name")):
         return False
-    return words.capitals_matter(first) or before not in english().common
+    is_sentence_start = words.opens_clause(first - 1)
+    return before not in english().common or (
+        words.capitals_matter(first) and not is_sentence_start
+    )
 
 
 def evidence(words: Words, first: int, stop: int, is_plain: bool) -> int:

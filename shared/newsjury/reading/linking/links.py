@@ -66,7 +66,8 @@ def link(
     """Each issuer once, most relevant first. The headline must be plain; the body may be HTML."""
     lexicon = view.cached(_lexicon)
     companies = lexicon.companies
-    tags = {companies.main_ticker(tag): tag for tag in _symbols(tickers, companies)}
+    symbols = map(companies.resolve, filter(None, map(normalize, tickers)))
+    tags = {companies.main_ticker(tag): tag for tag in symbols}
     texts = Words(headline), Words(plain_text(body[:_MARKUP_CHARACTERS])[:_BODY_CHARACTERS])
     found = [
         [*named(words, lexicon.names), *tagged(words, companies, lexicon.watched)]
@@ -122,14 +123,6 @@ def _places(words: Words, mentions: Sequence[Mention], companies: Directory) -> 
             if issuer not in places or place.role == "subject":
                 places[issuer] = place
     return places
-
-
-def _symbols(tickers: Iterable[str], companies: Directory) -> list[str]:
-    symbols = filter(None, map(normalize, tickers))
-    return [
-        f"{symbol}.JK" if symbol not in companies and f"{symbol}.JK" in companies else symbol
-        for symbol in symbols
-    ]
 
 
 def _lexicon(view: SnapshotView) -> _Lexicon:

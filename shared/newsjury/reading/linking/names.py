@@ -70,7 +70,7 @@ class NameIndex:
     def _spellings(self, listing: Listing) -> Iterator[tuple[list[str], Form]]:
         for alias in listing.aliases:
             yield folded_words(alias), Form.ALIAS
-        for name in (listing.name, *listing.registered_names):
+        for name in (listing.name, *listing.other_names):
             if name == listing.ticker and listing.prominence > LARGE:
                 continue
             words = _words(name)

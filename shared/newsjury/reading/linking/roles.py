@@ -37,7 +37,9 @@ def _is_source(words: Words, mention: Mention, mentions: Sequence[Mention]) -> b
     is_credited = before in _CREDITS or (before == "by" and words.at(first - 2) in _GATHERED)
     if is_byline or is_credited or words.after(stop) in tables["opinion roles"]:
         return True
-    if before in tables["company objects"] or _tells_own_affairs(words, stop):
+    # Opinions are reported once given, so "Citi to cut ..." is the bank's own plan.
+    has_plans = words.opens_clause(first) and words.after(stop) == "to"
+    if before in tables["company objects"] or has_plans or _tells_own_affairs(words, stop):
         return False
     if not is_house:
         return words.after(stop) == "says"
