@@ -38,11 +38,12 @@ def backtest(
     import os
 
     from newsjury.errors import UserError
+    from newsjury.events.facts.base import END_OF_TIME
     from newsjury.events.facts.prices import Bar
     from newsjury_cli.console import say, terminal, write_line
     from newsjury_cli.files import Files
     from newsjury_cli.moments import Window
-    from newsjury_cli.replaying import END_OF_TIME, chosen_settings, loaded_pipeline, replayed
+    from newsjury_cli.replaying import chosen_settings, loaded_pipeline, replayed
     from newsjury_cli.views.backtest import records, summary
     from newsjury_embedded.backtest.export import write_calls
     from newsjury_embedded.backtest.learning import Backtest
@@ -54,7 +55,7 @@ def backtest(
     _check_outputs({"--report": report, "--csv": csv, "--signals": signals}, [*news, *(data or ())])
     files = Files(ticker, timezone, date_order, decimal, encoding)
     window, settings = Window.of(since, until, files.options), chosen_settings(watch, profile)
-    run = Backtest(loaded_pipeline(settings, files, data))
+    run = Backtest(loaded_pipeline(settings, files.facts(data)))
     known = run.table.view(END_OF_TIME)
     if not known.subjects(Bar):
         raise UserError("a backtest needs daily prices: name their files with --data")

@@ -47,7 +47,7 @@ def summary(results: Results) -> RenderableType:
 
 def records(results: Results) -> Iterator[bytes]:
     """One line for each curve, each share of the rating mix and each score."""
-    curves = [
+    curves: list[dict[str, object]] = [
         {
             "record": "curve",
             "name": curve.name,
@@ -57,7 +57,7 @@ def records(results: Results) -> Iterator[bytes]:
         }
         for curve in results.curves
     ]
-    mix = [
+    mix: list[dict[str, object]] = [
         {"record": "mix", "group": group, "label": label, "cards": n, "share": n / counts.total()}
         for group, counts in results.journal.mix.items()
         for label, n in counts.most_common()

@@ -11,7 +11,7 @@ from newsjury.market.prices import Column
 from newsjury_embedded.backtest.portfolio import Days
 
 LEFT, RIGHT, TOP, BOTTOM = 50, 18, 14, 26
-TICKS = 5
+TICKS = 8
 
 
 class Mark(NamedTuple):
@@ -49,10 +49,10 @@ def line_chart(
         return list(np.interp(values, (low, high), (height - BOTTOM, TOP)).round(1).tolist())
 
     step = _round_step((high - low) / TICKS)
-    levels = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+    levels = np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=np.float64) * step
     digits = max(0, -math.floor(math.log10(step)))
     first = ys(lines[0])
-    places = [(int(days.searchsorted(np.datetime64(day))), *rest) for day, *rest in events]
+    places = [(int(days.searchsorted(np.datetime64(d))), kind, title) for d, kind, title in events]
     return Chart(
         width,
         height,

@@ -34,7 +34,7 @@ class Estimate(NamedTuple):
         return self.mean - reach, self.mean + reach
 
     def rate_interval(self, level: float = 0.95) -> Interval | None:
-        """For a mean of zeros and ones: Wilson's, on as many independent calls as they are worth."""
+        """For a mean of zeros and ones: Wilson's, for their worth in independent calls."""
         if self.degrees < FEWEST_DEGREES:
             return None
         rate, spread = self.mean, self.mean * (1 - self.mean)

@@ -90,7 +90,7 @@ def _holdings(
         made = trade(prices, session, order.plan, order.time_stop)
         if not made or made.ending == "skipped":
             continue
-        last, sold, ending = made.last, made.sold, made.ending or "open"
+        last, sold, ending = made.last, made.sold, str(made.ending or "open")
         warned = next((day for day in avoided[ticker] if day > session), None)
         if warned and (at := first_bar(prices, warned)) is not None and at <= last:
             last, sold, ending = at, float(prices.open[at]), "avoided"

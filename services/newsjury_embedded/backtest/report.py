@@ -17,6 +17,8 @@ MOST_PRICE_CHARTS = 60
 EQUITY_SIZE = (1080, 340)
 PRICE_SIZE = (520, 230)
 HEADLINE_CHARS = 200
+REPEAT_MARKS_AFTER = dt.timedelta(days=7)
+"""A verdict that stands for months would otherwise bury the price under its marks."""
 
 
 class PriceChart(NamedTuple):
@@ -49,7 +51,8 @@ def render_report(results: Results, profile: Profile) -> str:
 
 def _price_charts(results: Results) -> list[PriceChart]:
     """For the tickers with the most cards."""
-    events, drawn = _events(results), []
+    events = _events(results)
+    drawn: list[PriceChart] = []
     for ticker in sorted(results.histories, key=lambda ticker: -results.journal.cards[ticker]):
         prices = results.histories[ticker]
         shown = np.isin(prices.dates, results.days)
@@ -63,11 +66,12 @@ def _price_charts(results: Results) -> list[PriceChart]:
 def _events(results: Results) -> dict[str, list[tuple[dt.date, str, str]]]:
     journal = results.journal
     marked = [("news", "Major news", occasion) for occasion in journal.major_news.values()]
-    marked += [
-        (each.label, f"{each.label}, conviction {each.occasion.conviction}", each.occasion)
-        for each in journal.opinions
-        if each.group == "action" and each.score
-    ]
+    marked_on: dict[tuple[str, str], dt.date] = {}
+    for group, label, side, occasion in journal.opinions:
+        last = marked_on.get((occasion.ticker, label), dt.date.min)
+        if group == "action" and side and occasion.session - last >= REPEAT_MARKS_AFTER:
+            marked_on[occasion.ticker, label] = occasion.session
+            marked.append((label, f"{label}, conviction {occasion.conviction}", occasion))
     events = defaultdict(list)
     for kind, what, occasion in marked:
         title = f"{occasion.as_of:%Y-%m-%d %H:%M} UTC. {what}: {occasion.headline[:HEADLINE_CHARS]}"

@@ -1,6 +1,5 @@
 """Everything that a backtest found, ready to be shown."""
 
-import datetime as dt
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from newsjury.errors import UserError
+from newsjury.events.facts.base import END_OF_TIME
 from newsjury.events.item import PlanRecord
+from newsjury.market.exchanges import BENCHMARKS
 from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
 from newsjury.market.track_record import ledger_weights, plan_record
 from newsjury_embedded.backtest.journal import Group, Journal
 from newsjury_embedded.backtest.learning import Backtest
 from newsjury_embedded.backtest.portfolio import Days, Following, follow, held
 from newsjury_embedded.backtest.scores import HORIZONS, Outcomes, Score, outcomes_of, score
-
-ALL_KNOWN = dt.datetime(9000, 1, 1, tzinfo=dt.UTC)
 
 TITLES: dict[Group, str] = {
     "agent": "Agent",
@@ -83,9 +82,10 @@ class Results:
     def caveats(self) -> list[str]:
         """What the loaded data kept from being measured."""
         notes = []
-        if unpriced := sorted(self.journal.cards.keys() - self.histories.keys()):
+        if unpriced := [t for t, _ in self.journal.cards.most_common() if t not in self.histories]:
             notes.append(f"No bars were loaded for {_some(unpriced)}, so no call on them counts.")
-        if plain := sorted({key[0] for key, each in self.outcomes.items() if not each.benchmarked}):
+        alone = {ticker for (ticker, _, _), each in self.outcomes.items() if not each.benchmarked}
+        if plain := sorted(alone - BENCHMARKS.keys()):
             notes.append(
                 f"No benchmark covers some calls on {_some(plain)}, so their plain returns count. "
                 "Load the bars of an index or its fund, such as SPY."
@@ -95,7 +95,7 @@ class Results:
 
 def results_of(backtest: Backtest, cost_bps: float) -> Results:
     """Calls are measured on all loaded bars, also those after the last story."""
-    journal, view = backtest.journal, backtest.table.view(ALL_KNOWN)
+    journal, view = backtest.journal, backtest.table.view(END_OF_TIME)
     if not journal.span:
         raise UserError("no story became a signal, so there is nothing to measure")
     histories = {t: prices for t in sorted(journal.cards) if (prices := price_history(view, t))}
@@ -106,8 +106,9 @@ def results_of(backtest: Backtest, cost_bps: float) -> Results:
             "no call could be measured: the loaded bars do not cover the sessions after the "
             "stories for any company in them"
         )
-    measured = {ticker: histories[ticker] for ticker, _, _ in outcomes}
-    days = _days(histories, outcomes)
+    tickers = {ticker for ticker, _, _ in outcomes}
+    measured = {t: histories[t] for t in sorted(tickers - BENCHMARKS.keys() or tickers)}
+    days = _days(measured, outcomes)
     cost = cost_bps / 10_000
     following = follow(journal, histories, days, cost)
     basket = np.mean([held(days, prices, cost) for prices in measured.values()], axis=0)
@@ -137,12 +138,12 @@ def results_of(backtest: Backtest, cost_bps: float) -> Results:
 
 
 def _days(histories: dict[str, PriceHistory], outcomes: Outcomes) -> Days:
-    """From the first call's session until the last call has run its longest horizon."""
-    sessions = np.array([session for _, session, _ in outcomes], dtype="datetime64[D]")
+    """From the first call's session until the last call has run, or most tickers' bars end."""
+    sessions = np.array([key[1] for key in outcomes if key[0] in histories], dtype="datetime64[D]")
     days: Days = np.unique(np.concatenate([prices.dates for prices in histories.values()]))
-    return days[
-        days.searchsorted(sessions.min()) : days.searchsorted(sessions.max()) + max(HORIZONS)
-    ]
+    ends = sorted(prices.dates[-1] for prices in histories.values())
+    days = days[(days >= sessions.min()) & (days <= ends[len(ends) // 2])]
+    return days[: days.searchsorted(sessions.max()) + max(HORIZONS)]
 
 
 def _some(tickers: list[str], shown: int = 8) -> str:
