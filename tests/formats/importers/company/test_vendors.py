@@ -32,6 +32,10 @@ def test_units_in_a_title_or_a_header_scale_the_figures(tmp_path):
     assert (fact.revenue, fact.net_income, fact.currency) == (5e6, 7e3, "EUR")
 
 
+def test_a_unit_in_both_the_header_and_the_cell_counts_once(tmp_path):
+    assert only(tmp_path, "quarter,revenue (m)\nQ1 2024,5 M\n").revenue == 5e6
+
+
 def test_statements_with_a_column_per_period_read_like_rows(tmp_path):
     content = ",2024-06-30,2024-03-31\nTotal Revenue,12,10\nNet Income,3,2\n"
     facts, _ = facts_in(tmp_path, "ACME.csv", content)

@@ -67,6 +67,13 @@ def test_a_row_without_any_value_is_reported(tmp_path):
     assert report.skipped[0].where == "line 2"
 
 
+def test_a_registry_row_with_a_wrong_code_or_cohort_is_reported(tmp_path):
+    table = "code,cohort\nQ1,Retail\nQ2,unknown\nQ3,whales\nTotal,mixed\n"
+    facts, report = facts_in(tmp_path, "brokers.csv", table)
+    assert [each.cohort for each in facts] == ["retail", None]
+    assert "'whales' is not one of" in report.skipped[0].cause
+
+
 def test_a_months_holders_are_known_only_in_the_next(tmp_path):
     rows = [{"date": "2024-09-30", "total_l": 30, "total_f": 10}]
     (fact,), _ = read(tmp_path, {"symbol": "ZBNK.JK", "data": rows})

@@ -50,6 +50,7 @@ CODES = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "HKD", "TWD", "
 CURRENCIES = {"€": "EUR", "£": "GBP", "rp": "IDR"} | {code.lower(): code for code in CODES}
 
 _UNIT_IN_HEADER = re.compile(r"(?P<name>[^(\[]+)[(\[](?P<unit>[^)\]]{1,30})[)\]]\s*")
+_OWN_SCALE = re.compile(r"\d\s?(?:[kmbt]|[mbt]n|mm)\)?$", re.IGNORECASE)
 _UNIT_WORD = re.compile(r"[€£]|[a-z]+|\d+s?")
 
 
@@ -79,7 +80,8 @@ class Figures:
 
     def read(self, row: Row) -> dict[str, float]:
         found = {
-            field: number * self._scales[field]
+            field: number
+            * (1.0 if _OWN_SCALE.search(row.need_text(header)) else self._scales[field])
             for field, header in self._columns.items()
             if (number := row.number(header)) is not None
         }

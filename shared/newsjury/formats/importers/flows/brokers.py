@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from newsjury.events.facts.flows import Broker, BrokerFlow, BrokerOrigin
-from newsjury.formats.cells import BadValue
+from newsjury.formats.cells import BadValue, key, shown
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.rows import TICKER, ticker_of
 from newsjury.formats.source import Source
-from newsjury.formats.tables import Row, Table
+from newsjury.formats.tables import Names, Row, Table
 from newsjury.market.calendars import session_close
+
+T = TypeVar("T")
 
 BROKER = ("broker code", "broker", "kode broker")
 END = ("date", "end", "to", "tanggal")
@@ -19,10 +21,11 @@ BUY = ("buy idr", "bval", "buy value", "buy")
 SELL = ("sell idr", "sval", "sell value", "sell")
 RANKINGS = ("top_buyers", "top_sellers", "top_accumulations", "top_distributions")
 ORIGINS: dict[str, BrokerOrigin] = {
-    **dict.fromkeys(("foreign", "asing", "true"), "foreign"),
-    **dict.fromkeys(("domestic", "local", "lokal", "pemerintah", "false"), "domestic"),
+    **dict.fromkeys(("foreign", "asing", "true", "yes", "1"), "foreign"),
+    **dict.fromkeys(("domestic", "local", "lokal", "pemerintah", "false", "no", "0"), "domestic"),
 }
-COHORTS = ("institutional", "retail", "mixed")
+COHORTS = {name: name for name in ("institutional", "retail", "mixed")}
+UNSTATED = ("", "all", "unknown")
 
 _CODE = re.compile(r"[A-Z0-9]{2}")
 
@@ -49,7 +52,16 @@ def flow_of(source: Source, row: Row) -> BrokerFlow:
 
 
 def _origin(row: Row) -> BrokerOrigin | None:
-    return ORIGINS.get((row.text(("origin", "is foreign")) or "").lower())
+    return _choice(row, ("origin", "is foreign"), ORIGINS)
+
+
+def _choice(row: Row, column: Names, choices: dict[str, T]) -> T | None:
+    word = key(row.text(column) or "")
+    if word not in choices and word not in UNSTATED:
+        raise BadValue(
+            f"{row.table.column(column)}: {shown(word)} is not one of {', '.join(choices)}"
+        )
+    return choices.get(word)
 
 
 def _flows(source: Source, table: Table) -> Iterator[BrokerFlow]:
@@ -92,13 +104,15 @@ def _is_league_table(source: Source) -> bool:
 
 def _brokers(source: Source, table: Table) -> Iterator[Broker]:
     def broker(row: Row) -> Broker:
-        cohort = (row.text("cohort") or "").lower()
+        code = row.need_text(("code", *BROKER)).upper()
+        if not _CODE.fullmatch(code):
+            raise BadValue(f"{shown(code)} is no broker's code, which has two characters")
         return Broker(
-            subject=row.need_text(("code", *BROKER)).upper(),
+            subject=code,
             source=source.name,
             name=row.text(("name", "broker name")),
             origin=_origin(row),
-            cohort=cohort if cohort in COHORTS else None,
+            cohort=_choice(row, "cohort", COHORTS),
         )
 
     return source.each(table, broker)
