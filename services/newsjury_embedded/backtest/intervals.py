@@ -56,9 +56,9 @@ def estimate(values: Sequence[float], sessions: Sequence[dt.date], horizon: int)
     if not degrees:
         return Estimate(mean, math.inf, 0)
     phases = np.outer(np.arange(1, degrees + 1), np.arange(len(series)) + 0.5) / len(series)
-    variance_of_sum = 2 * np.mean((np.cos(np.pi * phases) @ series) ** 2)
+    variance_of_sum = 2 * np.mean((np.cos(np.pi * phases) * series).sum(axis=1) ** 2)
     return Estimate(
-        mean, math.sqrt(max(variance_of_sum, residuals @ residuals)) / len(values), degrees
+        mean, math.sqrt(max(variance_of_sum, np.sum(residuals**2))) / len(values), degrees
     )
 
 

@@ -1,0 +1,98 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from newsjury.events.batch import batched
+from newsjury.events.facts.base import END_OF_TIME
+from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.track_record import agent_records, plan_record, verdict_record
+from newsjury_ledger.book import Book
+from tests.support.ledger import bars, buying, calling, close_of, day, rising, view_of
+
+
+class Ledger:
+    """A book, and the table that its tallies go to."""
+
+    def __init__(self, *facts, **options):
+        self.book, self.table = Book(**options), SnapshotTable()
+        self.give(*facts)
+
+    def give(self, *given):
+        """Each is a signal or a list of facts."""
+        for each in given:
+            if isinstance(each, list):
+                self._load(each)
+            else:
+                self.book.record(each)
+            self.book.resolve(self.view())
+            self._load(self.book.new_tallies())
+            self.book.forget()
+        return self
+
+    def view(self, as_of=END_OF_TIME):
+        return self.table.view(as_of)
+
+    def records(self, as_of=END_OF_TIME):
+        return {r.agent_id: (r.calls, r.hits) for r in agent_records(self.view(as_of))}
+
+    def _load(self, facts):
+        for batch in batched(facts):
+            self.table.apply(batch)
+
+
+def test_an_agents_first_call_of_a_session_stands():
+    ledger = Ledger(rising(), calling(1, a=0.5), calling(1, a=-0.9, b=-0.5), calling(2, a=0.5))
+    assert ledger.records() == {"a": (2, 2), "b": (1, 0)}
+
+
+def test_bars_loaded_late_count_from_the_close_that_resolved_the_call():
+    ledger = Ledger(rising(), calling(1, a=0.5), calling(1, "LATE", a=0.5), calling(5, a=0.5))
+    ledger.give(rising(-1, ticker="LATE"))
+    assert [ledger.records(close_of(n)) for n in (19, 20, 24)] == [{}, {"a": (2, 1)}, {"a": (3, 2)}]
+
+
+def test_a_plan_counts_from_the_day_it_ends_and_its_verdict_after_twenty_sessions():
+    signal = buying()
+    ledger = Ledger(bars([100, 100, 105, *[130] * 20]), signal, buying())
+    assert plan_record(ledger.view(close_of(2))).resolved == 0
+    record = plan_record(ledger.view(close_of(3)))
+    assert (record.resolved, record.wins) == (1, 1)
+    assert record.expected_wins == signal.cards[0].verdict.odds.prior
+    assert verdict_record(ledger.view(close_of(19))) is None
+    assert verdict_record(ledger.view(close_of(20))).hits == 1
+
+
+def test_a_skipped_plan_is_neither_won_nor_lost():
+    ledger = Ledger(bars([100, *[130] * 21]), buying())
+    assert plan_record(ledger.view()).resolved == 0
+    assert ledger.book.open_entries == 0
+
+
+def test_a_full_book_forgets_its_oldest_sessions_and_never_counts_them_again():
+    signals = [calling(session, a=0.5) for session in range(1, 7)]
+    ledger = Ledger(rising(), *signals, capacity=4)
+    assert (len(ledger.book), ledger.book.forgotten_until) == (4, day(2))
+    assert ledger.give(*signals, calling(1, b=0.5)).records() == {"a": (6, 6)}
+
+
+def test_a_restored_book_drops_what_it_had_already_forgotten():
+    old, kept = (Book().record(calling(session, a=0.5))[0] for session in (1, 2))
+    book = Book([old, kept], forgotten_until=day(1))
+    book.resolve(view_of(rising()))
+    assert [tally.session for tally in book.new_tallies()] == [day(2)]
+    assert [entry.session for entry in book.forget()] == [day(1)]
+
+
+EVENTS = [
+    *(calling(n, ticker, a=0.5, b=(-1) ** n * 0.5) for n in (1, 2, 3) for ticker in ("UP", "DOWN")),
+    rising(1, ticker="UP")[:21],
+    rising(1, ticker="UP")[21:],
+    rising(-1, ticker="DOWN"),
+]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(range(len(EVENTS))), max_size=10), st.randoms())
+def test_the_record_is_the_same_in_any_order_and_with_any_repeats(repeats, dice):
+    order = [*range(len(EVENTS)), *repeats]
+    dice.shuffle(order)
+    assert Ledger(*(EVENTS[at] for at in order)).records() == {"a": (6, 3), "b": (6, 3)}

@@ -1,0 +1,196 @@
+import asyncio
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from newsjury.events.facts.base import END_OF_TIME
+from newsjury.market.track_record import agent_records, plan_record
+from newsjury.runtime.health import Health
+from newsjury.runtime.log import LogError, Outgoing, append
+from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.snapshots import publish_facts, read_table
+from newsjury_ledger import keeper, service
+from newsjury_ledger.book import Book
+from newsjury_ledger.store import PROGRESS_KEY, restore
+from tests.support.ledger import bars, buying, calling, day, rising
+from tests.support.waiting import eventually
+
+SIGNALS = [calling(session, bull=0.5, bear=-0.5) for session in range(1, 7)]
+COUNTED = {"bull": (6, 6), "bear": (6, 0)}
+LAST = calling(7, marker=0.5)
+"""Sent after all others, so that its count shows that they have had their effect."""
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.setattr(keeper, "RESOLVE_SECONDS", 0.02)
+    monkeypatch.setattr(service, "POLL_SECONDS", 0.02)
+
+
+@asynccontextmanager
+async def replica(context):
+    own = replace(context, stop=asyncio.Event(), health=Health())
+    task = asyncio.create_task(service.serve(own))
+    try:
+        await eventually(lambda: task.done() or not own.health.why_not_ready())
+        yield own
+    finally:
+        own.stop.set()
+        await task
+
+
+async def send(context, *signals):
+    topic = context.topics.signals
+    await append(context.log, [Outgoing(topic, s.id.encode(), s.encode()) for s in signals])
+
+
+async def published(context):
+    return (await read_table(context.log, context.topics)).view(END_OF_TIME)
+
+
+async def records(context):
+    return {r.agent_id: (r.calls, r.hits) for r in agent_records(await published(context))}
+
+
+async def caught_up(context):
+    """The records, once the ledger has read every signal and counted a last one."""
+    log = context.log
+
+    async def has_read_all():
+        ends = await log.ends(await log.partitions(context.topics.signals))
+        _, progress = await restore(context)
+        return all(progress.offsets.get(p.number, 0) == end for p, end in ends.items())
+
+    async def has_counted():
+        found = await records(context)
+        return found.pop("marker", None) and [found]
+
+    await eventually(has_read_all)
+    await send(context, LAST)
+    return (await eventually(has_counted))[0]
+
+
+async def until_counted(context, expected):
+    async def matches():
+        return await records(context) == expected
+
+    await eventually(matches)
+
+
+async def test_calls_resolve_as_their_bars_arrive(memory_context):
+    context, prices = memory_context, rising()
+    async with replica(context):
+        await send(context, *SIGNALS)
+        await publish_facts(context.log, context.topics, prices[:22])
+        await until_counted(context, {"bull": (2, 2), "bear": (2, 0)})
+        await publish_facts(context.log, context.topics, prices[22:])
+        assert await caught_up(context) == COUNTED
+
+
+async def restarts_and_counts_once(context):
+    prices = rising()
+    await publish_facts(context.log, context.topics, prices[:22])
+    await send(context, *SIGNALS)
+    async with replica(context):
+        await until_counted(context, {"bull": (2, 2), "bear": (2, 0)})
+    await send(context, *SIGNALS)
+    await publish_facts(context.log, context.topics, prices[22:])
+    async with replica(context):
+        assert await caught_up(context) == COUNTED
+
+
+async def test_a_restart_and_redelivery_count_nothing_twice(memory_context):
+    await restarts_and_counts_once(memory_context)
+
+
+async def a_standby_takes_over(context):
+    await publish_facts(context.log, context.topics, rising())
+    first = replica(context)
+    await first.__aenter__()
+    async with replica(context):
+        await send(context, *SIGNALS[:3])
+        await until_counted(context, {"bull": (3, 3), "bear": (3, 0)})
+        await first.__aexit__(None, None, None)
+        await send(context, *SIGNALS)
+        assert await caught_up(context) == COUNTED
+
+
+async def test_a_standby_writes_nothing_until_it_takes_over(memory_context):
+    await a_standby_takes_over(memory_context)
+    topic = memory_context.topics.ledger
+    keys = [record.key async for record in scan_topic(memory_context.log, topic)]
+    assert keys.count(f"entry/ACME/{day(1)}".encode()) == 2  # Once called, and once resolved.
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("scenario", [restarts_and_counts_once, a_standby_takes_over])
+async def test_nothing_counts_twice_on_kafka(server_context, scenario):
+    await scenario(server_context)
+
+
+@pytest.mark.parametrize("lost", [b"entry/", PROGRESS_KEY, b"call_tally/"])
+@pytest.mark.parametrize("written", [0, 1])
+async def test_a_crash_in_the_middle_of_any_write_loses_nothing(
+    memory_context, monkeypatch, lost, written
+):
+    context, real_send = memory_context, memory_context.log.send
+    await publish_facts(context.log, context.topics, rising())
+    await send(context, *SIGNALS)
+
+    async def failing(outgoing):
+        outgoing = list(outgoing)
+        if not any(record.key.startswith(lost) for record in outgoing):
+            return await real_send(outgoing)
+        await real_send(outgoing[:written])
+        raise LogError("the broker went away")
+
+    with monkeypatch.context() as patch, pytest.raises(LogError):
+        patch.setattr(context.log, "send", failing)
+        await service.serve(context)
+    async with replica(context):
+        assert await caught_up(context) == COUNTED
+
+
+async def test_a_plan_survives_a_restart(memory_context):
+    context = memory_context
+    await send(context, buying())
+
+    async def is_stored():
+        return (await restore(context))[1].offsets
+
+    async def wins():
+        return plan_record(await published(context)).wins
+
+    async with replica(context):
+        await eventually(is_stored)
+    await publish_facts(context.log, context.topics, bars([100, 100, 130]))
+    async with replica(context):
+        assert await eventually(wins) == 1
+
+
+async def test_a_full_ledger_deletes_its_oldest_entries_from_the_topic(memory_context, monkeypatch):
+    context = memory_context
+    monkeypatch.setattr(keeper, "Book", partial(Book, capacity=4))
+    await publish_facts(context.log, context.topics, rising())
+    await send(context, *SIGNALS)
+    async with replica(context):
+        await until_counted(context, COUNTED)
+    await send(context, *SIGNALS)
+    async with replica(context):
+        assert await caught_up(context) == COUNTED
+    entries, progress = await restore(context)
+    assert (len(entries), progress.forgotten_until) == (4, day(3))
+
+
+async def test_a_record_that_is_no_signal_becomes_a_dead_letter(memory_context):
+    context, topics = memory_context, memory_context.topics
+    junk = [Outgoing(topics.signals, b"x", b"{"), Outgoing(topics.ledger, b"entry/x", b"[]")]
+    await append(context.log, junk)
+    await publish_facts(context.log, topics, rising())
+    await send(context, *SIGNALS)
+    async with replica(context):
+        assert await caught_up(context) == COUNTED
+    (letter,) = [record async for record in scan_topic(context.log, topics.dead_letters)]
+    assert b"no signal" in letter.value
