@@ -1,11 +1,13 @@
 """The HTTP application: its routes, and how errors read."""
 
+import warnings
 from importlib.metadata import version
 
 from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.types import ASGIApp
 
 from newsjury.errors import UserError
@@ -21,6 +23,8 @@ MOST_CAUSES = 3
 
 
 def make_app(backend: Backend) -> ASGIApp:
+    # FastAPI provokes this and silences it, but not for models that are built at first use.
+    warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
     app = FastAPI(
         title="newsjury",
         summary="Governed, explainable trading signals from financial news.",

@@ -1,7 +1,7 @@
 """What the routes work with."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Literal, TypeVar
 
 from fastapi import Depends, HTTPException, Request
@@ -11,13 +11,15 @@ from newsjury.runtime.log import LogError, Outgoing, append
 from newsjury_api.live import Live
 
 T = TypeVar("T")
+Address = tuple[str, int]
 
 Mode = Literal["live", "synthetic", "replay"]
 """Where the data comes from. The dashboard says so on every screen."""
 
 
 class Backend:
-    def __init__(self, context: Context, mode: Mode) -> None:
+    def __init__(self, context: Context, mode: Mode, hang_up: Callable[[Address], None]) -> None:
+        self.hang_up = hang_up
         self.context = context
         self.cache = context.cache
         self.settings = context.settings

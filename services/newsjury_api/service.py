@@ -14,7 +14,7 @@ from newsjury.errors import UserError
 from newsjury.runtime.context import Context, together
 from newsjury.runtime.settings import Settings
 from newsjury_api.app import make_app
-from newsjury_api.backend import Backend, Mode
+from newsjury_api.backend import Address, Backend, Mode
 
 SHUTDOWN_SECONDS = 3
 
@@ -53,7 +53,7 @@ def url_of(listener: socket.socket) -> str:
 
 
 async def serve_on(context: Context, listener: socket.socket, mode: Mode = "live") -> None:
-    backend = Backend(context, mode)
+    backend = Backend(context, mode, hang_up=lambda client: server.hang_up(client))
     config = uvicorn.Config(
         make_app(backend),
         lifespan="off",
@@ -65,7 +65,7 @@ async def serve_on(context: Context, listener: socket.socket, mode: Mode = "live
         server_header=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
-    server = _Server(config)
+    server: _Server = _Server(config)
 
     async def until_stopped() -> None:
         await backend.live.follow()
@@ -83,11 +83,12 @@ class _Server(uvicorn.Server):
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """A client that has stopped reading would hold its connection open for ever."""
-        cut_off = asyncio.get_running_loop().call_later(SHUTDOWN_SECONDS - 1, self._abort)
+        cut_off = asyncio.get_running_loop().call_later(SHUTDOWN_SECONDS - 1, self.hang_up)
         await super().shutdown(sockets)
         cut_off.cancel()
 
-    def _abort(self) -> None:
+    def hang_up(self, client: Address | None = None) -> None:
+        """On one client or all. A polite close waits for ever on one that has stopped reading."""
         for connection in list(self.server_state.connections):
-            connection.transport.abort()
+            if client in (None, connection.client):
+                connection.transport.abort()

@@ -25,11 +25,11 @@ from newsjury_embedded.demo import demo
 from newsjury_embedded.serving import Loop, showing
 
 
-def run_demo(port: int | None, *, browser: bool, output_format: str | None) -> None:
+def run_demo(port: int | None, *, browser: bool) -> None:
     settings = load_settings()
     with _listen(settings, port) as listener:
         say("Synthetic data: this demo's companies, prices and news are invented.")
-        print_news = partial(_print_signals, datetime.now(UTC), output_format)
+        print_news = partial(_print_signals, datetime.now(UTC))
         asyncio.run(_stay(demo(settings, listener), url_of(listener), browser, print_news))
 
 
@@ -74,8 +74,9 @@ def _has_a_screen() -> bool:
     return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
-async def _print_signals(since: datetime, output_format: str | None, context: Context) -> None:
-    show = signal_printer(output_format)
+async def _print_signals(since: datetime, context: Context) -> None:
+    """Always a table: the demo is for looking at. The stories of its past are left out."""
+    show = signal_printer("table")
     async with follow_signals(context.log, context.topics.signals, from_start=True) as signals:
         async for each, value in signals:
             if each.as_of >= since:

@@ -13,9 +13,9 @@ from newsjury.runtime.settings.api import ApiSettings
 from newsjury_embedded.demo_script import script
 from newsjury_embedded.serving import serving
 from newsjury_embedded.synthetic import Market, dated_news, generate_market
-from newsjury_ledger import service as ledger
 
 PAST_STORIES = 40
+PAST_SECONDS = 0.4
 PAST = timedelta(days=90)
 QUIET = timedelta(days=8)
 """No past story is this recent, so none can be taken for the original of a live one."""
@@ -28,21 +28,25 @@ def demo(
     market = generate_market(datetime.now(UTC))
     api = {name: getattr(settings, name) for name in ApiSettings.model_fields}
     own = Settings.model_construct(**api, watch=tuple(market.tickers))
-    play = partial(_play, market, speed)
-    return serving(own, listener, "synthetic", market.facts(), play, ledger.serve)
+    loops = partial(_play, market, speed), partial(_fill_the_past, market, speed)
+    return serving(own, listener, "synthetic", market.facts(), *loops)
 
 
 async def _play(market: Market, speed: float, context: Context) -> None:
-    async def publish(news: NewsItem, **times: datetime | None) -> None:
-        value = news.model_copy(update=times).encode()
-        await append(context.log, [Outgoing(context.topics.news, None, value)])
-
-    # Old enough for the ledger to resolve, so that it has a record to show.
-    for news in dated_news(market, PAST_STORIES, market.end - PAST):
-        if news.published_at and news.published_at < market.end - QUIET:
-            await publish(news, received_at=news.published_at)
     for cue in script(market):
         if not context.running:
             return
-        await publish(cue.news, published_at=datetime.now(UTC))
+        await _publish(context, cue.news.model_copy(update={"published_at": datetime.now(UTC)}))
         await context.sleep(cue.pause / speed)
+
+
+async def _fill_the_past(market: Market, speed: float, context: Context) -> None:
+    """Gives the ledger calls that are old enough to resolve. Slowly, so no live story waits."""
+    for news in dated_news(market, PAST_STORIES, market.end - PAST):
+        await context.sleep(PAST_SECONDS / speed)
+        if news.published_at and news.published_at < market.end - QUIET:
+            await _publish(context, news.model_copy(update={"received_at": news.published_at}))
+
+
+async def _publish(context: Context, news: NewsItem) -> None:
+    await append(context.log, [Outgoing(context.topics.news, None, news.encode())])

@@ -7,7 +7,7 @@ from newsjury.events.news import NewsItem
 from newsjury_embedded.synthetic import InventedCompany, Market, stories
 from newsjury_embedded.synthetic.headlines import OUTLETS
 
-OPENING_SECONDS = 2.0
+OPENING_SECONDS = 3.0
 LATER_SECONDS = 6.0
 
 
@@ -35,12 +35,10 @@ def _opening(companies: tuple[InventedCompany, ...]) -> list[str]:
     bought = max(listed_in_jakarta, key=lambda each: each.character.quality + each.character.flows)
     laggard = min(companies, key=lambda each: each.character.trend)
     halted = next(each for each in companies if each.character.halted)
-    results = f"{leader.name} beats Q3 estimates as revenue rises 24% to $6.1 billion"
     return [
-        results,
+        f"{leader.name} beats Q3 estimates as revenue rises 24% to $6.1 billion",
         f"{sold.name} announces $1.2 billion share buyback",
-        f"{hollow.name} launches new {hollow.business.product} in 12 countries",
-        results,
+        f"{hollow.name} wins $420 million contract for its {hollow.business.product}",
         f"Trading in {halted.name} halted pending an announcement",
         f"Q3 revenue at {leader.name} tops estimates, rising 24% to $6.1 billion",
         "Central bank cuts interest rates by 25 basis points to 3.5%",

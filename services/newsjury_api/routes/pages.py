@@ -14,8 +14,8 @@ DASHBOARD = Path(__file__).parents[1] / "dashboard"
 
 BANNERS: dict[Mode, str] = {
     "live": "",
-    "synthetic": "Synthetic data: every company, price and story here is generated.",
-    "replay": "Replay of your files: these are past signals, not a live market.",
+    "synthetic": "Synthetic data: companies, prices and news are invented.",
+    "replay": "Replay of your files: past signals, not a live market.",
 }
 
 

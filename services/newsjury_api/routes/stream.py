@@ -1,5 +1,6 @@
 """Signals as server-sent events."""
 
+import asyncio
 import json
 import re
 from collections.abc import AsyncIterator
@@ -84,5 +85,7 @@ class _Stream(EventSourceResponse):
                 await super().__call__(scope, receive, send)
         except* TimeoutError:
             metrics.SLOW_STREAMS.inc()
+            self._backend.hang_up(scope["client"])
+            await asyncio.sleep(0)  # The server notices, and does not report a broken response.
         finally:
             self._backend.streams -= 1

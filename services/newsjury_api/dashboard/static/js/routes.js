@@ -2,6 +2,9 @@
 
 import { queryOf } from "./api.js";
 
+/** Where the data comes from: "live", "synthetic" or "replay". */
+export const MODE = document.documentElement.dataset.mode;
+
 export const feedLink = (query) => `#/?${queryOf(query)}`;
 export const tickerLink = (ticker) => `#/ticker?${queryOf({ symbol: ticker })}`;
 
@@ -11,6 +14,5 @@ export function currentRoute() {
 }
 
 export function setTitle(name) {
-  const { mode } = document.documentElement.dataset;
-  document.title = `${name} · newsjury${mode === "live" ? "" : ` (${mode})`}`;
+  document.title = `${name} · newsjury${MODE === "live" ? "" : ` (${MODE})`}`;
 }

@@ -2,9 +2,10 @@
 
 import { get, queryOf } from "./api.js";
 import { emit } from "./events.js";
+import { MODE } from "./routes.js";
 
 const RETRY_MS = 1500;
-const LABELS = { live: "Live", connecting: "Reconnecting", away: "No cache" };
+const LABELS = { live: MODE === "replay" ? "Connected" : "Live", connecting: "Reconnecting", away: "No cache" };
 
 let source, retry, lastEventId;
 

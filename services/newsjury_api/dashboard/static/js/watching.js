@@ -4,7 +4,7 @@ import { get, put } from "./api.js";
 import { emit, gathered, on } from "./events.js";
 import { loader } from "./parts/states.js";
 
-export const MOST_SHOWN = 200;
+const CARDS_AT_ONCE = 200;
 
 let editing = Promise.resolve();
 
@@ -26,10 +26,13 @@ export const unwatch = (ticker) => edit((tickers) => tickers.filter((each) => ea
 export function followWatchlist(node, lifetime, render) {
   const load = loader(node, lifetime, async () => {
     const { tickers } = await get("watchlist");
-    const ticker = tickers.slice(0, MOST_SHOWN).join();
-    const { cards } = ticker ? await get("tickers", { ticker }) : { cards: [] };
-    return render(tickers, new Map(cards.map((card) => [card.ticker, card])));
+    const cards = new Map();
+    for (let at = 0; at < tickers.length; at += CARDS_AT_ONCE) {
+      const reply = await get("tickers", { ticker: tickers.slice(at, at + CARDS_AT_ONCE).join() });
+      for (const card of reply.cards) cards.set(card.ticker, card);
+    }
+    return render(tickers, cards);
   });
   on("watchlist", lifetime, load);
-  on("signal", lifetime, gathered(2000, lifetime, load));
+  on("signal", lifetime, gathered(3000, lifetime, load));
 }

@@ -59,6 +59,6 @@ export const citation = (cited) =>
     outboundLink(cited.url, `${words(cited.kind)} · ${cited.subject}`),
     ` · ${cited.source}`,
     // Reference data is known from the beginning of time.
-    cited.known_at > "1901" && ` · ${cited.known_at.slice(0, 10)}`,
+    cited.known_at > "1901" && [" · ", h("time", cited.known_at.slice(0, 10))],
     cited.stale && h("span.warn", " · stale"),
   );

@@ -41,5 +41,5 @@ export function outcomeLine() {
       say(error.message, "failed");
     }
   }
-  return { element, run };
+  return { element, say, run };
 }

@@ -3,10 +3,10 @@
 import { h } from "../dom.js";
 import { words } from "../format.js";
 import { summary } from "../preferences.js";
-import { badge, isNotable } from "./flags.js";
+import { badges, isNotable } from "./flags.js";
 import { action, arrow, time } from "./marks.js";
 
-const MOST_CHIPS = 5;
+const MOST_CHIPS = 4;
 
 export const headlineOf = (signal) =>
   signal.item.headline || `Review of ${signal.cards.map((card) => card.ticker).join(", ")}`;
@@ -22,34 +22,36 @@ export function storyMeta(signal) {
   ];
 }
 
-/** Nothing, where the summary would only repeat the headline. */
+/** An English summary is often the headline with findings in brackets. Only those are new. */
 export function storySummary({ top_signal: top, item }) {
   const [lang, text] = summary(top?.headline, top?.summary_zh);
-  return text && text !== item.headline && h("p.summary", { lang }, text);
+  const rest = text?.startsWith(item.headline) && text.slice(item.headline.length);
+  const shown = rest === "" ? "" : (rest && /^ \((.*)\)$/s.exec(rest)?.[1]) || text;
+  return shown && h("p.summary", { lang }, shown);
 }
 
-function chips(signal) {
-  const directions = new Map(signal.tickers_linked.map((link) => [link.ticker, link.direction]));
-  const more = signal.cards.length - MOST_CHIPS;
-  const chip = (card) =>
-    h(
-      card.link_type === "direct" ? "span.chip.direct" : "span.chip",
-      h("b", card.ticker),
-      arrow(directions.get(card.ticker)),
-      card.link_type === "direct" ? card.verdict && action(card.verdict) : card.link_type,
-    );
-  return [signal.cards.slice(0, MOST_CHIPS).map(chip), more > 0 && h("span.faint", `+${more}`)];
+function chips({ cards, tickers_linked: links }) {
+  const directions = new Map(links.map((link) => [link.ticker, link.direction]));
+  const chip = (card, ...more) =>
+    h("span.chip", h("b", card.ticker), arrow(directions.get(card.ticker)), more);
+  return [...Map.groupBy(cards.slice(0, MOST_CHIPS), (card) => card.link_type)].map(([type, group]) =>
+    type === "direct"
+      ? group.map((card) => chip(card, card.verdict && action(card.verdict)))
+      : h("span.reached", type, group.map((card) => chip(card))),
+  );
 }
 
 export function storyRow(signal, href) {
   const named = signal.cards.filter((card) => card.link_type === "direct");
   const flags = new Set([...signal.flags, ...named.flatMap((card) => card.flags)]);
+  const notable = [...flags].filter(isNotable);
+  const more = signal.cards.length - MOST_CHIPS;
   return h(
     "a.story",
     { href, "data-id": signal.id, "data-urgency": signal.top_signal?.urgency },
-    h("div.meta", storyMeta(signal), h("span.badges", [...flags].filter(isNotable).map(badge))),
+    h("div.meta", storyMeta(signal), notable.length > 0 && badges(notable)),
     h("h3", headlineOf(signal)),
     storySummary(signal),
-    signal.cards.length > 0 && h("div.chips", chips(signal)),
+    signal.cards.length > 0 && h("div.chips", chips(signal), more > 0 && h("span.faint", `+${more}`)),
   );
 }

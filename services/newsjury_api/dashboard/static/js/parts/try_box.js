@@ -3,9 +3,15 @@
 import { post } from "../api.js";
 import { h } from "../dom.js";
 import { on } from "../events.js";
+import { MODE } from "../routes.js";
 import { outcomeLine } from "./states.js";
 
-const PATIENCE_MS = 6000;
+const PATIENCE_MS = 4000;
+const PROMPTS = {
+  live: "Try a headline (published like any other news)",
+  synthetic: "Try a headline about a company on the watchlist",
+  replay: "Try a headline",
+};
 
 const noSignal = () => [
   "No signal so far. A headline is dropped if it repeats a recent one, or names no company ",
@@ -13,36 +19,39 @@ const noSignal = () => [
 ];
 
 export function tryBox(lifetime, open) {
-  const isLive = document.documentElement.dataset.mode === "live";
   const outcome = outcomeLine();
   const input = h("input", {
     "aria-label": "Try a headline",
-    placeholder: isLive ? "Try a headline (published like any other news)" : "Try a headline",
+    placeholder: PROMPTS[MODE],
     maxlength: 2000,
     autocomplete: "off",
     required: "",
   });
-  let awaited = null;
+  let awaited, stopWaiting;
+  // A signal that comes after the wait has ended still opens.
   on("signal", lifetime, (signal) => {
-    if (awaited && signal.item.metadata.request_id === awaited.id) awaited.resolve(signal);
+    if (!awaited || signal.item.metadata.request_id !== awaited) return;
+    [awaited, input.value] = [null, ""];
+    stopWaiting?.();
+    outcome.say("");
+    open(signal);
   });
 
   async function judge() {
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    const arrival = new Promise((resolve) => {
-      awaited = { id, resolve };
-      setTimeout(resolve, PATIENCE_MS);
-    });
+    awaited = id;
     await post("news", {
       headline: input.value,
       source: "dashboard",
       published_at: new Date().toISOString(),
       metadata: { request_id: id },
     });
-    const signal = await arrival;
-    if (!signal) return noSignal();
-    input.value = "";
-    open(signal);
+    await new Promise((resolve) => {
+      stopWaiting = resolve;
+      if (awaited !== id) resolve();
+      setTimeout(resolve, PATIENCE_MS);
+    });
+    return awaited === id && noSignal();
   }
 
   async function submit(event) {

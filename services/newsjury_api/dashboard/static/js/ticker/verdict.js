@@ -6,7 +6,7 @@ import { action, arrow, citation, panel, score, stat } from "../parts/marks.js";
 import { empty } from "../parts/states.js";
 
 const claim = ({ text, direction, agent_id: agent, citations }) =>
-  h("li", arrow(direction), h("span", text, h("small", `${agent} · `, citation(citations[0]))));
+  h("li", arrow(direction), h("span", text, h("small", { title: agent }, citation(citations[0]))));
 
 export function verdictPanel({ verdict, trade_score: trade }) {
   if (!verdict) {

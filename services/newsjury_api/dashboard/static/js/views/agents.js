@@ -6,7 +6,7 @@ import { gathered, on } from "../events.js";
 import { NONE, fixed, latency, percent, words } from "../format.js";
 import { panel, stat, table } from "../parts/marks.js";
 import { empty, loader } from "../parts/states.js";
-import { setTitle } from "../routes.js";
+import { MODE, setTitle } from "../routes.js";
 
 const HEALTH_TONES = { healthy: "up", unsteady: "warn", failing: "down", idle: "flat" };
 
@@ -53,6 +53,7 @@ function record({ agents, verdict, plans }) {
       "p.faint",
       "A call hits if the stock moved its way over 20 sessions, against the market where an ",
       "index is loaded. Past hits promise nothing.",
+      MODE === "synthetic" && " These prices were generated with trends, which flatters the jury.",
     ),
   ];
 }

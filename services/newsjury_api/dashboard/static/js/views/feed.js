@@ -11,7 +11,7 @@ import { storyDetail } from "../parts/story_detail.js";
 import { storyList } from "../parts/story_list.js";
 import { tryBox } from "../parts/try_box.js";
 import { feedLink, setTitle, tickerLink } from "../routes.js";
-import { MOST_SHOWN, followWatchlist } from "../watching.js";
+import { followWatchlist } from "../watching.js";
 
 const quote = (ticker, card) =>
   h(
@@ -27,7 +27,7 @@ function sidebar(lifetime) {
   const quotes = h("div");
   followWatchlist(quotes, lifetime, (tickers, cards) =>
     tickers.length
-      ? tickers.slice(0, MOST_SHOWN).map((ticker) => quote(ticker, cards.get(ticker)))
+      ? tickers.map((ticker) => quote(ticker, cards.get(ticker)))
       : empty("Watching every company", "Add tickers to narrow the news and to see them here."),
   );
   const heading = h("h2", "Watchlist", h("a", { href: "#/watchlist" }, "Edit"));

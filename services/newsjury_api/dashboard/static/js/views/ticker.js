@@ -53,7 +53,7 @@ export function tickerView({ symbol = "" }, lifetime) {
     const [card, bars, { tickers }] = await Promise.all(asked);
     const name = card?.ticker ?? bars?.ticker ?? symbol;
     if (name !== symbol) stories.show({ ticker: (symbol = name) });
-    chart.show(bars, card?.thesis?.entry_exit_levels);
+    chart.show(bars, card?.verdict?.action === "BUY" && card.thesis?.entry_exit_levels);
     fill(verdict, card ? verdictPanel(card) : noCard(symbol));
     fill(reasoning, card && [lensPanels(card), rulesPanel(card), thesisPanel(card)]);
     fill(sources, card && citationsPanel(card));

@@ -1,0 +1,90 @@
+import json
+import signal
+import socket
+from itertools import accumulate, takewhile
+
+import httpx
+
+from newsjury.events.roster import ROSTER
+from newsjury.runtime.settings import Settings
+from newsjury_api.service import listen, url_of
+from newsjury_cli.servers.process import free_port
+from newsjury_embedded.demo import demo
+from newsjury_embedded.demo_script import script
+from newsjury_embedded.synthetic import generate_market
+from tests.support.cli import newsjury
+from tests.support.items import AS_OF
+from tests.support.stack import documents_of, started
+from tests.support.waiting import PATIENCE_SECONDS, eventually
+
+HALF_A_MINUTE = 30
+"""The other half of the first minute is left for starting up."""
+
+
+def first_headlines():
+    starts = accumulate(script(generate_market(AS_OF)), lambda at, cue: at + cue.pause, initial=0)
+    early = takewhile(lambda at: at < HALF_A_MINUTE, starts)
+    return [
+        cue.news.headline for _, cue in zip(early, script(generate_market(AS_OF)), strict=False)
+    ]
+
+
+async def test_the_first_minute_meets_every_rule_whatever_the_users_settings(monkeypatch):
+    monkeypatch.setenv("NEWSJURY_WATCH", "AAPL")
+    monkeypatch.setenv("NEWSJURY_DISABLED_AGENTS", "risk")
+    settings, headlines = Settings(api_port=0), first_headlines()
+
+    async def opening():
+        signals = await documents_of(context, context.topics.signals)
+        found = [each for each in signals if each["item"]["headline"] in headlines]
+        return found if len(found) == len(headlines) else None
+
+    async def has_a_record():
+        return json.loads(await context.cache.document("ledger") or "{}").get("agents")
+
+    with listen(settings) as listener:
+        async with demo(settings, listener, speed=10) as context:
+            signals = await eventually(opening, every=0.5)
+            await eventually(has_a_record)
+            async with httpx.AsyncClient(trust_env=False, timeout=PATIENCE_SECONDS) as http:
+                page = (await http.get(url_of(listener))).text
+
+    cards = [card for each in signals for card in each["cards"]]
+    # The feed shows the flags of a story and of the companies that it names.
+    shown = [*signals, *(card for card in cards if card["link_type"] == "direct")]
+    flags = {flag for each in shown for flag in each["flags"]}
+    assert {"strong_conflict", "fundamental_veto", "microstructure_suppressed", "copy"} <= flags
+    assert any(card["link_type"] == "supplier" and len(card["via"]) > 1 for card in cards)
+    results = [result for each in signals for result in each["agents_breakdown"]]
+    assert {result["status"] for result in results} <= {"ok", "abstained"}
+    at_work = {result["agent_id"] for result in results if result["status"] == "ok"}
+    assert at_work == {seat.agent_id for seat in ROSTER}
+    linked = {link["ticker"] for each in signals for link in each["tickers_linked"]}
+    assert linked <= set(generate_market(AS_OF).tickers)
+    assert '<p id="banner">Synthetic data' in page
+
+
+async def test_the_command_prints_signals_and_ends_cleanly_on_ctrl_c_with_a_page_open(tmp_path):
+    port, output = free_port(), tmp_path / "output"
+    with started(Settings(), output, "demo", "--no-browser", "--port", str(port)) as child:
+        await eventually(lambda: "ALERT" in output.read_text())
+        async with (
+            httpx.AsyncClient(trust_env=False, timeout=PATIENCE_SECONDS) as http,
+            http.stream("GET", f"http://127.0.0.1:{port}/v1/stream") as stream,
+        ):
+            child.send_signal(signal.SIGINT)
+            assert b"event: ready" in await stream.aread()
+        await eventually(lambda: child.exit_status is not None)
+        assert child.exit_status == 0
+    printed = output.read_text()
+    assert printed.startswith("Synthetic data")
+    assert f"http://127.0.0.1:{port}" in printed
+    assert not any(word in printed for word in ("Traceback", "Warning", "error"))
+
+
+def test_a_busy_port_is_named_with_the_way_out():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        ran = newsjury("demo", "--no-browser", "--port", port)
+    assert ran.status == 1
+    assert f"127.0.0.1:{port}: address already in use; choose another port with --port" in ran.err

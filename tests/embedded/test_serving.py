@@ -1,0 +1,25 @@
+import httpx
+
+from newsjury.events.facts.prices import Bar
+from newsjury.runtime.settings import Settings
+from newsjury_api.service import listen, url_of
+from newsjury_embedded.serving import showing
+from tests.support.api import story
+from tests.support.items import AS_OF
+from tests.support.waiting import PATIENCE_SECONDS, eventually
+
+
+async def test_a_replays_signals_and_prices_are_served_and_labelled_as_a_replay():
+    settings, signals = Settings(api_port=0), [story(1).encode(), story(2).encode()]
+    bar = Bar(subject="ACME", source="acme.csv", known_at=AS_OF, date=AS_OF.date(), close=5)
+    with listen(settings) as listener:
+        client = {"base_url": url_of(listener), "trust_env": False, "timeout": PATIENCE_SECONDS}
+        async with (
+            showing(settings, listener, [bar], signals) as context,
+            httpx.AsyncClient(**client) as http,
+        ):
+            await eventually(lambda: context.cache.signal("s2"))
+            await eventually(lambda: context.cache.document("bars:ACME"))
+            assert [(await http.get(f"/v1/signals/s{n}")).content for n in (1, 2)] == signals
+            assert (await http.get("/v1/tickers/ACME/bars")).json()["source"] == "acme.csv"
+            assert '<p id="banner">Replay of your files' in (await http.get("/")).text
