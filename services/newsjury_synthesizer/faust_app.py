@@ -13,11 +13,13 @@ from typing import Any
 
 import faust
 from faust.transport.utils import DefaultSchedulingStrategy
-from faust.types import TP, AppT, Message, StreamT
+from faust.types import TP, AppT, CredentialsT, Message, StreamT
 
 from newsjury.runtime.context import Context, together
 from newsjury.runtime.kafka.consumers import close, to_records
 from newsjury.runtime.log import LogError, Partition
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.tls import kafka_tls
 from newsjury_synthesizer.synthesizer import TICK_SECONDS, Synthesizer
 
 TICKS_PER_COMMIT = 5
@@ -38,12 +40,25 @@ class _Undecoded(faust.Schema[Any, Any]):
         return message.value
 
 
+def _credentials(settings: Settings) -> CredentialsT | None:
+    tls = kafka_tls(settings)
+    if settings.kafka_password is None:
+        return faust.SSLCredentials(tls) if tls else None
+    return faust.SASLCredentials(
+        username=settings.kafka_username,
+        password=settings.kafka_password.get_secret_value(),
+        mechanism=settings.kafka_sasl_mechanism,
+        ssl_context=tls,
+    )
+
+
 def _make_app(context: Context, datadir: str) -> faust.App:
     settings = context.settings
     session_seconds = settings.session_timeout_ms / 1000
     return faust.App(
         context.topics.group("synthesizer"),
         broker=[f"kafka://{server}" for server in settings.kafka_servers.split(",")],
+        broker_credentials=_credentials(settings),
         broker_session_timeout=session_seconds,
         broker_heartbeat_interval=min(session_seconds / 4, 1),
         broker_max_poll_records=2_000,

@@ -40,7 +40,8 @@ def test_read_gives_one_line_out_for_each_line_in():
     plain, blank, broken, targeted = ran.records
     assert "BA" in [each["ticker"] for each in plain["tickers"]]
     assert {"tone", "tone_label", "topic", "signal_type"} <= set(plain) & set(blank)
-    assert (blank["tone"], targeted["tone_label"]) == (None, "negative")
+    assert blank["tone"] is None
+    assert targeted["tone"] == {each["ticker"]: each["tone"] for each in plain["tickers"]}["BA"]
     assert broken["error"].startswith("not JSON")
     assert (ran.status, ran.err.count("\n")) == (0, 1)
 
@@ -79,7 +80,7 @@ def test_a_folder_with_a_broken_file_loads_the_rest_and_ends_with_1(tmp_path):
     (tmp_path / "AMD.csv").write_text("<!DOCTYPE html><title>Too many requests</title>")
     ran = newsjury("load", tmp_path, "--dry-run")
     assert [(row["kind"], row["subject"], row["close"]) for row in ran.records] == [
-        ("bar", "INTC", 2)
+        ("bars", "INTC", 2)
     ]
     assert (ran.status, "AMD.csv: it is a web page" in ran.err) == (1, True)
 

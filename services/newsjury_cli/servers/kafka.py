@@ -1,9 +1,8 @@
 """A local one-node Kafka broker in KRaft mode, from jars that Maven fetches."""
 
-import base64
 import os
 import tempfile
-import uuid
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from filelock import FileLock
@@ -13,28 +12,41 @@ from newsjury_cli.servers.programs import Say, find_program, run
 
 KAFKA_VERSION = "4.3.2"
 JARS = (("org.apache.kafka", "kafka_2.13", KAFKA_VERSION), ("org.slf4j", "slf4j-simple", "1.7.36"))
+CLUSTER_ID = "newsjury-local-cluster"
 
 _JVM_OPTIONS = (
     "-Xms128m",
     "-Xmx512m",
     "-XX:+UseSerialGC",
+    # The optimising compiler would cost more than it saves on a laptop's load.
+    "-XX:TieredStopAtLevel=1",
     "-Djava.net.preferIPv4Stack=true",
     "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
     "-Dorg.slf4j.simpleLogger.showDateTime=true",
 )
 
 
-def local_kafka(folder: Path, port: int, tools_dir: Path, say: Say) -> Child:
-    """Keeps its topics in `folder` from one start to the next."""
+def local_kafka(
+    folder: Path,
+    port: int,
+    tools_dir: Path,
+    say: Say,
+    overrides: Mapping[str, object] | None = None,
+    format_options: Sequence[str] = (),
+) -> Child:
+    """Keeps its topics in `folder` from one start to the next.
+
+    With `overrides` of its properties it can be one node of a cluster, or ask for a login.
+    """
     java = [str(find_program("java", tools_dir, say)), *_JVM_OPTIONS]
     java += ["-cp", f"{fetch_jars(tools_dir, say)}{os.sep}*"]
     folder.mkdir(parents=True, exist_ok=True)
     config = folder / "server.properties"
     properties = _properties(folder / "topics", port, controller_port=free_port())
+    properties.update(overrides or {})
     config.write_text("".join(f"{name}={_escaped(value)}\n" for name, value in properties.items()))
     if not (folder / "topics" / "meta.properties").exists():
-        cluster_id = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
-        arguments = ["format", f"--cluster-id={cluster_id}", "--config", str(config)]
+        arguments = ["format", "--cluster-id", CLUSTER_ID, "--config", str(config), *format_options]
         run([*java, "kafka.tools.StorageTool", *arguments], "formatting Kafka's storage")
     return Child("Kafka", [*java, "kafka.Kafka", config], log_file=folder / "kafka.log", port=port)
 

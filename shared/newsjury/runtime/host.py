@@ -85,7 +85,7 @@ async def _await_broker(
             return await stack.enter_async_context(connect(settings))
         except LogError as error:
             if attempts % 30 == 0:
-                logger.warning("waiting for Kafka", cause=str(error.__cause__))
+                logger.warning("waiting for Kafka", cause=str(error))
             attempts += 1
             await asyncio.sleep(1)
     return None

@@ -10,7 +10,7 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 
 from newsjury.runtime.kafka import offset_fetch
-from newsjury.runtime.kafka.connection import as_log_error, client_options
+from newsjury.runtime.kafka.connection import as_log_error, client_options, why_unreachable
 from newsjury.runtime.kafka.consumers import close, open_member, open_reader
 from newsjury.runtime.log import LogError, Member, Outgoing, Partition, Reader, TopicSpec
 from newsjury.runtime.settings import Settings
@@ -145,8 +145,5 @@ async def connect(settings: Settings) -> AsyncIterator[KafkaLog]:
                 for client in (log._admin, log._offsets, log._producer):
                     await client.start()
         except (errors.KafkaError, OSError) as error:
-            raise LogError(
-                f"cannot reach Kafka at {settings.kafka_servers}: start the stack with "
-                "`newsjury up`, or set NEWSJURY_KAFKA_BOOTSTRAP"
-            ) from error
+            raise LogError(await why_unreachable(settings)) from error
         yield log
