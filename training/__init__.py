@@ -1,0 +1,1 @@
+"""Trains and evaluates the tone and topic model. Not part of the installed package."""

@@ -1,0 +1,119 @@
+"""Prints the reader's figures on rows that training never saw. Exits 1 if one misses its goal."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from newsjury.reading.model import TextModel, load_model
+from training.command import parser_for, run
+from training.evaluate_linking import linking_scores
+from training.examples import (
+    FINENTITY,
+    SENTFIN,
+    TOPICS,
+    TWEETS,
+    Example,
+    label_of,
+    labelled_folder,
+    read_examples,
+    read_scored,
+)
+from training.measures import Answer, accuracy, calibration_error, rank_correlation
+from training.splits import split, unlike
+
+_DIFFERING = "differing"
+_SEMEVAL = "semeval17_headlines.csv"
+_SEMEVAL_GOAL, _PRECISION_GOAL, _RECALL_GOAL = 0.76, 0.90, 0.80
+_ACCURACIES = {
+    TWEETS: ("Tone accuracy, tweets", 0.86),
+    SENTFIN: ("Tone accuracy, SEntFiN per company", 0.86),
+    _DIFFERING: ("  where a headline's companies differ", None),
+    FINENTITY: ("Tone accuracy, FinEntity per company", None),
+    TOPICS: ("Topic accuracy", 0.85),
+}
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    goal: float | None = None
+    rows: int | None = None
+    calibration_error: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        return self.goal is not None and self.value < self.goal
+
+
+def accuracies(model: TextModel, examples: Sequence[Example]) -> Iterator[Figure]:
+    answers: defaultdict[str, list[Answer]] = defaultdict(list)
+    for example in examples:
+        said, own = model.classify(example.text, example.spans), answers[example.source]
+        if example.topic:
+            own.append(Answer(said.topic == example.topic, said.topic_confidence))
+        if example.tone:
+            own.append(Answer(said.tone.label == label_of(example.tone), said.tone.confidence))
+        labels = [label_of(shares) for _, shares in example.targets]
+        for tone, label in zip(said.target_tones, labels, strict=True):
+            own.append(Answer(tone.label == label, tone.confidence))
+            if example.source == SENTFIN and len(set(labels)) > 1:
+                answers[_DIFFERING].append(own[-1])
+    for key, (name, goal) in _ACCURACIES.items():
+        if found := answers[key]:
+            yield Figure(name, accuracy(found), goal, len(found), calibration_error(found))
+
+
+def correlations(model: TextModel, path: Path, trained_on: Sequence[Example]) -> Iterator[Figure]:
+    scored = read_scored(path)
+    scored = [scored[i] for i in unlike([row.text for row in scored], trained_on)]
+    said = [model.classify(row.text, [row.span]) for row in scored]
+    scores = [row.score for row in scored]
+    toward = rank_correlation([each.target_tones[0].score for each in said], scores)
+    whole = rank_correlation([each.tone.score for each in said], scores)
+    yield Figure("Rank correlation, SemEval per company", toward, _SEMEVAL_GOAL, len(scored))
+    yield Figure("  without naming the company", whole, None, len(scored))
+
+
+def figures(model: TextModel, data: Path) -> Iterator[Figure]:
+    """The files for evaluation alone are optional, since a user's own folder lacks them."""
+    splits, folder = split(read_examples(data)), labelled_folder(data)
+    yield from accuracies(model, splits.test)
+    if _have(folder / _SEMEVAL):
+        yield from correlations(model, folder / _SEMEVAL, splits.train)
+    above = folder.resolve().parent
+    if _have(above / "labelled/ticker_links.csv", above / "reference/company_tickers.json"):
+        precision, recall = linking_scores(above)
+        yield Figure("Linking precision", precision, _PRECISION_GOAL)
+        yield Figure("Linking recall", recall, _RECALL_GOAL)
+
+
+def _have(*paths: Path) -> bool:
+    missing = [path for path in paths if not path.is_file()]
+    if missing:
+        print(f"Some figures are left out, as there is no {missing[0]}", file=sys.stderr)
+    return not missing
+
+
+def line(figure: Figure) -> str:
+    goal = "" if figure.goal is None else f"{figure.goal:.2f}"
+    error = "" if figure.calibration_error is None else f"{figure.calibration_error:.3f}"
+    cells = f"{figure.name:<40}{figure.value:>7.3f}{goal:>7}{figure.rows or '':>7}{error:>7}"
+    return f"{cells}  {'MISSED' if figure.missed else ''}".rstrip()
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--model", type=Path, help="a model folder (default: the shipped model)")
+    options = parser.parse_args(arguments)
+    model = load_model(options.model)
+    found = list(figures(model, options.data))
+    print(f"{'Model ' + model.version:<40}{'Value':>7}{'Goal':>7}{'Rows':>7}{'ECE':>7}")
+    print(*map(line, found), sep="\n")
+    if any(figure.missed for figure in found):
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,70 @@
+"""The training loop that both networks share."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from training.batches import BATCH_SIZE, NO_TOPIC, Batch
+
+_SMOOTHING = 0.05
+
+
+def loss_of(network: nn.Module, batch: Batch) -> Tensor:
+    """Cross-entropy over whichever labels the batch has. A label's sum is its weight."""
+    tones, topics = network(batch.ids, batch.pooling)
+    labels = (1 - _SMOOTHING) * batch.tones + _SMOOTHING * batch.tones.mean(dim=-1, keepdim=True)
+    loss: Tensor = -(labels * tones.log_softmax(dim=-1)).sum()
+    loss = loss + functional.cross_entropy(
+        topics, batch.topics, ignore_index=NO_TOPIC, reduction="sum", label_smoothing=_SMOOTHING
+    )
+    return loss / BATCH_SIZE
+
+
+class Fitter:
+    """Steps a network's optimisers at a rate that the caller schedules."""
+
+    def __init__(self, network: nn.Module, peak_rate: float) -> None:
+        self._network = network
+        self._peak_rate = peak_rate
+        tables = [m.weight for m in network.modules() if isinstance(m, nn.Embedding) and m.sparse]
+        self._dense = [
+            p for p in network.parameters() if p.requires_grad and all(p is not t for t in tables)
+        ]
+        self._optimisers: list[torch.optim.Optimizer] = [torch.optim.AdamW(self._dense, fused=True)]
+        if tables:
+            self._optimisers.append(torch.optim.SparseAdam(tables))
+
+    def fit(
+        self,
+        batches: Sequence[Batch],
+        schedule: Callable[[float], float],
+        on_gradient: Callable[[], None] = lambda: None,
+    ) -> float:
+        """One pass, and its loss. `schedule` maps the share done to a share of the peak rate."""
+        self._network.train()
+        total = 0.0
+        for step, batch in enumerate(batches):
+            loss = loss_of(self._network, batch)
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(self._dense, 2.0)
+            on_gradient()
+            for optimiser in self._optimisers:
+                rate = self._peak_rate * schedule((step + 0.5) / len(batches))
+                optimiser.param_groups[0]["lr"] = rate
+                optimiser.step()
+                optimiser.zero_grad()
+            total += loss.item()
+        self._network.eval()
+        return total / max(len(batches), 1)
+
+
+def rise_and_fall(epoch: int, epochs: int) -> Callable[[float], float]:
+    """One epoch's part of a schedule that warms up briefly and then falls to zero."""
+
+    def schedule(share: float) -> float:
+        done = (epoch + share) / epochs
+        return min(done / 0.03, 1 - done)
+
+    return schedule

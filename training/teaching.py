@@ -1,0 +1,38 @@
+"""Has the full-size network label the tone of texts that have only a topic."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import nn
+
+from training.augment import capitalised, cashtags
+from training.batches import Batcher
+from training.examples import Example, certain
+
+_WEIGHT = 0.5
+"""What the teacher's label counts for, beside one that an annotator gave."""
+_TARGETS = 2
+
+
+def taught(
+    teacher: nn.Module, examples: Sequence[Example], batcher: Batcher, rng: random.Random
+) -> list[Example]:
+    """The examples with the teacher's tone for the text and for words that may be companies."""
+    labelled = []
+    teacher.eval()
+    for batch in batcher.batches((_with_targets(example, rng) for example in examples), rng):
+        with torch.no_grad():
+            tones, _ = teacher(batch.ids, batch.pooling)
+        shares = (_WEIGHT * tones.softmax(dim=-1)).tolist()
+        for example, (tone, *toward) in zip(batch.examples, shares, strict=True):
+            targets = tuple(zip(example.spans, map(tuple, toward), strict=False))
+            labelled.append(replace(example, tone=tuple(tone), targets=targets))
+    return labelled
+
+
+def _with_targets(example: Example, rng: random.Random) -> Example:
+    spans = capitalised(example.text)[: 2 * _TARGETS] + cashtags(example.text)[:1]
+    chosen = rng.sample(spans, min(_TARGETS, len(spans)))
+    return replace(example, targets=tuple((span, certain("neutral")) for span in chosen))
