@@ -28,6 +28,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 MARKET = generate_market(AS_OF, sessions=110, recent=50)
 COMPANIES = MARKET.companies[0], MARKET.companies[6]
 """One in the United States and one in Indonesia."""
+LATE = MARKET.tickers[1], MARKET.tickers[7]
 HEADLINES = (
     "{} cuts its outlook as orders slow",
     "US imposes new export controls on {}",
@@ -60,6 +61,13 @@ def whole_market():
 def corrected(fact):
     changes = {name: 0.9 * value for name, value in fact if type(value) is float}
     return fact.model_copy(update={**changes, "known_at": fact.known_at + dt.timedelta(days=9)})
+
+
+def delayed(fact, as_of):
+    """Two peers' data about the past arrives a moment too late."""
+    if fact.subject in LATE and UNDATED < fact.known_at <= as_of:
+        return fact.model_copy(update={"known_at": as_of + dt.timedelta(microseconds=1)})
+    return fact
 
 
 def unmoving(facts, price, volume):
@@ -126,7 +134,8 @@ def numbers_in(value):
 @example(minutes_ago=20 * 24 * 60, seed=1)
 def test_later_facts_change_nothing_and_poor_data_breaks_nothing(damage, minutes_ago, seed):
     as_of = AS_OF - dt.timedelta(minutes=minutes_ago)
-    past = [fact for fact in whole_market() if fact.known_at <= as_of]
+    facts = [delayed(fact, as_of) for fact in whole_market()]
+    past = [fact for fact in facts if fact.known_at <= as_of]
     past = DAMAGES[damage](past, as_of, random.Random(seed))
     table = SnapshotTable(past)
     expected = results(table, as_of)
@@ -138,9 +147,8 @@ def test_later_facts_change_nothing_and_poor_data_breaks_nothing(damage, minutes
             cited.known_at <= as_of for each in result.assessments for cited in each.citations
         )
 
-    for batch in batched(since(whole_market(), as_of)):
+    for batch in batched(since(facts, as_of)):
         table.apply(batch)
-    assert results(table, as_of) == expected
     results(table, AS_OF + dt.timedelta(days=10))  # Leaves the future in the cache.
     assert results(table, as_of) == expected
 

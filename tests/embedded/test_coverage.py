@@ -37,6 +37,11 @@ def test_coverage_counts_and_dates_only_what_is_known():
     ]
 
 
+def test_coverage_says_when_a_stock_is_not_trading():
+    idle = make_bars([10, 10], volumes=[5, 0])
+    assert coverage(view_of(idle), "ACME").caveats == ("No shares traded on 2024-10-14.",)
+
+
 def test_data_that_a_market_lacks_is_not_asked_for():
     assert coverage(view_of([]), "ACME").to_load("broker_intel") == []
     assert coverage(view_of([]), "ZETA.JK").to_load("broker_intel") == ["broker summaries"]

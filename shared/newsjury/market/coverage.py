@@ -13,6 +13,7 @@ from newsjury.market.exchanges import market_of
 from newsjury.market.filers import filed_by
 from newsjury.market.prices import price_history
 from newsjury.market.snapshots import SnapshotView
+from newsjury.market.trading import trading_state
 
 DATE_FIELDS = ("period_end", "end", "date")
 """What a row is about is dated by the first of these that it has; else by its `known_at`."""
@@ -77,10 +78,11 @@ class Coverage(NamedTuple):
 def coverage(view: SnapshotView, ticker: str) -> Coverage:
     holdings = ((need, _holding(view, ticker, need)) for need in NEEDS)
     market, bars = market_of(ticker), price_history(view, ticker)
+    caveats = (trading_state(view, ticker).reason, *(bars.caveats() if bars else ()))
     return Coverage(
         ticker,
         tuple(held for need, held in holdings if held.rows or need.market in (None, market)),
-        tuple(bars.caveats()) if bars else (),
+        tuple(filter(None, caveats)),
     )
 
 
