@@ -2,11 +2,13 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from newsjury.events.base import digest
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
+from newsjury.events.facts.company import Statement
+from newsjury.events.facts.context import MacroValue
 from newsjury.events.facts.prices import Bar, Halt
 from newsjury.events.news import NewsItem
 from newsjury.market.snapshots import SnapshotView
@@ -14,6 +16,7 @@ from newsjury.runtime.settings import Settings
 from newsjury_feeds.cursors import Cursor
 
 LONGEST_CATCH_UP = dt.timedelta(hours=36)
+RELEASE_IS_ESTIMATED = (MacroValue, Statement)
 NOT_CONTENT = {"known_at", "rank"}
 """The SEC orders its list by market value, so every company's rank changes every day."""
 
@@ -29,7 +32,9 @@ def story_key(item: NewsItem) -> str:
     return digest(item.id or item.url or "", item.headline, str(item.updated_at))[:12]
 
 
-def new_facts(facts: Iterable[Fact], known: SnapshotView, now: dt.datetime) -> list[Fact]:
+def new_facts(
+    facts: Iterable[Fact], known: SnapshotView, now: dt.datetime, last_poll: dt.datetime | None
+) -> list[Fact]:
     """Those that `known` lacks, each with the time from which it counts as known."""
     groups: dict[tuple[type[Fact], str], list[Fact]] = defaultdict(list)
     for fact in facts:
@@ -38,29 +43,28 @@ def new_facts(facts: Iterable[Fact], known: SnapshotView, now: dt.datetime) -> l
     for (fact_type, subject), rows in groups.items():
         held = _by_row(known.history(fact_type, subject))
         for row, versions in _by_row(rows).items():
-            fresh += _new_versions(versions, held.get(row, []), now)
+            # A source that gives several versions of a row dates each itself. A lone version
+            # that differs from ours is a revision, and must not reach back to the first release.
+            is_revision = row in held and len(versions) == 1
+            ours = [_content(fact) for fact in held.get(row, [])][-1 if is_revision else 0 :]
+            fresh += [
+                fact.model_copy(update={"known_at": _known_at(fact, is_revision, now, last_poll)})
+                for fact in versions
+                if _content(fact) not in ours
+            ]
     return fresh
 
 
-def _new_versions(
-    offered: Sequence[Fact], held: Sequence[Fact], now: dt.datetime
-) -> Iterator[Fact]:
-    # A source that gives several versions of a row dates each itself. A lone version that
-    # differs from ours is a revision, which must not reach back to the row's first release.
-    is_revision = bool(held) and len(offered) == 1
-    contents = [_content(fact) for fact in held]
-    for fact in offered:
-        is_repeat = _content(fact) in (contents[-1:] if is_revision else contents)
-        if not is_repeat:
-            yield fact.model_copy(update={"known_at": _known_at(fact, is_revision, now)})
-
-
-def _known_at(fact: Fact, is_revision: bool, now: dt.datetime) -> dt.datetime:
+def _known_at(
+    fact: Fact, is_revision: bool, now: dt.datetime, last_poll: dt.datetime | None
+) -> dt.datetime:
     if isinstance(fact, Halt) and fact.resumed_at:
         return fact.known_at  # Resumptions are announced ahead, and the halt holds until then.
     if is_revision or fact.known_at == ALWAYS_KNOWN:
         return now
-    return min(fact.known_at, now)  # Estimated release times err on the late side.
+    if last_poll and isinstance(fact, RELEASE_IS_ESTIMATED) and fact.known_at < last_poll:
+        return now  # It came out later than such figures usually do.
+    return min(fact.known_at, now)
 
 
 def _by_row(facts: Iterable[Fact]) -> dict[tuple[Any, ...], list[Fact]]:

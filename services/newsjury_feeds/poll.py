@@ -63,7 +63,7 @@ class Poll:
     def has_seen(self, items: Iterable[NewsItem]) -> bool:
         return any(story_key(item) in self.cursor.seen for item in items)
 
-    def remember(self, **changes: str) -> None:
+    def remember(self, **changes: object) -> None:
         self.cursor = self.cursor.model_copy(update=changes)
 
     def pages(self, most: int = MOST_PAGES) -> Iterator[int]:

@@ -115,6 +115,7 @@ class Poller:
     async def _fail(self, error: FeedError) -> None:
         failures = self.cursor.failures + 1
         cause = self._web.secrets.out_of_message(str(error))[:ERROR_CHARS]
+        cause = cause.encode(errors="replace").decode()  # JSON allows half a surrogate pair.
         wait = back_off(failures, self._interval, error.retry_after)
         if self.feed.daily_cap and error.kind not in (*OF_THE_PROVIDER, "daily_cap"):
             wait = max(wait, self._interval)  # The same answer would be paid for again.

@@ -2,7 +2,9 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
+from newsjury.events.base import Model
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
 from newsjury.formats.importers.context import articles
@@ -10,7 +12,7 @@ from newsjury.formats.source import Source
 from newsjury.market.snapshots import SnapshotView
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, append
 from newsjury.runtime.snapshots import SnapshotFollower, publish_facts
 from newsjury_feeds import metrics
 from newsjury_feeds.freshness import horizon, new_facts, story_key
@@ -20,6 +22,8 @@ STORIES_IN_MEMORY = 100_000
 STORIES_IN_A_CURSOR = 20_000
 EARLIER_STORIES_IN_A_CURSOR = 200
 """Beside those of the latest reply, for a story that drops out of a feed and comes back."""
+
+M = TypeVar("M", bound=Model)
 
 
 class Publisher:
@@ -40,37 +44,38 @@ class Publisher:
 
     async def publish(self, poll: Poll, now: dt.datetime) -> bool:
         """Whether anything was new. It returns once the log has it all."""
-        context, is_first = self._context, poll.cursor.started_at is None
-        oldest = horizon(poll.cursor, poll.now, context.settings)
-        old = [item for item in poll.news if item.published_at and item.published_at < oldest]
-        recent = {
-            story_key(item): item
-            for item in poll.news
-            if not item.published_at or item.published_at >= oldest
-        }
-        facts = new_facts(
-            [*poll.facts, *(self._archived(old) if is_first else ())], self.known, now
-        )
-        news = [
-            item
-            for key, item in recent.items()
-            # On a first poll there is no telling how old an undated story is.
-            if key not in self._seen and (item.published_at or not is_first)
-        ]
-        news.sort(key=lambda item: item.published_at or now)
-        self.recall(recent)
+        context, source = self._context, poll.feed.name
+        news, archive = self._sift(poll)
+        facts = new_facts([*poll.facts, *archive], self.known, now, poll.cursor.polled_at)
+        facts, news = _that_fit(facts, source), _that_fit(news, source)
         if facts:
             await publish_facts(context.log, context.topics, facts)
             await self._snapshots.reach()
         if news:
-            key = poll.feed.name.encode()
-            await append(
-                context.log, [Outgoing(context.topics.news, key, n.encode()) for n in news]
-            )
-        metrics.FACTS.labels(poll.feed.name).inc(len(facts))
-        metrics.NEWS.labels(poll.feed.name).inc(len(news))
-        poll.cursor = poll.cursor.model_copy(update={"seen": _kept(poll.cursor.seen, list(recent))})
+            news.sort(key=lambda item: item.published_at or now)
+            records = [Outgoing(context.topics.news, source.encode(), n.encode()) for n in news]
+            await append(context.log, records)
+        metrics.FACTS.labels(source).inc(len(facts))
+        metrics.NEWS.labels(source).inc(len(news))
         return bool(facts or news)
+
+    def _sift(self, poll: Poll) -> tuple[list[NewsItem], list[Fact]]:
+        """The stories to publish, which now count as seen, and those to archive."""
+        is_first = poll.cursor.started_at is None
+        oldest = horizon(poll.cursor, poll.now, poll.settings)
+        old, recent = [], {}
+        for item in poll.news:
+            if item.published_at and item.published_at < oldest:
+                old.append(item)
+            else:
+                recent[story_key(item)] = item
+        unseen = [item for key, item in recent.items() if key not in self._seen]
+        self.recall(recent)
+        poll.remember(seen=_kept(poll.cursor.seen, list(recent)))
+        if not is_first:
+            return unseen, []
+        # On a first poll there is no telling how old an undated story is.
+        return [item for item in unseen if item.published_at], self._archived(old)
 
     def _archived(self, items: Sequence[NewsItem]) -> list[Fact]:
         """Old stories about watched companies, for the agents that look up earlier coverage."""
@@ -78,6 +83,13 @@ class Publisher:
         watched = watchlist(self.known)
         found = articles.IMPORTER.read(Source("archive", lines, known=self.known))
         return [article for article in found if not watched or article.subject in watched]
+
+
+def _that_fit(rows: Sequence[M], source: str) -> list[M]:
+    """One that the broker refused would end the service again at every start."""
+    fitting = [row for row in rows if len(row.model_dump_json().encode()) <= MAX_VALUE_BYTES]
+    metrics.SKIPPED.labels(source).inc(len(rows) - len(fitting))
+    return fitting
 
 
 def _kept(before: tuple[str, ...], latest: Sequence[str]) -> tuple[str, ...]:

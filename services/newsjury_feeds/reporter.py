@@ -31,10 +31,8 @@ class Reporter:
         states = {source.name: (source.state, source.reason) for source in sources}
         for source in sources:
             self._measure(source, now)
-            if source.state in ("off", "idle") and states[source.name] != self._states.get(
-                source.name
-            ):
-                logger.info(f"feed {source.state}", source=source.name, reason=source.reason)
+            if source.state == "idle" and states[source.name] != self._states.get(source.name):
+                logger.info("feed idle", source=source.name, reason=source.reason)
         if states != self._states or now - self._written_at >= status.WRITE_EVERY:
             self._states, self._written_at = states, now
             await self._store.put(status.KEY, FeedsStatus(written_at=now, sources=tuple(sources)))

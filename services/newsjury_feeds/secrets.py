@@ -14,6 +14,7 @@ SHORTEST_IN_DATA = 8
 """A shorter key, such as `demo`, also occurs in ordinary words."""
 
 _NAMES_A_SECRET = re.compile(r"key|token|secret|auth|pass|sig", re.IGNORECASE)
+_LOOKS_LIKE_A_KEY = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}")
 # These log whole addresses and headers.
 _TALKATIVE = ("httpx", "httpcore", "websockets", "yfinance")
 
@@ -24,7 +25,7 @@ class Secrets:
         found = {value.get_secret_value() for value in values if isinstance(value, SecretStr)}
         for url in settings.rss_urls:
             parts = urlsplit(url.get_secret_value())
-            found.add(parts.password or "")
+            found |= {parts.password or "", *_LOOKS_LIKE_A_KEY.findall(parts.path)}
             found |= {text for name, text in parse_qsl(parts.query) if _NAMES_A_SECRET.search(name)}
         spellings = {form for text in found if text for form in (text, quote(text, safe=""))}
         self._texts = sorted(spellings, key=len, reverse=True)

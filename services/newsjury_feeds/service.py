@@ -55,7 +55,7 @@ class _Replica:
         async with context.log.reader(await context.log.starts([partition])) as reader:
             lease = Lease(context, reader, partition)
             while await lease.acquire():
-                logger.info("polling")
+                logger.info("polling", off=" ".join(self._off))
                 with metrics.ACTIVE.track_inprogress():
                     await self._lead(lease)
                 clear_gauges()

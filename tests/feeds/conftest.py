@@ -18,7 +18,7 @@ def only_loopback(monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.delenv("NEWSJURY_FEEDS", raising=False)
     strays = guard_clients(monkeypatch)
-    yield
+    yield strays
     assert not strays
 
 

@@ -90,6 +90,14 @@ async def test_a_value_is_known_from_its_release_but_no_later_than_we_saw_it(ser
     assert february.known_at == NOW
 
 
+async def test_a_value_that_comes_out_late_is_not_dated_back(server, start):
+    rig = await start("fred")
+    for numbers in ([1], [1, 2]):
+        server.answer = lambda request, numbers=numbers: data.fred(request, numbers)
+        await rig.poll()
+    assert (await rig.facts(MacroValue))[1].known_at == NOW + 2 * HOUR
+
+
 async def test_a_revision_is_known_from_when_we_saw_it_and_leaves_the_past_alone(server, start):
     rig = await start("fred")
     for value in (4.1, 4.2, 4.2, 4.1):

@@ -13,9 +13,9 @@ from newsjury.runtime.log import LogError
 from newsjury.runtime.scan import scan_topic
 from newsjury_feeds.errors import back_off
 from newsjury_feeds.feed import HOUR, MINUTE
+from tests.feeds import data_providers as data
 from tests.feeds import news_providers as news
-from tests.feeds.guard import is_loopback
-from tests.feeds.rig import NOW, errors, metric
+from tests.feeds.rig import NOW, errors, everything_on, metric
 from tests.feeds.server import Reply, serving
 
 ONE_STORY = news.rss_of([("Acme wins an order", NOW)])
@@ -192,6 +192,27 @@ async def test_quiet_polls_do_not_fill_the_cursors_topic(server, start):
     assert len([r async for r in scan_topic(rig.context.log, rig.context.topics.cursors)]) == 1
 
 
-def test_the_guard_of_these_tests_accepts_only_loopback_addresses():
-    assert all(map(is_loopback, ["http://127.0.0.1:80/x", "ws://[::1]:1"]))
-    assert not any(map(is_loopback, ["https://news.example", "http://127.0.0.1.example", "/x"]))
+async def test_a_row_too_large_for_the_log_is_left_out(server, start):
+    rows = [
+        data.halt("ZZZA", "10:00:00") | {"ReasonCode": "x" * 2**20},
+        data.halt("ZZZB", "10:00:00"),
+    ]
+    server.answer = lambda _: data.halts_of(rows)
+    rig = await start("halts")
+    await rig.poll()
+    assert [halt.subject for halt in await rig.facts()] == ["ZZZB"]
+
+
+async def test_an_error_that_is_not_valid_unicode_is_still_reported(server, start):
+    server.answer = lambda _: r'{"error": "broken \ud83d"}'
+    assert (await (await start("rss")).poll()).error.endswith("broken ?")
+
+
+async def test_a_key_in_a_feeds_path_or_password_stays_out_of_errors(server, start):
+    path_key, password = "Zx81aQp0Lm55TtR2c9Ee", "open-sesame"
+    url = f"{server.url.replace('//', f'//me:{password}@')}/{path_key}/rss"
+    server.answer = lambda request: Reply(f"No {request.path} for {password}", 404)
+    rig = await start("rss", rss_urls=[url])
+    assert (await rig.poll()).error == "HTTP 404: No /REDACTED/rss for REDACTED"
+    assert server.requests[0].headers["Authorization"].startswith("Basic ")
+    assert password not in await everything_on(rig.context)

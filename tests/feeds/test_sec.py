@@ -38,8 +38,7 @@ async def test_a_fresh_report_is_news_that_says_what_happened(server, start):
     await rig.poll()
     (story,) = await rig.news()
     assert story.headline == (
-        "Form 8-K filed for Nvidia: "
-        "earlier financial statements can no longer be relied on; results of operations"
+        "Form 8-K filed for Nvidia: earlier accounts can no longer be relied on; results"
     )
     assert (story.kind, story.tickers, story.published_at) == ("filing", ("NVDA",), NOW - MINUTE)
     assert len(await rig.facts(Filing)) == 3
