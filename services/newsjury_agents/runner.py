@@ -11,10 +11,10 @@ from pydantic import ValidationError
 from newsjury.agent import Analyze
 from newsjury.events.item import Item
 from newsjury.events.roster import Seat
-from newsjury.runtime import metrics
 from newsjury.runtime.context import POLL_SECONDS, Context, together
 from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, Partition, Record
 from newsjury.runtime.snapshots import SnapshotFollower
+from newsjury_agents import metrics
 from newsjury_agents.answer import answer, failure
 from newsjury_agents.registry import load_agent
 
@@ -78,6 +78,7 @@ class _Runner:
     async def run(self) -> None:
         context, topics = self._context, self._context.topics
         context.health.beat(self._agent_id, ready=False)
+        metrics.start_at_zero(self._agent_id)
         if not await self._snapshots.reach():
             return
         async with context.log.member(topics.items, topics.agent_group(self._agent_id)) as items:
@@ -116,8 +117,8 @@ class _Runner:
         except ValueError as error:
             result = failure(self._agent_id, item, f"the result cannot be sent: {error}")
             value = result.model_copy(update=stamps).encode()
-        metrics.AGENT_SECONDS.labels(self._agent_id).observe(seconds)
-        metrics.AGENT_RESULTS.labels(self._agent_id, result.status).inc()
+        metrics.LATENCY.labels(self._agent_id).observe(seconds)
+        metrics.RESULTS.labels(self._agent_id, result.status).inc()
         if result.status == "failed":
             logger.error("agent failed", agent=self._agent_id, item=item.id, error=result.error)
         return value

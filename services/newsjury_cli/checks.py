@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from newsjury.errors import UserError
 from newsjury.runtime.context import Context
 from newsjury.runtime.dead_letters import letter_offsets
+from newsjury.runtime.lag import lag_of, pipeline_consumers
 from newsjury.runtime.redis_cache import open_cache, redis_location
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.topics import check_topics, topic_specs
@@ -64,14 +65,15 @@ async def _topics(context: Context) -> Check:
 
 async def _services(context: Context) -> AsyncIterator[Check]:
     """Judged by their consumer groups, so it does not matter where they run."""
-    topics = context.topics
-    yield await _group(context, "ingest", topics.group("ingest"), topics.news)
-    for seat in context.settings.seats:
-        group = topics.agent_group(seat.agent_id)
-        yield await _group(context, f"agents {seat.agent_id}", group, topics.items)
-    yield await _group(context, "synthesizer", topics.group("synthesizer"), topics.items)
+    log = context.log
+    for consumer in pipeline_consumers(context):
+        if members := await log.members(consumer.group):
+            lag = await lag_of(log, consumer)
+            yield Check(consumer.name, "ok", f"{members} running, {lag:,} behind")
+        else:
+            yield Check(consumer.name, "failed", _start_it(consumer.name))
     for service in OPTIONAL_SERVICES:
-        if members := await context.log.members(topics.group(service)):
+        if members := await log.members(context.topics.group(service)):
             yield Check(service, "ok", f"{members} running")
         else:
             yield Check(service, "warning", _start_it(service))
@@ -79,16 +81,6 @@ async def _services(context: Context) -> AsyncIterator[Check]:
 
 def _start_it(service: str) -> str:
     return f"not running yet; `newsjury run {service}` starts it"
-
-
-async def _group(context: Context, service: str, group: str, topic: str) -> Check:
-    log = context.log
-    if not (members := await log.members(group)):
-        return Check(service, "failed", _start_it(service))
-    partitions, committed = await log.partitions(topic), await log.committed(group)
-    starts, ends = await log.starts(partitions), await log.ends(partitions)
-    lag = sum(max(ends[p] - max(committed.get(p, 0), starts[p]), 0) for p in partitions)
-    return Check(service, "ok", f"{members} running, {lag:,} behind")
 
 
 async def _dead_letters(context: Context) -> Check:

@@ -1,8 +1,8 @@
 """Keeps a backlog in `news`, so that every later stage has bounded memory."""
 
-from newsjury.runtime import metrics
 from newsjury.runtime.context import Context
 from newsjury.runtime.log import Partition
+from newsjury_ingest import metrics
 
 RECHECK_SECONDS = 0.05
 

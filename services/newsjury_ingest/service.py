@@ -10,10 +10,11 @@ from newsjury.events.facts.control import Watch
 from newsjury.events.item import Item
 from newsjury.market.watchlist import parse_tickers, replacement
 from newsjury.reading.model import TextModel, load_model
-from newsjury.runtime import metrics
 from newsjury.runtime.context import POLL_SECONDS, Context, together
+from newsjury.runtime.lag import report_lag
 from newsjury.runtime.log import Member, Outgoing, Partition, Record, append
 from newsjury.runtime.snapshots import SnapshotFollower, publish_facts, read_table
+from newsjury_ingest import metrics
 from newsjury_ingest.back_pressure import BackPressure
 from newsjury_ingest.intake import Dropped, Intake
 from newsjury_ingest.read_back import ReadBack
@@ -52,7 +53,8 @@ class _Ingest:
 
     async def run(self) -> None:
         self._context.health.beat("ingest", ready=False)
-        await together(self._snapshots.follow(), self._read_back.follow(), self._consume())
+        followers = self._snapshots.follow(), self._read_back.follow(), report_lag(self._context)
+        await together(*followers, self._consume())
 
     async def _consume(self) -> None:
         context = self._context

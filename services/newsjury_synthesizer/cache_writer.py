@@ -8,10 +8,10 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from newsjury.events.base import Model, SignalType, Time, Urgency
-from newsjury.runtime import metrics
 from newsjury.runtime.cache import CachedSignal, CacheError, rank_of
 from newsjury.runtime.context import POLL_SECONDS, Context, together
 from newsjury.runtime.log import Partition, Record
+from newsjury_synthesizer import metrics
 from newsjury_synthesizer.document_writer import write_documents
 
 BATCH = 50

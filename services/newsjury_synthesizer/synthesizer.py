@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import structlog
 
-from newsjury.runtime import metrics
 from newsjury.runtime.context import Context
 from newsjury.runtime.log import LogError, Partition, Record
 from newsjury.runtime.scan import scan
+from newsjury_synthesizer import metrics
 from newsjury_synthesizer.join.partition import Checkpoint
 from newsjury_synthesizer.worker import Worker
 
@@ -26,6 +26,7 @@ class Synthesizer:
         self._last_heard: dict[str, float] = {}
         self._owed: dict[Partition, tuple[int, int]] = {}
         """Each partition's position and end, when `fetch_stalled` last looked."""
+        metrics.start_at_zero(context.settings.seats)
 
     async def assign(self, numbers: Iterable[int]) -> None:
         """Drops every entry, and expects both topics at the checkpoint."""

@@ -11,9 +11,9 @@ from pydantic import ValidationError
 from newsjury.errors import describe
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult, Deadline
-from newsjury.runtime import metrics
 from newsjury.runtime.context import Context
 from newsjury.runtime.log import Outgoing, Partition, Record
+from newsjury_synthesizer import metrics
 from newsjury_synthesizer.join.partition import Checkpoint, Closed, Join
 from newsjury_synthesizer.join.patience import Patience
 from newsjury_synthesizer.outputs import make_signal, signal_records
@@ -111,10 +111,8 @@ class Worker:
             logger.exception("deciding failed", item=closed.item.id)
             outputs = [self._dead(record, f"deciding failed: {error!r}")]
         else:
-            metrics.SIGNALS.labels(signal.top_signal.urgency if signal.top_signal else "none").inc()
-            metrics.SIGNAL_SECONDS.observe(max(time.time() - record.timestamp_ms / 1000, 0))
-            for agent in closed.missing:
-                metrics.TIMEOUTS.labels(agent).inc()
+            origin = closed.item.origin or record.origin
+            metrics.count_signal(signal, arrived_at=origin.recorded_at.timestamp())
         await self._send(outputs, closed.offset)
 
     async def _send(self, outputs: list[Outgoing], settles: int | None = None) -> None:

@@ -1,8 +1,10 @@
 """Writing facts to the `snapshots` topic, and keeping a table in step with it."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from datetime import datetime
 from itertools import islice
 
 import structlog
@@ -10,7 +12,7 @@ from pydantic import ValidationError
 
 from newsjury.errors import describe
 from newsjury.events.batch import Batch, batched
-from newsjury.events.facts.base import Fact
+from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
 from newsjury.market.snapshots import LOAD_CHUNK, SnapshotTable
 from newsjury.runtime import metrics
 from newsjury.runtime.context import POLL_SECONDS, Context
@@ -54,6 +56,7 @@ class SnapshotFollower:
         self._on_bad_record = on_bad_record
         self._partition = Partition(context.topics.snapshots, 0)
         self._advanced = asyncio.Condition()
+        self._newest: dict[str, datetime] = {}
 
     async def follow(self) -> None:
         context = self._context
@@ -84,14 +87,21 @@ class SnapshotFollower:
 
     async def _apply(self, record: Record) -> None:
         try:
-            self.table.apply(Batch.model_validate_json(record.value))
+            batch = Batch.model_validate_json(record.value)
+            self.table.apply(batch)
+            self._note_age(batch)
         except ValidationError as error:
             await self._on_bad_record(record, f"not a batch of facts: {describe(error)}")
         except Exception as error:  # No record may stop every process that reads the topic.
             await self._on_bad_record(record, f"the facts could not be stored: {error!r}")
         self.position = record.offset + 1
-        metrics.SNAPSHOT_POSITION.set(self.position)
         await asyncio.sleep(0)
+
+    def _note_age(self, batch: Batch) -> None:
+        newest = max((row.known_at for row in batch.rows), default=ALWAYS_KNOWN)
+        if newest > self._newest.get(batch.kind, ALWAYS_KNOWN):
+            self._newest[batch.kind], seconds = newest, newest.timestamp()
+            metrics.DATA_AGE.labels(batch.kind).set_function(lambda: max(time.time() - seconds, 0))
 
     async def _end(self) -> int:
         return (await self._context.log.ends([self._partition]))[self._partition]

@@ -1,0 +1,57 @@
+"""The synthesizer's metrics. Copies of a signal count again."""
+
+import time
+from collections.abc import Iterable
+from typing import get_args
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from newsjury.events.base import Urgency
+from newsjury.events.roster import Seat
+from newsjury.events.signal import Signal
+from newsjury.runtime.metrics import DEAD_LETTERS, SECONDS
+
+SIGNALS = Counter("newsjury_signals_total", "Signals published.", ["urgency"])
+SIGNAL_FLAGS = Counter("newsjury_signal_flags_total", "Flags on signals.", ["flag"])
+LATENCY = Histogram(
+    "newsjury_signal_seconds", "From a story's record on news to its signal.", buckets=SECONDS
+)
+RATINGS = Counter("newsjury_ratings_total", "Ratings on cards.", ["lens", "rating"])
+ACTIONS = Counter("newsjury_actions_total", "Verdicts on cards.", ["action"])
+RULES = Counter("newsjury_rules_fired_total", "Governance rules that flagged a card.", ["rule"])
+
+OPEN_JOINS = Gauge("newsjury_open_joins", "Items that wait for results.")
+TIMEOUTS = Counter("newsjury_agent_timeouts_total", "Signals decided without an agent.", ["agent"])
+UNUSED_RESULTS = Counter(
+    "newsjury_unused_results_total", "Results that no signal used, such as late ones.", ["reason"]
+)
+REFETCHES = Counter("newsjury_refetches_total", "Stretches of the log that Faust did not deliver.")
+CACHE_UP = Gauge("newsjury_cache_up", "1 while the cache writer can reach Redis.")
+CACHE_LAG = Gauge("newsjury_cache_lag", "Signals that are not yet in the cache.")
+
+
+def start_at_zero(seats: Iterable[Seat]) -> None:
+    """A series that starts at its first event hides that event from `increase`."""
+    for seat in seats:
+        TIMEOUTS.labels(seat.agent_id)
+    for urgency in get_args(Urgency):
+        SIGNALS.labels(urgency)
+    SIGNAL_FLAGS.labels("degraded")
+    UNUSED_RESULTS.labels("late")
+    DEAD_LETTERS.labels("synthesizer")
+
+
+def count_signal(signal: Signal, arrived_at: float) -> None:
+    LATENCY.observe(max(time.time() - arrived_at, 0))
+    SIGNALS.labels(signal.top_signal.urgency if signal.top_signal else "none").inc()
+    for flag in signal.flags:
+        SIGNAL_FLAGS.labels(flag).inc()
+    for result in signal.agents_breakdown:
+        if result.status == "timed_out":
+            TIMEOUTS.labels(result.agent_id).inc()
+    for card in signal.cards:
+        for name, lens in (("investment", card.investment), ("momentum", card.momentum)):
+            RATINGS.labels(name, lens.rating if lens else "none").inc()
+        ACTIONS.labels(card.verdict.action if card.verdict else "none").inc()
+        for flag in card.flags:
+            RULES.labels(flag).inc()
