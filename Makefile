@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test lint format lock train evaluate clean
+.PHONY: help install demo test lint format lock chaos train evaluate clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -26,6 +26,9 @@ lint: .venv/dev ## Check style, types and the layers
 format: .venv/dev ## Mend what lint can mend
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+chaos: .venv/dev ## Run 100 seeded faults on three local brokers, for about 20 minutes (ARGS="--seed 2")
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 train: .venv-training/ready ## Train the reader on the labelled files in DATA
 	.venv-training/bin/python -m training.train --data $(DATA) $(ARGS)

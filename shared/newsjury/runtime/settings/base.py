@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_settings import NoDecode
 
 
-def _split_names(value: Any) -> Any:
+def split_names(value: Any) -> Any:
     return re.findall(r"""[^\s,;\[\]"']+""", value) if isinstance(value, str) else value
 
 
@@ -17,7 +17,7 @@ def _lower(value: Any) -> Any:
 
 Port = Annotated[int, Field(ge=0, le=65_535)]
 Positive = Annotated[int, Field(gt=0)]
-Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_names)]
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(split_names)]
 """A list, or names separated by commas or spaces."""
 ANY_CASE = BeforeValidator(_lower)
 

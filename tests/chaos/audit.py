@@ -1,0 +1,123 @@
+"""Compares what the topics and Redis hold after a run with what they must hold."""
+
+import json
+from collections import Counter, defaultdict
+from hashlib import sha256
+from itertools import pairwise
+
+from newsjury.events.decoding import BadRecordError, decode_news
+from newsjury.events.item import Item
+from newsjury.reading.model import load_model
+from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.snapshots import read_table
+from newsjury_ingest.intake import Intake
+
+
+async def audit(context):
+    """The counts, and a list of broken promises."""
+    outcomes, wanted, refused = await _what_news_should_give(context)
+    issued, bad_items = await _issued(context)
+    copies, times, cards = await _signals(context)
+    letters = {
+        (each["origin"]["topic"], each["origin"]["partition"], each["origin"]["offset"])
+        async for each in _documents(context, context.topics.dead_letters)
+    }
+    rows = {
+        (row["signal_id"], row["ticker"])
+        async for row in _documents(context, context.topics.ticker_signals)
+    }
+    differing = {name for name, each in copies.items() if len(set(each)) > 1}
+    newest = {ticker: name for _, name, ticker in sorted(cards)}
+    broken = {
+        "stories without their item": wanted.keys() - issued.keys(),
+        "items that no story explains": issued.keys() - wanted.keys(),
+        "bad records without a dead letter": (refused | bad_items) - letters,
+        "items without a signal": issued.keys() - copies.keys(),
+        "signals without an item": copies.keys() - issued.keys(),
+        "copies that differ though the item was issued once": {
+            n for n in differing if issued[n] == 1
+        },
+        "cards without a row on ticker-signals": {card[1:] for card in cards} - rows,
+        "signals that Redis lacks or has otherwise": {
+            name
+            for name, each in copies.items()
+            if _hash(await context.cache.signal(name)) != each[0]
+        },
+        "tickers whose newest card Redis lacks": {
+            ticker for ticker, name in newest.items() if not await _has_card(context, ticker, name)
+        },
+    }
+    counts = {
+        **{f"news: {outcome}": count for outcome, count in sorted(outcomes.items())},
+        "items issued twice": sum(count > 1 for count in issued.values()),
+        "signals": len(copies),
+        "further copies": sum(len(each) - 1 for each in copies.values()),
+        "signals whose copies differ": len(differing),
+    }
+    waits = sorted((wanted[name], time) for name, time in times.items() if name in wanted)
+    problems = [f"{len(each)} {what}: {sorted(each)[:3]}" for what, each in broken.items() if each]
+    return counts, waits, problems
+
+
+def longest_stall(waits, outages=()):
+    """The longest that no signal came while a story waited, leaving out what meets an outage."""
+    by_signal = sorted(waits, key=lambda wait: wait[1])
+    gaps = [(max(before, sent), after) for (_, before), (sent, after) in pairwise(by_signal)]
+    clear = [(a, b) for a, b in gaps if not any(a < end and start < b for start, end in outages)]
+    return max(after - before for before, after in clear)
+
+
+async def _what_news_should_give(context):
+    """One undisturbed pass of ingest's rules. Filtered stories leave no other trace."""
+    table = await read_table(context.log, context.topics)
+    intake, outcomes, wanted, refused = Intake(table, load_model(None)), Counter(), {}, set()
+    async for record in scan_topic(context.log, context.topics.news):
+        try:
+            outcome = intake.admit(decode_news(record.value), record.time)
+        except BadRecordError:
+            outcomes["dead_letter"] += 1
+            refused.add((*record.partition, record.offset))
+            continue
+        outcomes["item" if isinstance(outcome, Item) else outcome.outcome] += 1
+        if isinstance(outcome, Item):
+            wanted[outcome.id] = record.timestamp_ms / 1000
+    return outcomes, wanted, refused
+
+
+async def _issued(context):
+    issued, bad = Counter(), set()
+    for topic in (context.topics.items, context.topics.results):
+        async for record in scan_topic(context.log, topic):
+            if record.key == b"poison":
+                bad.add((*record.partition, record.offset))
+            elif topic == context.topics.items:
+                issued[record.key.decode()] += 1
+    return issued, bad
+
+
+async def _signals(context):
+    copies, times, cards = defaultdict(list), {}, set()
+    async for record in scan_topic(context.log, context.topics.signals):
+        name = record.key.decode()
+        copies[name].append(_hash(record.value))
+        if name not in times:
+            times[name] = record.timestamp_ms / 1000
+            signal = json.loads(record.value)
+            # Without the Z, a whole second sorts before its fractions.
+            as_of = signal["as_of"].removesuffix("Z")
+            cards |= {(as_of, name, card["ticker"]) for card in signal["cards"]}
+    return copies, times, cards
+
+
+async def _has_card(context, ticker, signal_id):
+    signal, card = await context.cache.signal(signal_id), await context.cache.card(ticker)
+    return bool(signal and card) and json.loads(card) in json.loads(signal)["cards"]
+
+
+async def _documents(context, topic):
+    async for record in scan_topic(context.log, topic):
+        yield json.loads(record.value)
+
+
+def _hash(value):
+    return sha256(value or b"").digest()

@@ -1,0 +1,98 @@
+"""A run: start the cluster, keep news flowing, apply the faults, let it settle, and audit it."""
+
+import asyncio
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from newsjury.runtime.lag import lag_of, pipeline_consumers
+from newsjury.runtime.log import LogError, Outgoing, append
+from newsjury.runtime.snapshots import publish_facts
+from newsjury_cli.checks import check_stack, is_ready
+from newsjury_cli.connection import connected
+from newsjury_embedded.synthetic import generate_market, stories
+from tests.chaos.audit import audit
+from tests.chaos.cluster import running_cluster
+from tests.support.waiting import eventually
+
+SETTLE_SECONDS = 400
+
+
+class Fault(NamedTuple):
+    name: str
+    apply: object
+    """An async function of the cluster and the random numbers."""
+    in_background: bool = False
+
+
+class Outcome(NamedTuple):
+    counts: dict
+    waits: list
+    """For each signal, when its story was sent and when it came."""
+    spans: list
+    """Each fault's name, start and end."""
+    problems: list
+
+
+async def run_chaos(folder, kinds, plan, random, *, rate, spacing):
+    market = generate_market(datetime.now(UTC), seed=random.randrange(2**32))
+    with running_cluster(folder, kinds) as cluster:
+        settings, spans = cluster.settings, []
+
+        async def apply(fault):
+            start = time.time()
+            print(f"{datetime.now(UTC):%H:%M:%S} {fault.name}", flush=True)
+            await fault.apply(cluster, random)
+            spans.append((fault.name, start, time.time()))
+
+        async with asyncio.TaskGroup() as tasks:
+            keeper = tasks.create_task(cluster.keep_running())
+            await eventually(lambda: _is_ready(settings), SETTLE_SECONDS, every=2)
+            async with connected(settings) as context:
+                await publish_facts(context.log, context.topics, market.facts())
+            traffic = tasks.create_task(_send_news(settings, stories(market), rate))
+            async with asyncio.TaskGroup() as faults:
+                for fault in plan:
+                    await asyncio.sleep(spacing)
+                    task = faults.create_task(apply(fault))
+                    if not fault.in_background:
+                        await task
+            await asyncio.sleep(spacing)
+            traffic.cancel()
+            await eventually(lambda: _has_settled(settings), SETTLE_SECONDS, every=2)
+            async with connected(settings) as context:
+                counts, waits, problems = await audit(context)
+            keeper.cancel()
+        counts["restarts"] = sum(node.restarts for node in cluster.nodes)
+    return Outcome(counts, waits, spans, problems)
+
+
+async def _send_news(settings, news, rate):
+    """What the brokers did not take is no loss of the pipeline's, and is not sent again."""
+    while True:
+        with suppress(LogError, TimeoutError):
+            async with connected(settings) as context:
+                for story in news:
+                    sending = append(
+                        context.log, [Outgoing(context.topics.news, None, story.encode())]
+                    )
+                    await asyncio.gather(asyncio.wait_for(sending, 60), asyncio.sleep(1 / rate))
+        await asyncio.sleep(1)
+
+
+async def _is_ready(settings):
+    return is_ready(await check_stack(settings))
+
+
+async def _has_settled(settings):
+    """Every service is back, and nothing is left to do."""
+    with suppress(LogError):
+        async with connected(settings) as context:
+            log = context.log
+            if any([await lag_of(log, each) for each in pipeline_consumers(context)]):
+                return False
+            signals = await log.partitions(context.topics.signals)
+            is_cached = await context.cache.offsets(signals) == await log.ends(signals)
+            return is_cached and await _is_ready(settings)
+    return False

@@ -1,0 +1,34 @@
+from functools import partial
+from random import Random
+
+import pytest
+
+from tests.chaos import faults
+from tests.chaos.audit import longest_stall
+from tests.chaos.run import Fault, run_chaos
+
+CORE = ("ingest", "agents", "synthesizer")
+
+
+@pytest.mark.servers
+@pytest.mark.timeout(900)
+async def test_a_short_run_of_faults_breaks_no_promise(tmp_path):
+    on_services = faults.service_faults(CORE)
+    plan = [
+        Fault("an agent dead", partial(faults.lose_agent, 15), in_background=True),
+        *(Fault(name, on_services[name]) for name in ("SIGKILL synthesizer", "SIGKILL ingest")),
+        Fault("poison records", faults.poison),
+        Fault("a broker killed", faults.kill_broker),
+        *(Fault(name, on_services[name]) for name in ("SIGTERM agents", "SIGSTOP synthesizer")),
+        Fault("Redis flushed", faults.flush_redis),
+    ]
+    outcome = await run_chaos(tmp_path, CORE, plan, Random(1), rate=5, spacing=2)
+    assert outcome.problems == []
+    assert outcome.counts["signals"] > 10
+    assert outcome.counts["news: dead_letter"] >= 1
+
+
+def test_a_stall_is_time_without_signals_while_a_story_waits():
+    waits = [(0, 1), (2, 9), (3, 10), (100, 102)]
+    assert longest_stall(waits) == 7
+    assert longest_stall(waits, outages=[(4, 5)]) == 2
