@@ -43,8 +43,9 @@ THEMES: dict[SignalType, Theme] = {
     "policy_change": "macro",
     "macro_event": "macro",
     "geopolitical": "macro",
+    "legal": "risk",
+    "trading_halt": "risk",
 }
-"""Any other type is a matter of risk."""
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
@@ -100,7 +101,7 @@ def _assess(
     sheet = replies.news_sheet(item, link.ticker)
     sheet.note("tone", mention.tone, digits=2)
     own = [each for each in reading.happenings if link.ticker in each.tickers]
-    finding, theme = None, THEMES.get(kind_of(own[0].name).type if own else "routine_news", "risk")
+    finding, theme = None, THEMES.get(kind_of(own[0].name).type if own else "routine_news", "news")
     if own:
         sheet.note("event", phrasing.joined(map(phrasing.happened, own), " and ").en)
         finding = "In the news: {event}."

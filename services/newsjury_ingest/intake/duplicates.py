@@ -3,15 +3,9 @@
 from typing import NamedTuple
 
 from newsjury.events.item import Item
+from newsjury_ingest.intake.marks import headline_mark, marks_of, text_mark, version_of
 from newsjury_ingest.intake.memory import DAY, HORIZON, StoryMemory
-from newsjury_ingest.intake.trace import (
-    NO_COMPANY,
-    Trace,
-    headline_mark,
-    marks_of,
-    text_mark,
-    version_of,
-)
+from newsjury_ingest.intake.trace import NO_COMPANY, Trace
 
 REPEAT_WINDOW = DAY
 MOST_VERSIONS = 50

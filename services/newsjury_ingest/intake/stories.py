@@ -1,6 +1,6 @@
 """Which story an item belongs to, and whether it adds anything to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from newsjury.reading.catalogue import PUBLIC_TYPES
@@ -27,7 +27,7 @@ REPEATABLE = word_set(
     "partnership investment"
 )
 """These can happen twice in a week, so two reports must also share some words beyond the name."""
-WORTH_TELLING = 0.5
+WORTH_TELLING = 0.6
 """Below this impact, what a headline mentions in second place adds nothing to a story."""
 STRONGER_BY = 0.1
 """A claim that is this much stronger than the story's earlier ones adds to it."""
@@ -42,17 +42,26 @@ class Place(NamedTuple):
 
 
 def place(memory: StoryMemory, new: Trace, revises: Trace | None = None) -> Place:
+    related: dict[str, Trace] = {}
     for earlier in [revises] if revises else _related(memory, new):
-        told = memory.latest(told_key(earlier.story_id), new.time - HORIZON, new.time, TELLINGS)
-        claims = [claim for trace in (earlier, *told) for claim in trace.claims]
-        contradicts = _contradicts(new.claims, claims)
+        related.setdefault(earlier.story_id, earlier)
+    told = {story_id: _told(memory, earlier, new.time) for story_id, earlier in related.items()}
+    # What any related story has told is no news, whichever story this item joins.
+    adds = _adds(new, {claim for claims in told.values() for claim in claims})
+    for story_id, earlier in related.items():
+        contradicts = _contradicts(new.claims, told[story_id])
         if contradicts and not revises:
             continue
-        if contradicts or _adds(new, claims) or (revises and _corrects(new, earlier)):
-            return Place(earlier.story_id, ADDITION_NOVELTY)
+        if contradicts or adds or (revises and _corrects(new, earlier)):
+            return Place(story_id, ADDITION_NOVELTY)
         novelty = round(COPY_NOVELTY * (1 - _similarity(new, earlier) / 2), 4)
-        return Place(earlier.story_id, novelty, is_copy=True)
+        return Place(story_id, novelty, is_copy=True)
     return Place(new.id)
+
+
+def _told(memory: StoryMemory, earlier: Trace, now: float) -> set[Claim]:
+    tellings = memory.latest(told_key(earlier.story_id), now - HORIZON, now, TELLINGS)
+    return {claim for trace in (earlier, *tellings) for claim in trace.claims}
 
 
 def _related(memory: StoryMemory, new: Trace) -> Iterator[Trace]:
@@ -106,7 +115,7 @@ def _other_region(new: Trace, earlier: Trace) -> bool:
     return bool(new.region and earlier.region and new.region != earlier.region)
 
 
-def _contradicts(new: Sequence[Claim], told: Sequence[Claim]) -> bool:
+def _contradicts(new: Sequence[Claim], told: Collection[Claim]) -> bool:
     """The opposite fact is never a copy. A story that is itself mixed has told both sides."""
     for claim in new:
         signs = {old.sign for old in told if old[:3] == claim[:3]}
@@ -116,7 +125,7 @@ def _contradicts(new: Sequence[Claim], told: Sequence[Claim]) -> bool:
     return False
 
 
-def _adds(new: Trace, told: Sequence[Claim]) -> bool:
+def _adds(new: Trace, told: Collection[Claim]) -> bool:
     """A policy that a company's headline names in second place is context, not news."""
     lead = max((claim.impact for claim in new.claims), default=0.0)
     return any(

@@ -19,6 +19,7 @@ from newsjury.reading.effects import exposed, named, neighbours
 from newsjury.reading.headline import shortened
 from newsjury.reading.impact import NAME_CHARS
 from newsjury_ingest.intake.memory import HORIZON, StoryMemory, coverage_key
+from newsjury_ingest.intake.trace import covering
 
 STRONGEST_COVERED, LATEST_COVERED = 4, 6
 """A coverage digest holds the week's strongest stories and its latest."""
@@ -106,7 +107,7 @@ def _coverage(memory: StoryMemory, ticker: str, now: float) -> tuple[CoveredStor
     latest = memory.latest(coverage_key(ticker), now - HORIZON, now, LATEST_COVERED)
     traces = {trace.id: trace for trace in (*islice(direct, STRONGEST_COVERED), *latest)}
     ordered = sorted(traces.values(), key=lambda trace: (trace.time, trace.id))
-    return tuple(trace.covering(ticker) for trace in ordered)
+    return tuple(covering(trace, ticker) for trace in ordered)
 
 
 def _unpriced(
@@ -116,4 +117,4 @@ def _unpriced(
     close = last_bar.timestamp() if last_bar else -math.inf
     arrived = memory.strongest(ticker, max(now - HORIZON, close), now, STRONGEST_COVERED)
     strongest = next((trace for trace in arrived if trace.version >= close), None)
-    return strongest.covering(ticker) if strongest else None
+    return covering(strongest, ticker) if strongest else None

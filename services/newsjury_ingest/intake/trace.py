@@ -1,19 +1,19 @@
 """What story memory keeps of an item. All of it is derived from the item alone."""
 
 import datetime as dt
-import re
 import sys
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import parse_qsl, urlsplit
 
-from newsjury.events.base import LinkType, digest
+from newsjury.events.base import LinkType
 from newsjury.events.item import CoveredStory, Item
 from newsjury.events.reading import Reading
 from newsjury.reading.catalogue import authorities, kind_of
-from newsjury.reading.headline import bare, normalised, shortened
+from newsjury.reading.headline import bare, shortened
 from newsjury.reading.phrases import word_set
 from newsjury.reading.words import words_of
+from newsjury_ingest.intake.marks import headline_mark, marks_of, text_mark, version_of
 
 NO_COMPANY = ""
 """Stands in for a ticker in stories about the economy at large."""
@@ -21,12 +21,6 @@ LEAST_KEPT_EFFECT = 0.35
 """A weaker effect on a company that the story does not name is not worth its memory."""
 HEADLINE_CHARS, URL_CHARS, SOURCE_CHARS = 160, 300, 60
 
-_TRACKING = re.compile(
-    r"utm_\w*|mc_\w+|guce_\w+|fbclid|gclid|msclkid|yptr|ncid|cmpid|ref|ref_src|src|mod|cid|ocid"
-    r"|guccounter|soc_\w+|smid|taid|\.?tsrc|amp|outputtype|feedtype|feedname|__source",
-    re.IGNORECASE,
-)
-_HOST_PREFIX = re.compile(r"^(?:www|m|amp|mobile)\.")
 _STANCES = {"rise": "UP RAISE BEAT STRONG", "fall": "DOWN CUT MISS WEAK", "not": "not no deny+"}
 
 
@@ -49,7 +43,7 @@ class Effect(NamedTuple):
     link_type: LinkType
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Trace:
     id: str
     story_id: str
@@ -77,19 +71,22 @@ class Trace:
     url: str | None
     confidence: float
 
-    def covering(self, ticker: str) -> CoveredStory:
-        effect = next(each for each in self.effects if each.ticker == ticker)
-        return CoveredStory(
-            story_id=self.story_id,
-            as_of=self.as_of,
-            headline=self.headline,
-            source=self.source,
-            url=self.url,
-            tone=effect.direction,
-            confidence=self.confidence,
-            impact=effect.impact,
-            link_type=effect.link_type,
-        )
+
+@lru_cache(maxsize=4_096)
+def covering(trace: Trace, ticker: str) -> CoveredStory:
+    """Cached, because one story is stamped on every later item about the ticker."""
+    effect = next(each for each in trace.effects if each.ticker == ticker)
+    return CoveredStory(
+        story_id=trace.story_id,
+        as_of=trace.as_of,
+        headline=trace.headline,
+        source=trace.source,
+        url=trace.url,
+        tone=effect.direction,
+        confidence=trace.confidence,
+        impact=effect.impact,
+        link_type=effect.link_type,
+    )
 
 
 def trace_of(item: Item, reading: Reading) -> Trace:
@@ -123,44 +120,6 @@ def trace_of(item: Item, reading: Reading) -> Trace:
         url=item.url if len(item.url or "") <= URL_CHARS else None,
         confidence=reading.confidence,
     )
-
-
-def marks_of(item: Item) -> tuple[str, ...]:
-    """A source's ids are its own: two sources may both count from 1."""
-    url = canonical_url(item.url or "")
-    by_id = item.source_id and digest("id", (item.source or "").casefold(), item.source_id)
-    return tuple(mark for mark in (by_id, url and digest("url", url)) if mark)
-
-
-def headline_mark(item: Item) -> str:
-    return digest("headline", normalised(item.headline, item.source))
-
-
-def text_mark(item: Item) -> str:
-    return digest(item.headline, item.body)
-
-
-def version_of(item: Item) -> float:
-    return (item.updated_at or item.published_at or item.as_of).timestamp()
-
-
-def canonical_url(url: str) -> str | None:
-    """Without scheme, tracking parameters or fragment. None for a site's front page."""
-    try:
-        parts = urlsplit(url.strip())
-    except ValueError:
-        return url
-    path = parts.path.rstrip("/").removesuffix("/amp")
-    query = sorted(
-        f"{name}={value}"
-        for name, value in parse_qsl(parts.query, keep_blank_values=True)
-        if not _TRACKING.fullmatch(name)
-    )
-    # Single-page sites address their articles by fragment.
-    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
-    if not (path or query or route):
-        return None
-    return f"{_HOST_PREFIX.sub('', parts.netloc.lower())}{path}?{'&'.join(query)}#{route}"
 
 
 def _claims(reading: Reading) -> tuple[Claim, ...]:

@@ -67,7 +67,7 @@ _PERCENTAGES = (
 )
 _SUMS = (
     ("price_target", r"\b(?:target|pt)\b(?:(?! from )[^;$]){0,30}$", r"(?:price )?target"),
-    ("estimate", r"\b(?:consensus|est\.?|expected|(?:estimates?|consensus) of) $", r"est|expect|cons"),
+    ("estimate", r"\b(?:consensus|est\.?|expected|(?:estimate|consensus) of) $", r"est|exp|cons"),
     ("surprise", r"\b(?:beats?|miss|misses|missed)(?: \w+)? by $", None),
     ("eps", r"\beps(?: \w+){0,3} $", r"eps"),
     ("dividend", r"\bdividend\b[^,;$]{0,20}$", r"(?:\w+ )?dividend"),
@@ -88,7 +88,7 @@ _NO_SIZE = ("market_value", "revenue", "guidance", "estimate")
 _PER_SHARE_BELOW = 1_000
 _CONTEXT = 70
 _NOT_A_SHARE_PRICE = re.compile(
-    r"\b(?:prices|yen|dollar|euro|lira|peso|rupee|yuan|pound|oil|gold|rate|orders|deliveries|exports|\w+ies) "
+    r"\b(?:prices|yen|dollar|euro|lira|peso|rupee|yuan|pound|oil|gold|rate|orders|exports|\w+ies) "
 )
 
 _Rules = tuple[tuple[str, str | None, str | None], ...]

@@ -15,6 +15,8 @@ of the market's day ("Futures slip after hot inflation data")."""
 
 BACKDROP, BACKDROP_FROM = 0.7, 8
 """The weight of a macro event that comes in a later clause, or this late among the words."""
+POLICY_BACKDROP_FROM = 12
+"""A policy is often first told through its victim: "A falls as the US curbs exports"."""
 
 _BREAKS = frozenset(":;.,")
 
@@ -57,8 +59,10 @@ def _is_foreseen(sighting: Sighting) -> bool:
 
 def _is_a_backdrop(sighting: Sighting, tokens: Sequence[str]) -> bool:
     before = tokens[: sighting.match.start]
+    if sighting.kind.type == "policy_change":
+        return len(before) >= POLICY_BACKDROP_FROM
     is_late = len(before) >= BACKDROP_FROM or not word_set("CAUSE").isdisjoint(before)
-    return is_late and sighting.kind.type in ("macro_event", "geopolitical")
+    return is_late and sighting.kind.is_public
 
 
 def _is_afterthought(cue: Match[Genre], first: Sighting, tokens: Sequence[str]) -> bool:

@@ -23,6 +23,8 @@ SHARP_MOVE, SHARP_MOVE_BONUS = 10, 0.12
 MAJOR = 0.8
 UNKNOWN_PARTY = 0.38
 """For what befalls a company or person that is not in the directory."""
+NO_AUTHORITY = 0.8
+"""For a policy that the headline puts down to nobody."""
 PRESUMED_PARTY = 0.8
 """For a company that only a tag or the body suggests. Providers tag generously."""
 
@@ -53,6 +55,8 @@ def _weigh(
         impact = min(MAJOR, impact + SHARP_MOVE_BONUS)
     if authority and kind.is_public and kind.type != "geopolitical" and not sighting.tickers:
         impact *= authorities()[authority].reach
+    if kind.type == "policy_change" and not authority:
+        impact *= NO_AUTHORITY
     if not (kind.is_public or sighting.tickers):
         impact *= UNKNOWN_PARTY
     elif sighting.is_presumed and not kind.is_public:

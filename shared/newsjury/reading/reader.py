@@ -11,6 +11,7 @@ from newsjury.reading.impact import gist_of, mention_of
 from newsjury.reading.linking import link
 from newsjury.reading.model import TextModel, Tone
 from newsjury.reading.official import Issuer
+from newsjury.reading.plain_sense import WHOLE_TEXT, settled
 from newsjury.reading.text import plain_text
 from newsjury.reading.wording import BODY_CHARS, Wording, examine
 from newsjury.reading.words import Span
@@ -66,7 +67,10 @@ def interpret(model: TextModel, wording: Wording, target: Span | None = None) ->
     def toward(span: Span | None) -> Tone:
         if wording.flags:
             return UNREAD
-        return tones[span] if span else model_says.tone
+        if not span:
+            return settled(model_says.tone, wording.leans.get(WHOLE_TEXT, 0))
+        named = (wording.leans.get(each.ticker, 0) for each in wording.links if each.span == span)
+        return settled(tones[span], next(named, 0))
 
     gist, tone = gist_of(wording, model_says), toward(target)
     return Reading(

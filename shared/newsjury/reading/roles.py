@@ -47,7 +47,9 @@ def befallen(cast: Cast, match: Match[str], role: str) -> tuple[str, ...]:
     if role == "any":
         positions = _in_clause(cast, match) or list(cast.at)
     elif role == "object":
-        positions = _objects(cast, match) or _subjects(cast, match) or _topic(cast, match)
+        positions = _objects(cast, match)
+        if not (positions or _is_the_actor(cast, match)):
+            positions = _subjects(cast, match) or _topic(cast, match)
     else:
         positions = _subjects(cast, match)
     tokens = cast.words.tokens
@@ -74,6 +76,11 @@ def an_analyst_acts(cast: Cast, match: Match[str]) -> bool:
     opens = is_analyst(1) and word_set("CAUSE").isdisjoint(tokens[: match.start])
     follows = tokens[match.end] in ("at", "by") and is_analyst(match.end + 1)
     return opens or follows or is_analyst(next(parties, 0))
+
+
+def _is_the_actor(cast: Cast, match: Match[str]) -> bool:
+    """In "A sues a supplier", the suit does not befall A."""
+    return match.start - 1 in cast.at and cast.words.tokens[match.start] in word_set("PURSUES")
 
 
 def _is_staff(tokens: Sequence[str], position: int) -> bool:
@@ -127,10 +134,12 @@ def _in_clause(cast: Cast, match: Match[str]) -> list[int]:
 
 
 def _listed_with(cast: Cast, position: int, step: int) -> list[int]:
-    listed = [position]
-    while cast.words.tokens[position + step] in _LIST_WORDS and position + 2 * step in cast.at:
-        position += 2 * step
-        listed.append(position)
+    """The companies of "A, B, and C", walking from one of them in one direction."""
+    listed, at = [position], position + step
+    while cast.words.tokens[at] in _LIST_WORDS or (at in cast.at and at - step not in cast.at):
+        if at in cast.at:
+            listed.append(at)
+        at += step
     return listed
 
 

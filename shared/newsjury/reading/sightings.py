@@ -78,8 +78,11 @@ def _applies(
 
 
 def _displaces(other: Match[str], match: Match[str], tokens: Sequence[str]) -> bool:
-    """Of results and outlook that end in the same word, only one is usually meant."""
+    """Where results and outlook are read from the same words, only one is usually meant."""
     types = kinds()[other.key].type, kinds()[match.key].type
+    is_foretold = tokens[other.start + 1] in word_set("GUIDES") and match.start < other.end
+    if types == ("guidance", "earnings") and is_foretold and other.start < match.start:
+        return True  # "A sees revenue of 5 against 4 expected" is no result.
     if other.end != match.end:
         return False
     if types == ("guidance", "earnings") and tokens[other.start] in word_set("OUTLOOK GUIDES"):

@@ -1,8 +1,9 @@
 """All that can be told from a text's wording alone, before the model reads it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from newsjury.events.base import SignalType
@@ -16,6 +17,7 @@ from newsjury.reading.language import is_english
 from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
 from newsjury.reading.official import Issuer
 from newsjury.reading.phrases import Match, PhraseBook, word_set
+from newsjury.reading.plain_sense import leanings
 from newsjury.reading.roles import Cast, cast_of
 from newsjury.reading.sightings import Sighting, sightings
 from newsjury.reading.stance import stance_of
@@ -42,6 +44,8 @@ class Wording(NamedTuple):
     figures: tuple[Figure, ...] = ()
     authority: str | None = None
     trades: tuple[str, ...] = ()
+    leans: Mapping[str, int] = MappingProxyType({})
+    """By ticker, whether the plain facts are good or bad."""
     stance: float | None = None
     has_macro_word: bool = False
 
@@ -99,6 +103,7 @@ def _with_happenings(wording: Wording, cast: Cast, body: str, issuer: Issuer | N
         figures=figures,
         authority=authority,
         trades=tuple(dict.fromkeys(match.key for match in goods)),
+        leans=leanings(cast, reported),
         stance=stance_of(f"{cast.text}. {body}", happenings) if by_a_bank else None,
         has_macro_word=not word_set("MACRO").isdisjoint(tokens),
     )

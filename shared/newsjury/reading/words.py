@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     r"|(?P<number>\d+(?:[.,]\d+)*(?i:bn|bln|mn|mln|[kmbt])?\b)"
     r"|(?P<negation>\b(?i:[a-z]{2,6}n['’]t|cannot)\b)"
     r"|(?P<skipped>['’][sS]\b|\((?:[A-Za-z]{2,12}: ?)?[A-Z][A-Z.]{0,6}\)"
-    r"|\b(?:Inc|Corp|Ltd|Co|N\.V|[Vv]s|No|Mr|Ms|Dr|St|Jr)\.|\b(?:Inc|Corp|Ltd)\b)"
+    r"|\b(?:Inc|Corp|Ltd|Co|N\.V|[Vv]s|No|Mr|Ms|Dr|St|Jr|[Aa]dj)\.|\b(?:Inc|Corp|Ltd)\b)"
     r"|(?P<dash>\s[-–]+\s|[—|])"
     r"|(?P<stop>(?<=[a-z\d]{2})\.(?=\s+[A-Z]))"
     r"|[^\W_]+|[:;,?%]"

@@ -39,15 +39,16 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     loudest = heard[ticker]
     is_news = loudest.surges or loudest.diverges
     is_the_story = reading.signal_type == "social_buzz"
+    outranks = is_news and (is_the_story or not reading.is_event)
     return replies.reply(
         AGENT_ID,
         item,
         "social_buzz",
         phrasing.summarised(item, _told(ticker, loudest)),
         " ".join(f"{_told(*each).en}." for each in heard.items()),
-        impact=_impact(loudest) if is_news else min(USUAL_IMPACT, reading.impact / 2),
+        impact=_impact(loudest) if outranks else min(_impact(loudest), reading.impact / 2),
         confidence=_confidence(loudest),
-        relevance=1 if is_the_story and is_news else BACKDROP_RELEVANCE * is_news,
+        relevance=1 if is_the_story and is_news else BACKDROP_RELEVANCE * outranks,
         # Links are averaged over agents, so a link of its own would water down real news.
         links=[link for link in named(reading) if is_the_story and link.ticker in heard],
         assessments=(_assess(*each) for each in heard.items()),

@@ -1,0 +1,53 @@
+"""The hashes by which an item is recognised when it comes again."""
+
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+from newsjury.events.base import digest
+from newsjury.events.item import Item
+from newsjury.reading.headline import normalised
+
+_TRACKING = re.compile(
+    r"utm_\w*|mc_\w+|guce_\w+|fbclid|gclid|msclkid|yptr|ncid|cmpid|ref|ref_src|src|mod|cid|ocid"
+    r"|guccounter|soc_\w+|smid|taid|\.?tsrc|amp|outputtype|feedtype|feedname|__source",
+    re.IGNORECASE,
+)
+_HOST_PREFIX = re.compile(r"^(?:www|m|amp|mobile)\.")
+
+
+def marks_of(item: Item) -> tuple[str, ...]:
+    """A source's ids are its own: two sources may both count from 1."""
+    url = canonical_url(item.url or "")
+    by_id = item.source_id and digest("id", (item.source or "").casefold(), item.source_id)
+    return tuple(mark for mark in (by_id, url and digest("url", url)) if mark)
+
+
+def headline_mark(item: Item) -> str:
+    return digest("headline", normalised(item.headline, item.source))
+
+
+def text_mark(item: Item) -> str:
+    return digest(item.headline, item.body)
+
+
+def version_of(item: Item) -> float:
+    return (item.updated_at or item.published_at or item.as_of).timestamp()
+
+
+def canonical_url(url: str) -> str | None:
+    """Without scheme, tracking parameters or fragment. None for a site's front page."""
+    try:
+        parts = urlsplit(url.strip())
+    except ValueError:
+        return url
+    path = parts.path.rstrip("/").removesuffix("/amp")
+    query = sorted(
+        f"{name}={value}"
+        for name, value in parse_qsl(parts.query, keep_blank_values=True)
+        if not _TRACKING.fullmatch(name)
+    )
+    # Single-page sites address their articles by fragment.
+    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
+    if not (path or query or route):
+        return None
+    return f"{_HOST_PREFIX.sub('', parts.netloc.lower())}{path}?{'&'.join(query)}#{route}"
