@@ -1,0 +1,55 @@
+"""Which tickers to review."""
+
+from collections.abc import Sequence
+
+from newsjury.errors import UserError
+from newsjury.events.facts.base import END_OF_TIME
+from newsjury.events.facts.company import FiscalYear, Quarter, Ratios
+from newsjury.events.facts.control import Watch
+from newsjury.events.facts.prices import Bar
+from newsjury.events.facts.reference import Company
+from newsjury.market.directory import Directory, directory
+from newsjury.market.directory_sectors import SECTORS, gics_sector
+from newsjury.market.exchanges import is_index
+from newsjury.market.watchlist import watchlist
+from newsjury_cli.reviewing.juries import Jury
+
+RATABLE = (Bar, Quarter, FiscalYear, Ratios)
+"""A stock with none of these facts gets no rating."""
+
+
+def chosen_tickers(jury: Jury, named: Sequence[str], sector: str | None) -> list[str]:
+    """Those named and the sector's stocks with data. Else the watchlist, or all with data."""
+    view = jury.table(Company, Watch).view(END_OF_TIME)
+    companies = directory(view)
+    if sector is None and not named and (watched := watchlist(view)):
+        return sorted(watched)
+    local = {ticker: companies.resolve(ticker) for ticker in named}
+    if sector is None and named and all(ticker == local[ticker] for ticker in named):
+        return list(named)
+    loaded = _loaded(jury)
+    tickers = [ticker if ticker in loaded else local[ticker] for ticker in named]
+    if sector is not None:
+        tickers += _members(companies, sector, loaded)
+    elif not named:
+        tickers = loaded
+    if not tickers:
+        raise UserError("no stock has prices or statements; load some, or give --data PATH")
+    return list(dict.fromkeys(tickers))
+
+
+def _loaded(jury: Jury) -> list[str]:
+    view = jury.table(*RATABLE).view(END_OF_TIME)
+    subjects = {ticker for fact_type in RATABLE for ticker in view.subjects(fact_type)}
+    return sorted(ticker for ticker in subjects if not is_index(ticker))
+
+
+def _members(companies: Directory, name: str, loaded: Sequence[str]) -> list[str]:
+    """A sector's own name wins; else an industry does, so Semiconductors is not all technology."""
+    industry = () if name.title() in SECTORS else companies.in_industry(name)
+    members = set(industry or companies.in_sector(name))
+    if not members and not gics_sector(name):
+        raise UserError(f"there is no sector or industry {name!r}; sectors: {', '.join(SECTORS)}")
+    if found := [ticker for ticker in loaded if companies.main_ticker(ticker) in members]:
+        return found
+    raise UserError(f"no stock in {name} has prices or statements; load some, or a list of sectors")

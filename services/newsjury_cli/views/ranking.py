@@ -1,0 +1,94 @@
+"""Several companies' reviews, best first, and the sectors that brokers are moving between."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from newsjury.events.base import DISCLAIMER
+from newsjury.events.card import Card
+from newsjury.governance.verdict.order_size import order_for
+from newsjury.governance.wording import listed, price_text
+from newsjury_agents.snapshot.broker_books import billions
+from newsjury_agents.snapshot.broker_intel import SectorFlows
+from newsjury_cli.views.card_parts import call
+from newsjury_cli.views.plain_table import plain_table
+from newsjury_cli.views.text import safe
+
+ACTIONS = ("BUY", "HOLD", "AVOID")
+HEADINGS = ("Ticker", "Action", "Score", "Trade", "Investment", "Momentum", "Close")
+
+
+def ranking(
+    cards: Sequence[Card], capital: float | None = None, flows: SectorFlows | None = None
+) -> RenderableType:
+    """By action, then by the verdict's score."""
+    ranked = sorted(cards, key=_rank)
+    headings = (*HEADINGS, "Size", *(["Shares"] if capital else []))
+    table = plain_table(headings, (_row(card, capital) for card in ranked))
+    for column in table.columns:
+        if column.header in ("Score", "Close", "Size", "Shares"):
+            column.justify = "right"
+    notes = [*_held(ranked), *_currencies(ranked, capital)]
+    rotation = [Text(), *_rotation(flows)] if flows else []
+    return Group(table, *([Text()] if notes else []), *notes, *rotation, Text(DISCLAIMER, "dim"))
+
+
+def _rank(card: Card) -> tuple[int, float, str]:
+    if card.verdict is None:
+        return len(ACTIONS), 0, card.ticker
+    return ACTIONS.index(card.verdict.action), -card.verdict.score, card.ticker
+
+
+def _row(card: Card, capital: float | None) -> Sequence[object]:
+    verdict, trade = card.verdict, card.trade_score
+    if not (verdict and trade and card.investment and card.momentum):
+        return card.ticker, Text("no data", "dim")
+    order = order_for(card, capital) if capital else None
+    return (
+        safe(card.ticker, "bold"),
+        Text.assemble(call(verdict.action), (f" {verdict.conviction}/5", "dim")),
+        f"{verdict.score:+.2f}",
+        f"{trade.score} {trade.grade}",
+        call(card.investment.rating),
+        call(card.momentum.rating),
+        price_text(card.prices.close) if card.prices else None,
+        f"{verdict.size_pct:.2f}%" if verdict.action == "BUY" else None,
+        *([f"{order.shares:,}"] if order else []),
+    )
+
+
+def _held(cards: Sequence[Card]) -> Iterator[Text]:
+    for card in cards:
+        if card.verdict and card.verdict.held_by:
+            yield safe(f"{card.ticker} is held back: {'; '.join(card.verdict.held_by.values())}.")
+
+
+def _currencies(cards: Sequence[Card], capital: float | None) -> Iterator[Text]:
+    orders = filter(None, (order_for(card, capital) for card in cards)) if capital else ()
+    if len(currencies := sorted({order.currency for order in orders if order.currency})) > 1:
+        text = f"The capital is read in each stock's own currency, here {listed(currencies)}."
+        yield safe(text, "yellow")
+
+
+def _rotation(flows: SectorFlows) -> Iterator[RenderableType]:
+    title = "No sector rotation."
+    if rotation := flows.rotation:
+        title = (
+            f"Sector rotation: out of {rotation.out_of.sector} and into {rotation.into.sector}, "
+            f"a swing of Rp {billions(rotation.net_change):,} billion."
+        )
+    yield safe(title, "bold")
+    rows = (
+        (
+            each.sector,
+            f"{billions(each.net):+,}",
+            None if each.previous_net is None else f"{billions(each.previous_net):+,}",
+        )
+        for each in flows.exposures.values()
+    )
+    headings = ("Brokers' net buying, Rp billion", f"{flows.days} days to {flows.until}", "Before")
+    table = plain_table(headings, rows)
+    for column in table.columns[1:]:
+        column.justify = "right"
+    yield table
