@@ -6,6 +6,7 @@ import sys
 import typer
 
 from newsjury_cli.commands import (
+    analyze,
     backtest,
     cache,
     dead_letters,
@@ -37,6 +38,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     replay.replay,
+    analyze.analyze,
     backtest.backtest,
     read.read,
     synthesize.synthesize,

@@ -13,7 +13,8 @@ from typing import Any
 
 import faust
 from faust.transport.utils import DefaultSchedulingStrategy
-from faust.types import TP, AppT, CredentialsT, Message, StreamT
+from faust.types import TP, AppT, Message, StreamT
+from faust.types.auth import CredentialsT
 
 from newsjury.runtime.context import Context, together
 from newsjury.runtime.kafka.consumers import close, to_records
