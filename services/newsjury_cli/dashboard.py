@@ -43,8 +43,26 @@ def serve_replay(
 ) -> None:
     """`signals` is read only once the port is ours, so a busy one wastes no long replay."""
     with _listen(settings, port) as listener, suppress(KeyboardInterrupt):
-        newest = deque(signals, maxlen=settings.cache_max_signals)
+        newest = _newest(signals, settings)
         asyncio.run(_stay(showing(settings, listener, facts, newest), url_of(listener), browser))
+
+
+def _newest(signals: Iterable[bytes], settings: Settings) -> deque[bytes]:
+    """As many as the cache will hold."""
+    kept: deque[bytes] = deque()
+    size = left_out = 0
+    for value in signals:
+        kept.append(value)
+        size += len(value)
+        while len(kept) > settings.cache_max_signals or size > settings.cache_max_bytes:
+            size -= len(kept.popleft())
+            left_out += 1
+    if left_out:
+        say(
+            f"The dashboard shows the newest {len(kept):,} and leaves out {left_out:,}: narrow "
+            "the replay, or raise NEWSJURY_CACHE_MAX_SIGNALS and NEWSJURY_CACHE_MAX_MEGABYTES."
+        )
+    return kept
 
 
 def _listen(settings: Settings, port: int | None) -> socket.socket:

@@ -10,11 +10,10 @@ from newsjury.runtime.context import Context
 from newsjury.runtime.log import Outgoing, append
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.api import ApiSettings
-from newsjury_embedded.demo_script import script
+from newsjury_embedded.demo_script import PAST_STORIES, script
 from newsjury_embedded.serving import serving
 from newsjury_embedded.synthetic import Market, dated_news, generate_market
 
-PAST_STORIES = 40
 PAST_SECONDS = 0.4
 PAST = timedelta(days=90)
 QUIET = timedelta(days=8)

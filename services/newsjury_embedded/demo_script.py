@@ -1,6 +1,7 @@
 """The demo's news. It only chooses whom to write about: every outcome is the pipeline's own."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from newsjury.events.news import NewsItem
@@ -9,6 +10,8 @@ from newsjury_embedded.synthetic.headlines import OUTLETS
 
 OPENING_SECONDS = 3.0
 LATER_SECONDS = 6.0
+PAST_STORIES = 40
+"""This many of the market's stories are told as its past, and so not again."""
 
 
 class Cue(NamedTuple):
@@ -23,7 +26,7 @@ def script(market: Market) -> Iterator[Cue]:
         source = OUTLETS[number % len(OUTLETS)]
         news = NewsItem(headline=headline, source=source, metadata={"synthetic": True})
         yield Cue(news, OPENING_SECONDS)
-    yield from (Cue(news, LATER_SECONDS) for news in stories(market))
+    yield from (Cue(news, LATER_SECONDS) for news in islice(stories(market), PAST_STORIES, None))
 
 
 def _opening(companies: tuple[InventedCompany, ...]) -> list[str]:

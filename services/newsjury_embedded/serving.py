@@ -4,16 +4,19 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager
+from itertools import islice
 from typing import Any
 
 from newsjury.events.facts.base import Fact
-from newsjury.runtime.context import Context
+from newsjury.runtime.context import POLL_SECONDS, Context
 from newsjury.runtime.log import Outgoing, append
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_api.backend import Mode
 from newsjury_api.service import serve_on
 from newsjury_embedded.stack import embedded_stack
+
+BATCH = 10
 
 Loop = Callable[[Context], Coroutine[Any, Any, None]]
 """Runs beside the services, and returns soon after `context.stop` is set."""
@@ -42,6 +45,11 @@ async def showing(
 ) -> AsyncIterator[Context]:
     """Serves signals that a replay has decided, with the facts behind them."""
     async with serving(settings, listener, "replay", facts) as context:
-        topic = context.topics.signals
-        await append(context.log, (Outgoing(topic, None, value) for value in signals))
+        log, cache, topic = context.log, context.cache, context.topics.signals
+        partitions, remaining = await log.partitions(topic), iter(signals)
+        # The log in memory keeps little, so nothing may run ahead of the cache writer.
+        while batch := list(islice(remaining, BATCH)):
+            await append(log, (Outgoing(topic, None, value) for value in batch))
+            while await cache.offsets(partitions) != await log.ends(partitions):
+                await cache.wait(await cache.last_event_id(), POLL_SECONDS)
         yield context

@@ -94,11 +94,12 @@ async def test_every_page_fits_a_phone_and_asks_no_other_host(page, api):
         signal_of(item=item_about().model_copy(update={"headline": "W" * 300}), **BULLISH),
     )
     await api.http.put("/v1/watchlist", json={"tickers": ["ACME"]})
-    too_wide = "[...document.querySelectorAll('html, main, .list, .detail')].filter(node => node.scrollWidth > node.clientWidth).length"
+    too_wide = "nodes => nodes.filter(node => node.scrollWidth > node.clientWidth).length"
+    frames = page.locator("html, main, .list, .detail")
     for address, content in {**PAGES, "#/?story=item": ".agent"}.items():
         await page.goto(f"{api.url}/{address}")
         await expect(page.locator(content).first).to_be_visible()
-        assert (address, await page.evaluate(too_wide)) == (address, 0)
+        assert (address, await frames.evaluate_all(too_wide)) == (address, 0)
     await page.get_by_role("link", name="All stories").click()
     await expect(page.locator(".story")).to_be_visible()
     assert [url for url in asked if not url.startswith(api.url)] == []

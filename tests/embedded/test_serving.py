@@ -10,7 +10,8 @@ from tests.support.waiting import PATIENCE_SECONDS, eventually
 
 
 async def test_a_replays_signals_and_prices_are_served_and_labelled_as_a_replay():
-    settings, signals = Settings(api_port=0), [story(1).encode(), story(2).encode()]
+    settings, padding = Settings(api_port=0), {"padding": "x" * 800_000}
+    signals = [story(n, metadata=padding).encode() for n in range(60)]  # More than the log keeps.
     bar = Bar(subject="ACME", source="acme.csv", known_at=AS_OF, date=AS_OF.date(), close=5)
     with listen(settings) as listener:
         client = {"base_url": url_of(listener), "trust_env": False, "timeout": PATIENCE_SECONDS}
@@ -18,8 +19,8 @@ async def test_a_replays_signals_and_prices_are_served_and_labelled_as_a_replay(
             showing(settings, listener, [bar], signals) as context,
             httpx.AsyncClient(**client) as http,
         ):
-            await eventually(lambda: context.cache.signal("s2"))
             await eventually(lambda: context.cache.document("bars:ACME"))
-            assert [(await http.get(f"/v1/signals/s{n}")).content for n in (1, 2)] == signals
+            assert len(await context.cache.listing(None, 100)) == len(signals)
+            assert (await http.get("/v1/signals/s0")).content == signals[0]
             assert (await http.get("/v1/tickers/ACME/bars")).json()["source"] == "acme.csv"
             assert '<p id="banner">Replay of your files' in (await http.get("/")).text

@@ -29,8 +29,7 @@ class MemoryCache:
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        max_bytes = settings.cache_max_megabytes * 10**6
-        return cls(settings.cache_max_signals, max_bytes, settings.cache_max_tickers)
+        return cls(settings.cache_max_signals, settings.cache_max_bytes, settings.cache_max_tickers)
 
     async def offsets(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
         return {partition: self._offsets.get(partition, 0) for partition in partitions}

@@ -16,6 +16,7 @@ from newsjury.runtime import redis_scripts
 from newsjury.runtime.cache import Arrival, CachedSignal, CacheError, Document, Listed
 from newsjury.runtime.log import Partition
 from newsjury.runtime.settings import Settings
+from newsjury.runtime.tls import redis_security
 
 Arguments = list[str | int | bytes]
 
@@ -49,7 +50,7 @@ class RedisCache:
         self, partition: Partition, start: int, end: int, signals: Sequence[CachedSignal]
     ) -> bool:
         arguments = self._stretch(partition, start, end)
-        arguments += [self._settings.cache_max_signals, self._settings.cache_max_megabytes * 10**6]
+        arguments += [self._settings.cache_max_signals, self._settings.cache_max_bytes]
         for signal in signals:
             arguments += [signal.offset, signal.id, signal.rank, "\t".join(signal.listed)]
             arguments += [json.dumps(signal.tickers), signal.value, len(signal.cards)]
@@ -134,6 +135,7 @@ def redis_client(settings: Settings) -> Redis:
         socket_timeout=5,
         socket_connect_timeout=2,
         retry=Retry(NoBackoff(), retries=1),
+        **redis_security(settings),
     )
     return Redis.from_pool(pool)
 

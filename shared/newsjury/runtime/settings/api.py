@@ -35,3 +35,7 @@ class ApiSettings(Section):
         if not re.fullmatch(r"[!-~]*", token):
             raise ValueError("expected ASCII letters, digits and punctuation, without spaces")
         return SecretStr(token) if token else None
+
+    @property
+    def cache_max_bytes(self) -> int:
+        return self.cache_max_megabytes * 10**6
