@@ -80,7 +80,7 @@ def _applies(
 def _displaces(other: Match[str], match: Match[str], tokens: Sequence[str]) -> bool:
     """Where results and outlook are read from the same words, only one is usually meant."""
     types = kinds()[other.key].type, kinds()[match.key].type
-    is_foretold = tokens[other.start + 1] in word_set("GUIDES") and match.start < other.end
+    is_foretold = tokens[other.start + 1] in word_set("GUIDES") and match.start <= other.end
     if types == ("guidance", "earnings") and is_foretold and other.start < match.start:
         return True  # "A sees revenue of 5 against 4 expected" is no result.
     if other.end != match.end:
@@ -119,7 +119,7 @@ def _without_misreadings(found: list[Sighting], cast: Cast) -> list[Sighting]:
         # "GDP tops forecasts" is worded like results, but no company in the headline had them.
         found = [each for each in found if each.kind.is_public or (each.tickers and cast.at)]
     if any(not each.kind.least_move and each.tickers for each in found):
-        found = [each for each in found if not each.kind.least_move]
+        found = [e for e in found if not e.kind.least_move and (e.tickers or e.kind.is_public)]
     undone = {each.kind.story for each in found if each.kind.overrules}
     return [each for each in found if each.kind.overrules or each.kind.story not in undone]
 

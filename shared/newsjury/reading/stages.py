@@ -43,11 +43,8 @@ def stage_cues(tokens: Sequence[str]) -> Cues:
 def stage_of(match: Match[str], kind: Kind, tokens: Sequence[str], cues: Cues) -> Cue:
     if kind.type == "supply_chain":
         # In "fire suspends output", the verb is the disruption and not its end.
-        cues = [
-            cue
-            for cue in cues
-            if not match.start <= cue.start < match.end or cue.key[1] != "lifted"
-        ]
+        stops = word_set("STOP CUT close+ delay+")
+        cues = [cue for cue in cues if tokens[cue.start] not in stops]
     found = {cue.key[1] for cue in cues if _bears_on(cue, match, tokens)}
     if (
         tokens[1] in ("after", "since")

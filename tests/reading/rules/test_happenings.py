@@ -95,6 +95,19 @@ def test_the_stage_of_an_act_sets_its_sign(headline, stage, sign):
     assert (happening.stage, happening.sign) == (stage, sign)
 
 
+@pytest.mark.parametrize(
+    ("headline", "sign"),
+    [
+        ("Fire suspends output at Zorblat plant", -1),
+        ("Zorblat workers end strike", 1),
+        ("Zorblat strike ends", 1),
+        ("Zorblat halts buyback", -1),
+    ],
+)
+def test_stopping_something_is_told_from_ending_a_stoppage(headline, sign):
+    assert sign * reading_of(headline).happenings[0].sign > 0
+
+
 def test_a_larger_sum_matters_more():
     small, large = (reading_of(f"Zorblat wins ${n} contract").impact for n in ("9M", "14 billion"))
     assert small < MODERATE < MAJOR < large
