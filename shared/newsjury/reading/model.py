@@ -10,20 +10,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from newsjury.errors import UserError, describe
+from newsjury.errors import UserError
 from newsjury.events.reading import ToneLabel
 from newsjury.reading.model_cascade import DIGITS
-from newsjury.reading.model_files import (
-    MANIFEST,
-    PARTS,
-    TONES,
-    Manifest,
-    Members,
-    Opinions,
-    checksum,
-)
+from newsjury.reading.model_files import TONES, Manifest, Members, Opinions, read_manifest
 from newsjury.reading.model_inputs import Span
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -101,20 +91,10 @@ def load_model(folder: Path | None = None) -> TextModel:
 
 @cache
 def _load(folder: Path) -> TextModel:
-    problem = f"Cannot use the model in {folder}"
     try:
-        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        altered = [name for name in PARTS if checksum(folder / name) != manifest.sha256.get(name)]
-    except OSError as error:
-        name = Path(error.filename or folder).name
-        raise UserError(f"{problem}: {name}: {error.strerror}") from error
-    except ValidationError as error:
-        raise UserError(f"{problem}: {MANIFEST}: {describe(error)}") from error
-    if altered:
-        raise UserError(f"{problem}: {altered[0]} is damaged or belongs to another model")
-    try:
-        model = TextModel(manifest, Members(folder))
-        model.classify("A first text shows that the parts fit together.", [(0, 1)])
-    except Exception as error:  # onnxruntime's errors share no narrower base class.
-        raise UserError(f"{problem}: {error}") from error
-    return model
+        manifest = read_manifest(folder)
+        members = Members(folder)
+        members.check_fit(len(manifest.topics))
+    except UserError as error:
+        raise UserError(f"Cannot use the model in {folder}: {error}") from error
+    return TextModel(manifest, members)

@@ -1,15 +1,16 @@
 """What a model folder holds, and the three members that are loaded from it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 import onnxruntime
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from newsjury.errors import UserError, describe
 from newsjury.events.reading import ToneLabel
 from newsjury.reading.model_cascade import Cascade
 from newsjury.reading.model_inputs import Floats, Span, Vocabulary, split_words
@@ -24,6 +25,8 @@ PARTS = (TOKENIZER, NGRAMS, FAST, CAREFUL)
 
 TONES: tuple[ToneLabel, ...] = ("negative", "neutral", "positive")
 
+Part = TypeVar("Part")
+
 
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -36,10 +39,43 @@ class Manifest(BaseModel):
     topic: Cascade
     sha256: dict[str, str]
 
+    @field_validator("topics")
+    @classmethod
+    def _distinct(cls, topics: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(topics)) < len(topics):
+            raise ValueError("a topic is named twice")
+        return topics
+
 
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest, once each file of the folder is shown to be the one that it describes."""
+    if not folder.is_dir():
+        raise UserError("it is not a folder")
+    manifest = _opened(folder / MANIFEST, _parse_manifest)
+    for name in PARTS:
+        if _opened(folder / name, checksum) != manifest.sha256.get(name):
+            raise UserError(f"{name} is damaged or belongs to another model")
+    return manifest
+
+
+def _parse_manifest(path: Path) -> Manifest:
+    return Manifest.model_validate_json(path.read_text(encoding="utf-8-sig"))
+
+
+def _opened(path: Path, read: Callable[[Path], Part]) -> Part:
+    try:
+        return read(path)
+    except OSError as error:
+        raise UserError(f"{path.name}: {error.strerror or error}") from error
+    except ValidationError as error:
+        raise UserError(f"{path.name}: {describe(error)}") from error
+    except Exception as error:  # The libraries' errors share no narrower base class.
+        raise UserError(f"{path.name} cannot be read: {error}") from error
 
 
 class Scores(NamedTuple):
@@ -68,10 +104,20 @@ class Network:
 
 class Members:
     def __init__(self, folder: Path) -> None:
-        self.vocabulary = Vocabulary(folder / TOKENIZER)
-        self.ngrams = NgramModel.load(folder / NGRAMS)
-        self.fast = Network(folder / FAST)
-        self.careful = Network(folder / CAREFUL)
+        self.vocabulary = _opened(folder / TOKENIZER, Vocabulary)
+        self.ngrams = _opened(folder / NGRAMS, NgramModel.load)
+        self.fast = _opened(folder / FAST, Network)
+        self.careful = _opened(folder / CAREFUL, Network)
+
+    def check_fit(self, topics: int) -> None:
+        """Has every member read a text, so that a misfit shows at start-up and not mid-stream."""
+        try:
+            said = Opinions(self, "Any text will do.", [(0, 3)])
+            counts = map(len, (said.ngram_topics, said.fast.topics, said.careful.topics))
+        except Exception as error:
+            raise UserError(f"its parts do not fit together: {error}") from error
+        if wrong := set(counts) - {topics}:
+            raise UserError(f"it scores {wrong.pop()} topics but names {topics}")
 
 
 class Opinions:
