@@ -45,7 +45,8 @@ def outcome(
 ) -> Outcome | None:
     """From the open of `session` to the close of the last of `sessions`. None until known."""
     prices = price_history(view, ticker)
-    if not prices or (first := first_bar(prices, session)) is None:
+    first = first_bar(prices, session) if prices else None
+    if not prices or first is None or first + sessions > len(prices):
         return None
     index = benchmark(view, ticker)
     index = index if index and index.ticker != ticker else None

@@ -1,0 +1,80 @@
+"""How long the backtest of a year of real headlines takes, and how its ratings are spread.
+
+    python benchmarks/backtest.py DATA_FOLDER [--report FILE.html]
+
+It runs the command as a user would, report included, and fails if a target is missed. The target
+for time is on CPU time, which a busy machine distorts less than the clock.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from newsjury_embedded.backtest import wording
+
+WATCHED = "NVDA,AMD,AAPL,MSFT,AVGO,TSM,ASML,QCOM,AMAT"
+DATA = (
+    "reference",
+    "bars/raw",
+    "financials",
+    "bars/split_adjusted/AMAT.csv",
+    "bars/split_adjusted/SPY.csv",
+)
+MAX_SECONDS = 120
+MAX_RATING_SHARE = 0.8
+LENSES = ("investment", "momentum")
+
+
+def backtest(folder: Path, report: Path) -> list[dict[str, Any]]:
+    command = [sys.executable, "-m", "newsjury_cli", "backtest", str(folder / "news" / "2024")]
+    command += [f"--watch={WATCHED}", f"--report={report}", "--format=jsonl"]
+    command += [f"--data={folder / name}" for name in DATA]
+    lines = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def describe(record: dict[str, Any]) -> str:
+    if record["record"] == "curve":
+        return (
+            f"{record['name']}: {record['total_return']:+.1%}, drawdown "
+            f"{record['worst_drawdown']:.1%}, {record['invested']:.0%} invested"
+        )
+    name = f"{record['group']} {record['label']}"
+    if record["record"] == "mix":
+        return f"{name}: {record['share']:.1%} of cards"
+    return (
+        f"{name} at {record['horizon']}: {record['calls']:,} calls, "
+        f"hits {wording.rate(record['hit_rate'])} "
+        f"({wording.rate_range(record['hit_rate_interval'])}), "
+        f"excess {wording.change(record['excess_return'])} "
+        f"({wording.change_range(record['excess_return_interval'])})"
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--report", type=Path)
+    arguments = parser.parse_args()
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory() as scratch:
+        records = backtest(arguments.folder, arguments.report or Path(scratch, "report.html"))
+    wall, used = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    for record in records:
+        if record["record"] != "score" or (record["group"], record["horizon"]) == ("agent", 20):
+            print(describe(record))
+    seconds = used.ru_utime + used.ru_stime
+    largest = max(r["share"] for r in records if r["record"] == "mix" and r["group"] in LENSES)
+    print(f"{seconds:.0f} s of CPU (target {MAX_SECONDS}), {wall:.0f} s on the clock")
+    print(f"largest share of one rating: {largest:.1%} (target {MAX_RATING_SHARE:.0%})")
+    return int(seconds > MAX_SECONDS or largest > MAX_RATING_SHARE)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
