@@ -75,6 +75,11 @@ def summarised(item: Item, *parts: Summary | None) -> Summary:
     return Summary(f"{headline_of(item)} ({facts.en})", f"{facts.zh}。")
 
 
+def sentence(*parts: Summary | None) -> str:
+    text = joined(parts).en
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def joined(parts: Iterable[Summary | None], en: str = "; ", zh: str = "；") -> Summary:
     said = [part for part in parts if part and part.en]
     return Summary(en.join(part.en for part in said), zh.join(part.zh for part in said))

@@ -58,7 +58,9 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
 def _links(item: Item, reading: Reading, view: SnapshotView) -> list[LinkedTicker]:
     """The subjects first, so that none is left without its link when the list is cut."""
     subjects = {subject.ticker for subject in item.subjects}
-    reached = neighbours(view, reading, HOPS)
+    # Links are averaged over agents: a faint path would water down a policy's direct hit.
+    exposed = {each.ticker for each in item.effects if each.link_type == "macro"}
+    reached = (each for each in neighbours(view, reading, HOPS) if each.ticker not in exposed)
     return sorted(reached, key=lambda link: link.ticker not in subjects)[:MOST_LINKS]
 
 

@@ -7,6 +7,7 @@ from newsjury.events.item import Item
 from newsjury.events.reading import Genre, Mention, Reading
 from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.market.snapshots import SnapshotView
+from newsjury.market.watchlist import watchlist
 from newsjury.reading.catalogue import PUBLIC_TYPES, kind_of
 from newsjury.reading.effects import named
 from newsjury_agents.news import phrasing, replies
@@ -15,9 +16,10 @@ from newsjury_agents.news.replies import Summary
 AGENT_ID = "signalscope"
 PUBLIC_SHARE = 0.97
 """Macro and policy news bears on companies indirectly, and its specialist tells it better."""
+UNWATCHED_SHARE, MINOR_BELOW = 0.8, 0.6
+"""For the minor news of a company that only borders on the watchlist."""
 
 GENRES: dict[Genre, Summary] = {
-    "event": Summary("news of a kind that the reader cannot name", "未能归类的事件"),
     "other": Summary("no clear event", "未发现明确事件"),
     "opinion": Summary("opinion", "观点评论"),
     "list": Summary("a list of picks", "选股清单"),
@@ -29,6 +31,17 @@ GENRES: dict[Genre, Summary] = {
     "solicitation": Summary("a law firm's notice", "律所征集公告"),
     "promotion": Summary("promotion", "宣传推广"),
 }
+TOPICS: dict[SignalType, Summary] = {
+    "analyst_action": Summary("an analyst's view", "分析师观点"),
+    "capital_return": Summary("dividend news", "股息消息"),
+    "earnings": Summary("earnings news", "业绩消息"),
+    "legal": Summary("legal news", "法律或监管消息"),
+    "macro_event": Summary("economic news", "宏观经济消息"),
+    "management": Summary("personnel news", "人事消息"),
+    "merger": Summary("deal news", "并购或投资消息"),
+}
+"""For an event that only the model's topic describes."""
+COMPANY_NEWS = Summary("company news", "公司消息")
 UNREAD = Summary("not in English, so it was not read", "原文不是英文，未作解读")
 THEMES: dict[SignalType, Theme] = {
     "earnings": "earnings",
@@ -62,7 +75,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         reading.signal_type,
         phrasing.summarised(item, what, numbers, phrasing.winners_and_losers(hit)),
         _reasoning(item, reading, what),
-        impact=reading.impact * (PUBLIC_SHARE if _is_for_a_specialist(item, reading) else 1),
+        impact=reading.impact * _share(item, reading, links, snapshots),
         confidence=replies.confidence_in(reading),
         relevance=1,
         links=links,
@@ -73,20 +86,29 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     )
 
 
-def _is_for_a_specialist(item: Item, reading: Reading) -> bool:
-    return reading.signal_type in PUBLIC_TYPES or (item.kind == "policy" and not reading.is_event)
+def _share(
+    item: Item, reading: Reading, links: tuple[LinkedTicker, ...], view: SnapshotView
+) -> float:
+    if reading.signal_type in PUBLIC_TYPES or (item.kind == "policy" and not reading.is_event):
+        return PUBLIC_SHARE
+    watched = watchlist(view)
+    parties = reading.happenings[0].tickers if reading.happenings else [e.ticker for e in links]
+    is_unwatched = watched and parties and watched.isdisjoint(parties)
+    return UNWATCHED_SHARE if is_unwatched and reading.impact < MINOR_BELOW else 1.0
 
 
 def _what(reading: Reading, links: tuple[LinkedTicker, ...]) -> Summary:
     if reading.happenings:
         return phrasing.events(reading, reading.happenings)
-    what = UNREAD if "unknown_language" in reading.flags else GENRES[reading.genre]
+    what = GENRES.get(reading.genre) or TOPICS.get(reading.signal_type, COMPANY_NEWS)
+    if "unknown_language" in reading.flags:
+        what = UNREAD
     return phrasing.labelled(phrasing.tickers([link.ticker for link in links]), what)
 
 
 def _reasoning(item: Item, reading: Reading, what: Summary) -> str:
     sentences = [
-        f"Read as {what.en}." if reading.is_event else f"Weak, as it is no event ({what.en}).",
+        phrasing.sentence(what) if reading.is_event else f"Weak, as it is no event ({what.en}).",
         f"Tone {reading.tone:+.2f} at confidence {reading.confidence:.2f}; topic {reading.topic}.",
     ]
     if item.story_id != item.id:

@@ -27,8 +27,9 @@ class Kind(_Row):
     impact: Fraction
     sign: Score = 0.0
     """Good or bad for the company that it happens to; without one, for stocks at large."""
-    role: Literal["subject", "object", "any"] = "subject"
-    """Whether it happens to the company before the phrase, the one after it, or all."""
+    role: Literal["subject", "object", "rated", "any"] = "subject"
+    """Whom it befalls: the company before the phrase, the one after it, the one that an analyst
+    speaks of, or all in its clause."""
     story: str | None = None
     """Kinds with one name here make one story when they befall one company within days."""
     spread: str | None = None

@@ -6,6 +6,7 @@ from functools import cache
 from newsjury.reading.phrases import load_table
 
 _WORD = re.compile(r"[^\W\d_]+")
+_INITIALS = re.compile(r"\b(?:[A-Za-z]\.){2,}")
 _LAST_LATIN = "\u024f"
 _OTHER_SCRIPT_SHARE = 0.2
 _MARKS_NEEDED = 2
@@ -20,7 +21,7 @@ def _frequent_words() -> tuple[frozenset[str], frozenset[str]]:
 
 def is_english(text: str) -> bool:
     """True unless there is evidence against it: many headlines are only names and a verb."""
-    words = _WORD.findall(text[:_SAMPLE])
+    words = _WORD.findall(_INITIALS.sub(" ", text[:_SAMPLE]))
     english, other = _frequent_words()
     for_english = sum(word.lower() in english for word in words)
     # Tickers and initials, such as DE and E, are no evidence unless all is in capitals.

@@ -11,7 +11,7 @@ from newsjury.reading.words import COMPANY, Words
 _SOURCE_RELEVANCE = RELEVANCE["source"]
 _TAGGED_AND_TOLD = RELEVANCE["tagged and in the body"]
 _LIST_WORDS = (",", "and")
-_PREPOSITIONS = ("for", "at", "of", "from", "against", "on", "with", "to", "by", "into")
+_PREPOSITIONS = ("for", "at", "of", "from", "against", "on", "with", "to", "into")
 
 
 class Cast(NamedTuple):
@@ -46,10 +46,15 @@ def befallen(cast: Cast, match: Match[str], role: str) -> tuple[str, ...]:
         return cast.tagged
     if role == "any":
         positions = _in_clause(cast, match) or list(cast.at)
+    elif role == "rated":
+        is_own_act = _is_the_actor(cast, match) and not an_analyst_acts(cast, match)
+        positions = _objects(cast, match) or ([] if is_own_act else _first_subjects(cast))
     elif role == "object":
         positions = _objects(cast, match)
         if not (positions or _is_the_actor(cast, match)):
-            positions = _subjects(cast, match) or _topic(cast, match)
+            is_passive = cast.words.tokens[match.end] == "by"
+            later = [at for at in _first_subjects(cast) if at > match.start and not is_passive]
+            positions = _subjects(cast, match) or later
     else:
         positions = _subjects(cast, match)
     tokens = cast.words.tokens
@@ -89,12 +94,10 @@ def _is_staff(tokens: Sequence[str], position: int) -> bool:
     return tokens[position - 1] in ("former", "ex") or not word_set("STAFF").isdisjoint(after)
 
 
-def _topic(cast: Cast, match: Match[str]) -> list[int]:
-    """The one meant in "A slips as B cuts its target" and in "Regulators open a probe of ... A"."""
-    subjects = [at for at, link in cast.at.items() if link.relevance >= SUBJECT_RELEVANCE]
-    if subjects[0] > match.start or an_analyst_acts(cast, match):
-        return _listed_with(cast, subjects[0], step=1)
-    return []
+def _first_subjects(cast: Cast) -> list[int]:
+    """Those meant in "A slips as B cuts its target" and in "Regulators open a probe of ... A"."""
+    first = next(at for at, link in cast.at.items() if link.relevance >= SUBJECT_RELEVANCE)
+    return _listed_with(cast, first, step=1)
 
 
 def _objects(cast: Cast, match: Match[str]) -> list[int]:

@@ -72,6 +72,12 @@ def test_the_thesis_quotes_the_news_with_its_figures():
     assert any(each.agent_id == "signalscope" and "-14%" in each.text for each in points)
 
 
+def test_a_neighbours_minor_news_is_only_for_information():
+    headline = "Fonolith unveils a phone"
+    assert Desk(watch=["FONO"]).signal(headline).top_signal.urgency == "DIGEST"
+    assert Desk(watch=["ZORB"]).signal(headline).top_signal.urgency == "FYI"
+
+
 def test_a_copy_is_at_most_a_digest():
     desk = Desk()
     assert desk.signal(BAD_NEWS).top_signal.urgency == "ALERT"

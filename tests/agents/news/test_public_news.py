@@ -113,6 +113,11 @@ def test_the_form_of_an_official_document_gives_its_stage(form, said, urgency):
     assert top.urgency == urgency
 
 
+def test_a_policy_hits_its_trade_in_full_however_faint_the_supply_path():
+    links = by_ticker(Desk().signal("US bans Zorblat chip exports").tickers_linked)
+    assert links["LENZ"].impact_score >= 0.6
+
+
 def test_a_speech_is_known_as_the_banks_by_its_address():
     signal = Desk().signal(
         "Governor Doe on the economic outlook",

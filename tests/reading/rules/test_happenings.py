@@ -74,6 +74,8 @@ def test_what_reports_nothing_is_weak(headline, genre):
         "After rejecting Zorblat takeover, startup plans a listing",
         "Zorblat could move its plants if China invades Taiwan",
         "Jefferies upgrades Zorblat to buy",
+        "Elmwood to be acquired by Zorblat",
+        "Elmwood to buy patents from Zorblat for $20 million",
         "Fed rate cuts push mortgage rates lower",
     ],
 )
@@ -106,6 +108,21 @@ def test_the_stage_of_an_act_sets_its_sign(headline, stage, sign):
 )
 def test_stopping_something_is_told_from_ending_a_stoppage(headline, sign):
     assert sign * reading_of(headline).happenings[0].sign > 0
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "JPMorgan downgrades Zorblat",
+        "Zorblat falls as Goldman Sachs cuts price target",
+        "Zorblat slides after Jefferies downgrade",
+        "Zorblat falls after Elmwood downgrades on weak demand",
+        "Zorblat price target cut to $40 at Barclays",
+    ],
+)
+def test_an_analysts_call_befalls_the_company_and_not_the_bank(headline):
+    lead = reading_of(headline).happenings[0]
+    assert (lead.tickers, lead.sign < 0, lead.impact >= MODERATE) == (("ZORB",), True, True)
 
 
 def test_a_larger_sum_matters_more():

@@ -49,7 +49,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         item,
         kind_of(event.name).type if event else reading.signal_type,
         phrasing.summarised(item, what, phrasing.figures(reading), sectors, setting),
-        f"Read as {phrasing.joined([what, sectors]).en}. {_setting(backdrop)}",
+        f"{phrasing.sentence(what, sectors)} {_setting(backdrop)}",
         impact=event.impact if event else reading.impact,
         confidence=replies.confidence_in(reading),
         relevance=1 if leads else SIDE_ISSUE_RELEVANCE,
