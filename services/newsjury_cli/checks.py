@@ -13,9 +13,6 @@ from newsjury.runtime.topics import check_topics, topic_specs
 from newsjury_cli.connection import connected
 from newsjury_feeds.status import check_feeds
 
-OPTIONAL_SERVICES = ("ledger",)
-"""News becomes signals without them."""
-
 
 class Check(NamedTuple):
     name: str
@@ -72,7 +69,8 @@ async def _services(context: Context) -> AsyncIterator[Check]:
             yield Check(consumer.name, "ok", f"{members} running, {lag:,} behind")
         else:
             yield Check(consumer.name, "failed", _start_it(consumer.name))
-    for service in OPTIONAL_SERVICES:
+    # News becomes signals without these two.
+    for service in ("ledger", "alerts") if context.settings.destinations else ("ledger",):
         if members := await log.members(context.topics.group(service)):
             yield Check(service, "ok", f"{members} running")
         else:

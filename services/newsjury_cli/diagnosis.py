@@ -40,8 +40,8 @@ def print_coverage(
     *,
     as_table: bool,
 ) -> None:
-    shown = 0
-    for shown, report in enumerate(ticker_reports(table, as_of, settings.seats, tickers), 1):
+    shown, seats = 0, settings.without_external_agents().seats
+    for shown, report in enumerate(ticker_reports(table, as_of, seats, tickers), 1):
         if shown > MOST_TICKERS and not tickers:
             say(f"These are the first {MOST_TICKERS} tickers; name others with --watch.")
             return

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from newsjury_cli.commands import (
+    alerts,
     analyze,
     backtest,
     cache,
@@ -18,6 +19,7 @@ from newsjury_cli.commands import (
     read,
     replay,
     run,
+    schemas,
     synthesize,
     tail,
     topics,
@@ -49,9 +51,11 @@ for command in (
     tail.tail,
     explain.explain,
     doctor.doctor,
+    schemas.schemas,
 ):
     app.command()(command)
 app.add_typer(watch.app, name="watch")
+app.add_typer(alerts.app, name="alerts")
 app.add_typer(dead_letters.app, name="dead-letters")
 app.add_typer(cache.app, name="cache")
 app.add_typer(topics.app, name="topics")

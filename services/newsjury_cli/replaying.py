@@ -32,6 +32,8 @@ def loaded_pipeline(settings: Settings, facts: Iterable[Fact]) -> Replay:
     mention_unknown(view, settings.watch)
     for notice in price_basis_notices(view):
         say(notice)
+    if settings.external_agents:
+        say(f"External agents take no part without Kafka: {', '.join(settings.external_agents)}")
     return pipeline
 
 

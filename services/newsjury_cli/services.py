@@ -15,6 +15,7 @@ SERVICES = {
     "agents": Service("newsjury_agents.runner", 9411),
     "synthesizer": Service("newsjury_synthesizer.service", 9412),
     "api": Service("newsjury_api.service", 9413),
+    "alerts": Service("newsjury_alerts.service", 9414),
     "ledger": Service("newsjury_ledger.service", 9415),
     "feeds": Service("newsjury_feeds.service", 9416),
 }

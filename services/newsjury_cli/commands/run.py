@@ -26,7 +26,7 @@ def run(
     if agents and service != "agents":
         raise typer.BadParameter("only `run agents` takes names of agents")
     settings = load_settings()
-    seats = {seat.agent_id: seat for seat in settings.seats}
+    seats = {seat.agent_id: seat for seat in settings.without_external_agents().seats}
     names = dict.fromkeys(name for each in agents or seats for name in each.split(",") if name)
     if unknown := [name for name in names if name not in seats]:
         raise typer.BadParameter(f"{unknown[0]!r} is not one of the agents: {', '.join(seats)}")
