@@ -2,7 +2,15 @@
 
 from datetime import date, timedelta
 
-from newsjury.events.assessment import Assessment, Citation, Finding, PriceLevels, Value
+from newsjury.events.assessment import (
+    Assessment,
+    CalendarEntry,
+    Citation,
+    Finding,
+    PriceLevels,
+    Value,
+)
+from newsjury.events.item import Subject
 from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.events.roster import Seat
 from newsjury.governance.decide import decide
@@ -108,3 +116,32 @@ def card_of(*results, item=None, **scores):
 
 def jury_item(*tickers, **fields):
     return make_item(*tickers or ["ACME"], **{"expected": SEATS, "headline": "News", **fields})
+
+
+def item_about(**subject_fields):
+    return jury_item(subjects=(Subject(ticker="ACME", name="Acme Inc.", **subject_fields),))
+
+
+def event(days_to_go=23, **fields):
+    day = AS_OF.date() + timedelta(days_to_go)
+    usual = {"kind": "ex_dividend", "date": day, "days_to_go": days_to_go, "score": 0.2}
+    return CalendarEntry(**{**usual, **fields})
+
+
+BULLISH = {
+    "smart_money": 0.6,
+    "broker_intel": 0.3,
+    "news_sentiment": 0.2,
+    "fundamental": 0.5,
+    "technical": 0.4,
+    "catalyst": assessment("catalyst", 0.1, calendar=(event(),)),
+}
+"""Scores that pass every gate to a BUY."""
+FALLING_CHART = {
+    "technical": -0.49,
+    "volume_flow": -0.49,
+    "smart_money": 0.2,
+    "fundamental": 0.9,
+    "catalyst": assessment("catalyst", 0.6, calendar=(event(),)),
+}
+"""Over `BULLISH`: a verdict score that still earns BUY, and a momentum that is a sell."""

@@ -131,6 +131,7 @@ def _verdict(verdict: Verdict) -> Tree:
 
 def _thesis(thesis: Thesis) -> Tree:
     cases = {"Bull": thesis.bull_case, "Base": thesis.base_case, "Bear": thesis.bear_case}
+    levels = thesis.entry_exit_levels
     texts = [
         *(f"{name} {part.score}/20: {part.assessment}" for name, part in thesis.sub_scores.items()),
         *(
@@ -138,6 +139,9 @@ def _thesis(thesis: Thesis) -> Tree:
             f"({case.return_pct:+.1f}%), {case.basis}"
             for name, case in cases.items()
         ),
+        f"Entry {price_text(levels.entry)}. {levels.entry_trigger}",
+        f"Stop {price_text(levels.stop)}, {levels.stop_basis}; "
+        f"targets {', '.join(map(price_text, levels.targets))}. {levels.invalidation}",
     ]
     label = Text(f"Thesis {thesis.thesis_score}/100: {thesis.recommended_action}", "bold")
     return _branch(label, lines(texts))

@@ -11,6 +11,7 @@ from newsjury.events.roster import ROSTER
 from newsjury.events.signal import Signal
 from newsjury.events.thesis import Thesis
 from newsjury.events.verdict import Claim, Verdict
+from newsjury.governance.lenses.judge import DERIVED_FLAG
 from newsjury.governance.verdict.order_size import Order, order_for
 from newsjury.governance.wording import price_text
 from newsjury_cli.views.card_parts import call, company, moment, source
@@ -71,19 +72,22 @@ def _verdict(card: Card, verdict: Verdict, capital: float | None) -> Iterator[Ro
     for conflict in verdict.conflicts:
         yield "Conflict", safe(conflict.text, "yellow")
     if verdict.held_by:
-        yield "Not a BUY", safe(f"Held back: {'; '.join(verdict.held_by.values())}.", "yellow")
+        yield "Not a BUY", safe(f"because {'; '.join(verdict.held_by.values())}", "yellow")
     if verdict.action == "BUY":
         size = f"{verdict.size_pct:.2f}% of capital"
         if capital and (order := order_for(card, capital)):
             size += f": {order_text(order)}"
         yield "Size", safe(f"{size} ({verdict.edge_source} odds)")
+    for number, caution in enumerate(verdict.cautions):
+        yield "" if number else "Caution", safe(caution, "yellow")
 
 
 def _lens(name: str, lens: Lens) -> Iterator[Row]:
     figures = f"  {lens.score:+.2f}, {lens.composite_1_10}/10, confidence {lens.confidence:.2f}"
     yield name, Text.assemble(call(lens.rating), figures)
     for rule in lens.reasoning.splitlines()[1:]:
-        yield "", safe(rule, "yellow")
+        if not rule.startswith(DERIVED_FLAG):
+            yield "", safe(rule, "yellow")
 
 
 def _claim(claim: Claim) -> Text:

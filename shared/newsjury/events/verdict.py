@@ -53,6 +53,8 @@ class Verdict(Model):
     """Each agent's share of the score, after the ledger's weights."""
     held_by: dict[str, str] = Field(default_factory=dict)
     """The rules that turned a `BUY` into `HOLD`, each with its reason."""
+    cautions: tuple[str, ...] = ()
+    """What to know before acting. They change neither the action nor the size."""
     odds: Odds | None = None
     """Null unless the action is `BUY`."""
     reasoning: str = ""

@@ -36,7 +36,7 @@ def decide_card(
         "insufficient_data": thesis is None,
         "degraded": evidence.lost_agents,
         "price_predates_news": evidence.fresh_news,
-        "stale_prices": evidence.chart and any(each.stale for each in evidence.chart.citations),
+        "stale_prices": evidence.has_stale_prices,
         "flow_conflict": verdict and verdict.conflicts,
         "fresh_news_guard": verdict and "fresh_news_guard" in verdict.held_by,
     }

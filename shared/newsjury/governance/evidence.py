@@ -43,6 +43,15 @@ class Evidence:
     def prices(self) -> PriceLevels | None:
         return self.chart.prices if self.chart else None
 
+    @property
+    def has_stale_prices(self) -> bool:
+        return bool(self.chart and any(each.stale for each in self.chart.citations))
+
+    @property
+    def awaits_bad_news(self) -> bool:
+        """Whether the prices have yet to reflect some."""
+        return any(story.direction < 0 for story in self.fresh_news)
+
     @cached_property
     def valuation(self) -> Valuation | None:
         return next((each.valuation for each in self.assessments.values() if each.valuation), None)

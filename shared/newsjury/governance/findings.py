@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from newsjury.events.assessment import Assessment, Citation, Finding
 
-MAX_CITATIONS = 4
+MAX_CITATIONS = 2
+"""For each quoted sentence. The agent's own assessment has them all."""
+WORTH_QUOTING = 0.1
+"""A finding with less direction than this would be filler."""
 MAX_FINDINGS = 8
 MAX_CHARS = 600
 SCALES = (1, 0.01, 1e3, 1e6, 1e9, 1e12)
@@ -30,10 +33,12 @@ def quotable_findings(assessments: Mapping[str, Assessment], as_of: datetime) ->
     """Strongest first."""
     found = []
     for agent, assessment in assessments.items():
-        if not assessment.findings:
+        findings = assessment.findings[:MAX_FINDINGS]
+        telling = [each for each in findings if abs(each.direction) >= WORTH_QUOTING]
+        if not telling:
             continue
         shared, values = known_citations(assessment, as_of), _figures_in_values(assessment)
-        for finding in assessment.findings[:MAX_FINDINGS]:
+        for finding in telling:
             own = finding.citation
             citations = shared if own is None else (own,) * (own.known_at <= as_of)
             if citations and _is_grounded(finding.text, values):
@@ -43,16 +48,19 @@ def quotable_findings(assessments: Mapping[str, Assessment], as_of: datetime) ->
 
 
 def known_citations(assessment: Assessment, as_of: datetime) -> tuple[Citation, ...]:
-    return tuple([each for each in assessment.citations if each.known_at <= as_of][:MAX_CITATIONS])
+    """The company's own data; other companies' only where it has none."""
+    known = [each for each in assessment.citations if each.known_at <= as_of]
+    own = [each for each in known if each.subject == assessment.ticker]
+    return tuple((own or known)[:MAX_CITATIONS])
 
 
 def _is_grounded(text: str, values: set[float]) -> bool:
     if not 0 < len(text) <= MAX_CHARS:
         return False
-    return all(
-        figure in values or _is_rounded_from(values, figure, decimals)
-        for figure, decimals in _figures(text)
-    )
+    for figure, decimals in _figures(text):
+        if figure not in values and not _is_rounded_from(values, figure, decimals):
+            return False
+    return True
 
 
 def _is_rounded_from(values: set[float], figure: float, decimals: int) -> bool:

@@ -74,7 +74,8 @@ def describe_growth(sheet: Worksheet, metrics: Metrics, period: str) -> None:
             continue
         text = _growth_sentence(name, latest, period)
         if yearly_pct is not None and _comparable(latest):
-            text += f", and {{{name}_growth_ttm_pct:+}}% over the last twelve months"
+            link = "but" if yearly_pct * (latest.pct or 0) < 0 else "and"
+            text += f", {link} {{{name}_growth_ttm_pct:+}}% over the last twelve months"
         sheet.say(f"{text}.", theme, 2 * mark - 1)
 
 
@@ -110,7 +111,7 @@ def describe_valuation(sheet: Worksheet, valuation: Valuation, loss_making: bool
         stance = "in line with"
         if _at_premium(own, peers) or _at_premium(peers, own):
             stance = "a discount to" if cheap > 0 else "a premium to"
-        text = f"It trades at {{{name}}} times {base}, {stance} its peers' {{peer_{name}}}."
+        text = f"It trades at {{{name}:.1f}} times {base}, {stance} its peers' {{peer_{name}:.1f}}."
         sheet.say(text, "valuation", strength * cheap)
 
 

@@ -10,6 +10,8 @@ from newsjury.governance.thesis.tripwires import tripwires
 from newsjury.governance.wording import listed, price_text
 
 NOTABLE_LANE = 0.05
+ROUGH_BEYOND = 2.0
+"""Times the price, or one over it. So far from its peers, a company is hardly like them."""
 
 
 def investment_lens(lens: Judged, evidence: Evidence, plan: Plan | None = None) -> InvestmentLens:
@@ -41,12 +43,16 @@ def _fair_value_note(evidence: Evidence) -> str:
     if not fair_value:
         if not multiples:
             return "No fair value: the company's multiples are not known."
-        return f"{multiples}. Too little is known of its peers or its price to set a fair value."
+        lacking = "a current price" if prices is None else "a P/E for both it and its peers"
+        return f"{multiples}. A fair value needs {lacking}."
     note = f"At peers' multiples the price would be {price_text(fair_value)}"
     if prices:
         gap = fair_value / prices.close - 1
         note += f", {abs(gap):.0%} {'above' if gap > 0 else 'below'} the last close"
-    return f"{note} ({multiples})." if multiples else f"{note}."
+    note += f" ({multiples})." if multiples else "."
+    if prices and not 1 / ROUGH_BEYOND <= fair_value / prices.close <= ROUGH_BEYOND:
+        note += " So wide a gap is no price target."
+    return note
 
 
 def _thesis(lens: Judged, evidence: Evidence) -> str:

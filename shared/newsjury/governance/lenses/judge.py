@@ -68,6 +68,8 @@ def _judge(
     score, confidence, contributions = scoring.weigh(lanes, weights)
     rating = scoring.rating_of(score)
     lines = [f"A weighted score of {score:+.3f} rates {rating}."]
+    if (main_lane := max(weights, key=weights.__getitem__)) not in lanes:
+        lines.append(f"It lacks its main lane, {main_lane}.")
     rulings = []
     for rule in rules:
         if ruling := rule(score, rating, evidence):

@@ -30,7 +30,7 @@ def draft_thesis(evidence: Evidence, votes: Tally, today: dt.date) -> Draft | No
         "catalyst": catalyst,
         "asymmetry": sub_scores.asymmetry(plan),
         "timeline": timeline,
-        "edge": sub_scores.edge_score(edge, others),
+        "edge": sub_scores.edge_score(edge, others, evidence),
         "conviction": sub_scores.alignment(votes),
     }
     score = sum(part.score for part in parts.values())

@@ -49,7 +49,7 @@ def crowd(evidence: Evidence, close: float) -> Crowd:
 
 
 def _edges(evidence: Evidence, close: float) -> Iterator[Edge]:
-    if any(story.direction < 0 for story in evidence.fresh_news):
+    if evidence.awaits_bad_news:
         # The price that looked like a bargain is about to change for a reason.
         return
     for story in evidence.fresh_news:

@@ -7,7 +7,7 @@ from newsjury.events.assessment import PriceLevels
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.thesis.price_range import Bound, bear_floor, bull_target
 from newsjury.governance.thesis.ticks import Ticks
-from newsjury.governance.wording import price_text
+from newsjury.governance.wording import decimals, price_text
 
 MAX_ENTRY_ATRS = 0.5
 STOP_ATRS = 2.0
@@ -91,7 +91,7 @@ def draw_plan(evidence: Evidence, today: dt.date) -> Plan | None:
 def _stop(prices: PriceLevels) -> Bound:
     """A stop just above support would be hit by a dip that support then ends."""
     close, atr, support = prices.close, prices.atr, prices.support
-    stops = [Bound(close - STOP_ATRS * atr, f"twice the ATR of {price_text(atr)}")]
+    stops = [Bound(close - STOP_ATRS * atr, f"twice the ATR of {atr:,.{decimals(close)}f}")]
     if support and close - support <= SUPPORT_WITHIN_ATRS * atr:
         under = support - UNDER_SUPPORT_ATRS * atr
         stops.append(Bound(under, f"just under support at {price_text(support)}"))

@@ -12,8 +12,8 @@ HORIZON_YEARS = 0.25
 FEWEST_ATRS = 5
 """The usual move is at least this many ATR, so that a calm year does not hide a wild week."""
 LARGEST_MOVE = 0.6
-NEAREST, FURTHEST = 0.5, 2.5
-"""In usual moves. A nearer level is noise, and a further one counts as this far."""
+NEAREST, FURTHEST = 0.5, 2.0
+"""In usual moves. A nearer level is noise, and a further one is out of reach."""
 
 
 class Bound(NamedTuple):
@@ -43,14 +43,18 @@ def _bound(
     """The mean distance of the usual move, the next chart level and the peers' valuation."""
     move = usual_move(prices)
     anchors = {f"the usual three-month move ({math.expm1(side * move):+.0%})": move}
-    for levels in (chart, {"the price at peers' multiples": fair_value}):
-        for name, level in levels.items():
-            if not level or level <= 0:
-                continue
-            distance = side * (math.log(level) - math.log(prices.close))
-            if distance >= NEAREST * move:
-                capped = ", capped" if distance > FURTHEST * move else ""
-                anchors[f"{name} ({price_text(level)}{capped})"] = min(distance, FURTHEST * move)
-                break
+
+    def distance(level: float) -> float:
+        return side * (math.log(level) - math.log(prices.close))
+
+    for name, level in chart.items():
+        if level and level > 0 and NEAREST * move <= distance(level) <= FURTHEST * move:
+            anchors[f"{name} ({price_text(level)})"] = distance(level)
+            break
+    # Unlike an old high or low, a valuation pulls no less for being far away.
+    if fair_value and distance(fair_value) >= NEAREST * move:
+        capped = ", capped" if distance(fair_value) > FURTHEST * move else ""
+        name = f"the price at peers' multiples ({price_text(fair_value)}{capped})"
+        anchors[name] = min(distance(fair_value), FURTHEST * move)
     basis = f"{'the mean of ' if len(anchors) > 1 else ''}{listed(list(anchors))}"
     return Bound(prices.close * math.exp(side * fmean(anchors.values())), basis)

@@ -25,6 +25,8 @@ BEST, GOOD, FAIR, POOR, WORST = Band(17, 20), Band(13, 16), Band(9, 12), Band(5,
 
 NEAR_DAYS = 91
 LIKELY_POSITIVE = 0.5
+TOKEN_DIVIDEND = 0.1
+"""A dividend that scores less is too small to move a price."""
 TIMELINES = ((0, 30, BEST), (31, 91, GOOD), (92, 182, FAIR), (183, 365, POOR))
 ASYMMETRIES = ((2.5, 4.0, GOOD), (1.5, 2.5, FAIR), (1.0, 1.5, POOR), (0.0, 1.0, WORST))
 BEST_RATIO, BEST_UPSIDE, BEST_DOWNSIDE = 4.0, 0.40, 0.10
@@ -39,14 +41,19 @@ def catalyst_and_timeline(evidence: Evidence, edge: Edge | None) -> tuple[SubSco
             SubScore(score=BEST.at(edge.strength), assessment="Good news that is not yet priced."),
             SubScore(score=BEST.high, assessment="The next session is the first to trade on it."),
         )
-    if not evidence.calendar:
+    events = [
+        entry
+        for entry in evidence.calendar
+        if entry.kind != "ex_dividend" or entry.score >= TOKEN_DIVIDEND
+    ]
+    if not events:
         return (
-            SubScore(score=WORST.low, assessment="No dated event is known."),
+            SubScore(score=WORST.low, assessment="No report date or other event is known."),
             SubScore(score=WORST.low, assessment="Open-ended: there is no date to wait for."),
         )
-    entry = max(evidence.calendar, key=lambda entry: _catalyst_mark(entry)[0])
+    entry = max(events, key=lambda entry: _catalyst_mark(entry)[0])
     mark, remark = _catalyst_mark(entry)
-    event = entry.kind.replace("_", " ").capitalize()
+    event = entry.kind.replace("ex_", "ex-").replace("_", " ").capitalize()
     when = f"{'expected about' if entry.estimated else 'on'} {entry.date}"
     return (
         SubScore(score=mark, assessment=f"{event} {when}: {remark}."),
@@ -65,13 +72,15 @@ def asymmetry(plan: Plan) -> SubScore:
     return SubScore(score=mark, assessment=text)
 
 
-def edge_score(edge: Edge | None, crowd: Crowd) -> SubScore:
+def edge_score(edge: Edge | None, crowd: Crowd, evidence: Evidence) -> SubScore:
     crowded = crowd.positioning == "crowded"
     if edge:
         mark = Band(FAIR.low, BEST.high).at(edge.strength)
         text = f"{edge.kind.capitalize()}: {edge.why}."
+    elif evidence.awaits_bad_news:
+        mark, text = POOR.low, "No edge: bad news is not yet in the last close."
     else:
-        mark, text = POOR.at(0.5), "No edge: nothing here that the market cannot see."
+        mark, text = POOR.at(0.5), "No edge from fresh news, valuation or forced selling."
     if crowd.why:
         text += f" {crowd.positioning.capitalize()}: {crowd.why}."
     return SubScore(score=mark - CROWDING_PENALTY * crowded, assessment=text)
@@ -99,7 +108,8 @@ def _catalyst_mark(entry: CalendarEntry) -> tuple[int, str]:
     if entry.days_to_go > NEAR_DAYS:
         return POOR.at(0.5 + entry.score), "over three months away"
     if entry.estimated:
-        return FAIR.at(0.5 + entry.score), "neither the date nor the outcome is sure"
+        outcome = "" if entry.score > 0 else ", and it may go either way"
+        return FAIR.at(0.5 + entry.score), f"the date is not announced{outcome}"
     if entry.score <= 0:
         return FAIR.at(0.5 + entry.score), "the date is set, but it may go either way"
     if entry.score < LIKELY_POSITIVE:

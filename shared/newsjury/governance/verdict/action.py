@@ -7,6 +7,7 @@ from newsjury.governance.evidence import Evidence
 from newsjury.governance.lenses.judge import Lenses
 from newsjury.governance.thesis.draft import Draft
 from newsjury.governance.verdict.buy_gates import Candidate, objections
+from newsjury.governance.verdict.cautions import cautions
 from newsjury.governance.verdict.claims import claims
 from newsjury.governance.verdict.conviction import conviction
 from newsjury.governance.verdict.flow_conflict import flow_conflicts
@@ -30,12 +31,14 @@ def decide_verdict(
         plan = thesis.plan
         size = kelly_size(votes.score, plan.payoff, plan.stop_distance, item.plan_record)
     level, why_level = conviction(votes, in_conflict=bool(conflicts))
+    caveats = cautions(action, votes, evidence, thesis)
     steps = [
         _scoring(votes, earned),
         *(f"Conflict: {conflict.text}" for conflict in conflicts),
         *(f"{gate}: {why}; BUY becomes HOLD." for gate, why in held.items()),
         why_level,
         *([size.why] if size else []),
+        *(f"Caution: {caveat}" for caveat in caveats),
     ]
     return Verdict(
         action=action,
@@ -48,6 +51,7 @@ def decide_verdict(
         claims=claims(evidence.findings, votes),
         weights=rounded(votes.weights),
         held_by=held,
+        cautions=tuple(caveats),
         odds=size.odds if size else None,
         reasoning="\n".join(steps),
     )

@@ -50,7 +50,12 @@ def _no_plan(candidate: Candidate) -> str | None:
 def _weak_thesis(candidate: Candidate) -> str | None:
     if candidate.thesis is None or candidate.thesis.score >= LOWEST_THESIS_SCORE:
         return None
-    return f"the thesis scores {candidate.thesis.score}, under {LOWEST_THESIS_SCORE}"
+    parts = candidate.thesis.parts
+    weakest = min(parts.values(), key=lambda part: part.score).assessment.rstrip(".")
+    return (
+        f"the thesis scores {candidate.thesis.score}, under {LOWEST_THESIS_SCORE} "
+        f"({weakest[0].lower()}{weakest[1:]})"
+    )
 
 
 def _poor_payoff(candidate: Candidate) -> str | None:

@@ -10,14 +10,14 @@ MAX_CLAIMS = 5
 
 
 def claims(findings: Sequence[Quotable], votes: Tally) -> tuple[Claim, ...]:
-    """Each voter's main reason, by how far it moved the score; then their other findings."""
+    """Each voter's main reason, then other themes. The best objection always gets a place."""
     by_voters = [each for each in findings if each.agent_id in votes.scores]
-    main: dict[str, Quotable] = {}
-    for each in by_voters:
-        if each.finding.direction * votes.scores[each.agent_id] > 0:
-            main.setdefault(each.agent_id, each)
-    order = sorted(main, key=lambda agent: -abs(votes.weights[agent] * votes.scores[agent]))
-    others = [each for each in by_voters if main.get(each.agent_id) is not each]
+    chosen = _in_order(by_voters, votes)[:MAX_CLAIMS]
+    side = 1 if votes.score >= 0 else -1
+    if all(side * each.finding.direction > 0 for each in chosen):
+        objection = next((each for each in by_voters if side * each.finding.direction < 0), None)
+        if objection:
+            chosen[-1] = objection
     return tuple(
         Claim(
             text=each.finding.text,
@@ -25,5 +25,21 @@ def claims(findings: Sequence[Quotable], votes: Tally) -> tuple[Claim, ...]:
             direction=each.finding.direction,
             citations=each.citations,
         )
-        for each in [*map(main.__getitem__, order), *others][:MAX_CLAIMS]
+        for each in chosen
     )
+
+
+def _in_order(findings: Sequence[Quotable], votes: Tally) -> list[Quotable]:
+    """Main reasons go by how far their agents moved the score; the rest by their strength."""
+    main: dict[str, Quotable] = {}
+    for each in findings:
+        if each.finding.direction * votes.scores[each.agent_id] > 0:
+            main.setdefault(each.agent_id, each)
+    voters = sorted(main, key=lambda agent: -abs(votes.weights[agent] * votes.scores[agent]))
+    leading, repeats = [main[agent] for agent in voters], []
+    themes = {each.finding.theme for each in leading}
+    for each in findings:
+        if main.get(each.agent_id) is not each:
+            (repeats if each.finding.theme in themes else leading).append(each)
+            themes.add(each.finding.theme)
+    return leading + repeats
