@@ -1,152 +1,133 @@
 """How much memory and time an agent process needs for a large universe of daily bars.
 
-    python benchmarks/snapshots.py [--tickers 50 500 5000]
+    python benchmarks/snapshots.py [--tickers 5000]
 
-For each size, a fresh process applies encoded `snapshots` records, as it would from the topic,
-and then answers reviews with every snapshot agent. Times are CPU time. The prices are random walks.
+It applies encoded `snapshots` records, as a process does from the topic, and answers reviews with
+every snapshot agent. A small table takes turns with the large one, so that both meet the same
+noise. Times are CPU time, the prices are random walks, and a missed target ends with status 1.
 """
 
 import argparse
 import datetime as dt
-import json
 import resource
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from statistics import median
 
 import numpy as np
+from pydantic_core import to_json
 
 from newsjury.events.batch import Batch
 from newsjury.events.facts.prices import Bar
 from newsjury.events.item import Item, Subject
 from newsjury.events.roster import ROSTER
+from newsjury.market.bars_sessions import FEWEST_STOCKS
 from newsjury.market.calendars import next_session, session_close
 from newsjury.market.snapshots import SnapshotTable
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent
 
 TWO_YEARS = 504
-NEW_SESSIONS = 10
-ITEMS = 40
+FEW = 50
+"""The tickers of the small table, and the items of each kind that are timed."""
 MAX_MEGABYTES, MAX_READY_SECONDS, MAX_GROWTH = 500, 60, 1.5
-ITEM_TIMES = ("new_ticker_ms", "same_ticker_ms", "new_session_ms", "bar_arrived_ms")
+AGENTS = {seat.agent_id: load_agent(seat) for seat in ROSTER if seat.role == "snapshot"}
 
 
-def sessions(count: int) -> list[dt.date]:
-    days = [dt.date(2023, 1, 3)]
-    while len(days) < count:
-        days.append(next_session("", days[-1]))
-    return days
+def blank_bars(count: int) -> list[Bar]:
+    bars, day = [], dt.date(2023, 1, 1)
+    for _ in range(count):
+        day = next_session("", day)
+        bars.append(Bar(subject="", source="", known_at=session_close("", day), date=day, close=1))
+    return bars
 
 
-def record(number: int, days: list[dt.date]) -> bytes:
+BARS = blank_bars(TWO_YEARS + 1)
+"""The last one arrives after the others are loaded."""
+ROWS = [bar.model_dump(mode="json") for bar in BARS]
+
+
+def record(number: int, sessions: slice) -> bytes:
     ticker, random = f"T{number}", np.random.default_rng(number)
-    closes = (50 * np.exp(np.cumsum(random.normal(0, 0.02, len(days))))).tolist()
-    volumes = random.lognormal(14, 0.4, len(days)).round().tolist()
-    bars = [
-        Bar(
-            subject=ticker,
-            source=f"{ticker}.csv",
-            known_at=session_close(ticker, day),
-            date=day,
-            open=round(close * 0.995, 2),
-            high=round(close * 1.01, 2),
-            low=round(close * 0.99, 2),
-            close=round(close, 2),
-            volume=volume,
-        )
-        for day, close, volume in zip(days, closes, volumes, strict=True)
+    closes = 50 * np.exp(np.cumsum(random.normal(0, 0.02, len(ROWS))))
+    prices = np.outer(closes, [0.995, 1.01, 0.99, 1]).round(2).tolist()
+    volumes = random.lognormal(14, 0.4, len(ROWS)).round().tolist()
+    names = {"subject": ticker, "source": f"{ticker}.csv"}
+    rows = [
+        {**row, **names, "open": first, "high": high, "low": low, "close": close, "volume": volume}
+        for row, (first, high, low, close), volume in zip(ROWS, prices, volumes, strict=True)
     ]
-    return Batch(kind=Bar.kind, subject=ticker, rows=tuple(bars)).encode()
+    return to_json({"kind": Bar.kind, "subject": ticker, "rows": rows[sessions]})
 
 
-def lines(path: Path, count: int) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from (file.readline() for _ in range(count))
-
-
-def milliseconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.process_time()
-    work(*arguments)
-    return 1_000 * (time.process_time() - start)
-
-
-def measure(path: Path, tickers: int) -> dict[str, float]:
-    table = SnapshotTable()
-    agents = {seat.agent_id: load_agent(seat) for seat in ROSTER if seat.role == "snapshot"}
-
-    def review(number: int, day: dt.date) -> None:
-        ticker = f"T{number}"
-        as_of = session_close(ticker, day) + dt.timedelta(minutes=1)
-        subjects = (Subject(ticker=ticker, name=ticker),)
-        item = Item(
-            id="i", story_id="s", as_of=as_of, kind="review", subjects=subjects, expected=ROSTER
-        )
-        results = {name: answer(name, agent, item, table) for name, agent in agents.items()}
-        if results["technical"].status != "ok" or any(each.error for each in results.values()):
-            sys.exit(f"The agents did not assess {ticker}: {results}")
-
-    def apply(value: bytes) -> None:
+def load(table: SnapshotTable, numbers: Iterable[int], sessions: slice) -> float:
+    """Returns the seconds taken to decode and apply the records, but not to make them."""
+    seconds = 0.0
+    for number in numbers:
+        value, start = record(number, sessions), time.process_time()
         table.apply(Batch.model_validate_json(value))
-
-    for value in lines(path, tickers):
-        apply(value)
-    days = sessions(TWO_YEARS + 1)
-    first, *later = days[-NEW_SESSIONS - 2 : -1]
-    review(0, first)
-    ready_seconds = time.process_time()
-    new_ticker = [milliseconds(review, number, first) for number in range(1, ITEMS)]
-    same_ticker = [milliseconds(review, number, first) for number in range(1, ITEMS)]
-    new_session = [milliseconds(review, 0, day) for day in later]
-    bar_arrived = []
-    for number in range(ITEMS):
-        last = Batch.model_validate_json(record(number, days))
-        apply(last.model_copy(update={"rows": last.rows[-1:]}).encode())
-        bar_arrived.append(milliseconds(review, number, days[-1]))
-    for number in range(tickers):  # Fills the cache, which counts toward the peak.
-        review(number, days[-1])
-    times = (new_ticker, same_ticker, new_session, bar_arrived)
-    return {
-        "tickers": tickers,
-        "ready_seconds": round(ready_seconds, 1),
-        "peak_megabytes": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024),
-        **{name: round(median(each), 2) for name, each in zip(ITEM_TIMES, times, strict=True)},
-    }
+        seconds += time.process_time() - start
+    return seconds
 
 
-def misses(smallest: dict[str, float], largest: dict[str, float]) -> list[str]:
-    limits: dict[str, float] = {"peak_megabytes": MAX_MEGABYTES, "ready_seconds": MAX_READY_SECONDS}
-    limits |= {name: MAX_GROWTH * smallest[name] for name in ITEM_TIMES}
-    return [
-        f"{name} is {largest[name]:g}, over {limit:g}"
-        for name, limit in limits.items()
-        if largest[name] > limit
-    ]
+def review(table: SnapshotTable, number: int, session: int) -> float:
+    """Returns the seconds taken."""
+    ticker, start = f"T{number}", time.process_time()
+    item = Item(
+        id="item",
+        story_id="story",
+        as_of=BARS[session].known_at + dt.timedelta(minutes=1),
+        kind="review",
+        subjects=(Subject(ticker=ticker, name=ticker),),
+        expected=ROSTER,
+    )
+    results = {name: answer(name, agent, item, table) for name, agent in AGENTS.items()}
+    seconds = time.process_time() - start
+    ranked = any(each.value("most_traded_rank") for each in results["technical"].assessments)
+    if not ranked or any(each.error for each in results.values()):
+        sys.exit(f"The agents did not assess and rank {ticker}: {results}")
+    return seconds
+
+
+def after_a_new_bar(table: SnapshotTable, number: int) -> float:
+    load(table, [number], slice(TWO_YEARS, None))
+    # The new session has ranks only once enough stocks have a bar in it.
+    return review(table, number, TWO_YEARS - (number < FEWEST_STOCKS))
+
+
+FIRST_SESSION = TWO_YEARS - FEW - 1
+ITEMS: dict[str, Callable[[SnapshotTable, int], float]] = {
+    "first item on a ticker": lambda table, turn: review(table, turn, FIRST_SESSION),
+    "later item on that ticker": lambda table, turn: review(table, turn, FIRST_SESSION),
+    "first item of a session": lambda table, turn: review(table, 0, FIRST_SESSION + 1 + turn),
+    "first item after a new bar": after_a_new_bar,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tickers", type=int, nargs="+", default=[50, 500, 5_000])
-    parser.add_argument("--records", type=Path, help="measure this process on these records")
-    arguments = parser.parse_args()
-    sizes = sorted(max(ITEMS, size) for size in arguments.tickers)
-    if arguments.records:
-        print(json.dumps(measure(arguments.records, sizes[-1])))
-        return
-    days, results = sessions(TWO_YEARS), []
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "records.jsonl")
-        with path.open("wb") as file:
-            file.writelines(record(number, days) + b"\n" for number in range(sizes[-1]))
-        for size in sizes:
-            command = [sys.executable, __file__, "--records", str(path), "--tickers", str(size)]
-            results.append(json.loads(subprocess.check_output(command)))
-            print(json.dumps(results[-1]), flush=True)
-    sys.exit("\n".join(misses(results[0], results[-1])) or None)
+    parser.add_argument("--tickers", type=int, default=5_000)
+    tickers = max(FEW, parser.parse_args().tickers)
+    small, large = SnapshotTable(), SnapshotTable()
+    ready = time.process_time()
+    ready += load(large, range(tickers), slice(TWO_YEARS)) + review(large, 0, FIRST_SESSION)
+    print(f"{tickers:,} tickers are ready after {ready:.1f} s", flush=True)
+    met = [ready <= MAX_READY_SECONDS]
+    load(small, range(FEW), slice(TWO_YEARS))
+    for name, timed in ITEMS.items():
+        turns = [(timed(small, turn), timed(large, turn)) for turn in range(FEW)]
+        few, many = (1_000 * median(times) for times in zip(*turns, strict=True))
+        print(
+            f"{name}: {few:.2f} ms with {FEW} tickers, {many:.2f} ms with {tickers:,}", flush=True
+        )
+        met.append(many <= MAX_GROWTH * few)
+    for number in range(tickers):  # Fills the cache, which counts toward the peak.
+        review(large, number, TWO_YEARS - 1)
+    per_megabyte = 1024**2 if sys.platform == "darwin" else 1024
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte
+    print(f"peak memory: {megabytes:.0f} MB")
+    sys.exit(0 if all(met) and megabytes <= MAX_MEGABYTES else "A target was missed.")
 
 
 if __name__ == "__main__":
