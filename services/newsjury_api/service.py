@@ -90,5 +90,5 @@ class _Server(uvicorn.Server):
     def hang_up(self, client: Address | None = None) -> None:
         """On one client or all. A polite close waits for ever on one that has stopped reading."""
         for connection in list(self.server_state.connections):
-            if client in (None, connection.client):
+            if client in (None, getattr(connection, "client", None)):
                 connection.transport.abort()

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from newsjury.events.facts.base import Fact
-from newsjury.runtime.context import POLL_SECONDS, Context
+from newsjury.runtime.context import Context
 from newsjury.runtime.log import Outgoing, append
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
@@ -17,6 +17,7 @@ from newsjury_api.service import serve_on
 from newsjury_embedded.stack import embedded_stack
 
 BATCH = 10
+LOOK_SECONDS = 0.005
 
 Loop = Callable[[Context], Coroutine[Any, Any, None]]
 """Runs beside the services, and returns soon after `context.stop` is set."""
@@ -45,11 +46,20 @@ async def showing(
 ) -> AsyncIterator[Context]:
     """Serves signals that a replay has decided, with the facts behind them."""
     async with serving(settings, listener, "replay", facts) as context:
-        log, cache, topic = context.log, context.cache, context.topics.signals
-        partitions, remaining = await log.partitions(topic), iter(signals)
+        topics, remaining = context.topics, iter(signals)
+        await _until_cached(context, topics.snapshots)
         # The log in memory keeps little, so nothing may run ahead of the cache writer.
         while batch := list(islice(remaining, BATCH)):
-            await append(log, (Outgoing(topic, None, value) for value in batch))
-            while await cache.offsets(partitions) != await log.ends(partitions):
-                await cache.wait(await cache.last_event_id(), POLL_SECONDS)
+            await append(context.log, (Outgoing(topics.signals, None, value) for value in batch))
+            await _until_cached(context, topics.signals)
         yield context
+
+
+async def _until_cached(context: Context, topic: str) -> None:
+    partitions = await context.log.partitions(topic)
+    ends = await context.log.ends(partitions)
+    while context.running:
+        reached = await context.cache.offsets(partitions)
+        if all(reached[partition] >= end for partition, end in ends.items()):
+            return
+        await context.sleep(LOOK_SECONDS)

@@ -61,7 +61,7 @@ async def test_older_stories_are_a_click_away_and_a_pause_loses_none(page, api):
 
 
 async def test_the_breakdown_shows_each_agents_score_reasoning_latency_and_error(page, api):
-    supplier = Subject(ticker="PART", name="Parts", link_type="supplier", via=("ACME", "PART"))
+    supplier = Subject(ticker="PART", name="Parts", link_type="supplier", via=("ACME",))
     signal = signal_of(
         news_answer("signalscope", 0.7, direction=0.5, summary_zh="业绩超出预期"),
         answer("technical", assessment("technical", -0.42), reasoning="Falling.", latency_ms=1.5),

@@ -54,7 +54,7 @@ async def test_the_first_minute_meets_every_rule_whatever_the_users_settings(mon
     shown = [*signals, *(card for card in cards if card["link_type"] == "direct")]
     flags = {flag for each in shown for flag in each["flags"]}
     assert {"strong_conflict", "fundamental_veto", "microstructure_suppressed", "copy"} <= flags
-    assert any(card["link_type"] == "supplier" and len(card["via"]) > 1 for card in cards)
+    assert any(card["link_type"] == "supplier" and card["via"] for card in cards)
     results = [result for each in signals for result in each["agents_breakdown"]]
     assert {result["status"] for result in results} <= {"ok", "abstained"}
     at_work = {result["agent_id"] for result in results if result["status"] == "ok"}

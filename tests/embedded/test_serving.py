@@ -6,7 +6,7 @@ from newsjury_api.service import listen, url_of
 from newsjury_embedded.serving import showing
 from tests.support.api import story
 from tests.support.items import AS_OF
-from tests.support.waiting import PATIENCE_SECONDS, eventually
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 async def test_a_replays_signals_and_prices_are_served_and_labelled_as_a_replay():
@@ -19,7 +19,6 @@ async def test_a_replays_signals_and_prices_are_served_and_labelled_as_a_replay(
             showing(settings, listener, [bar], signals) as context,
             httpx.AsyncClient(**client) as http,
         ):
-            await eventually(lambda: context.cache.document("bars:ACME"))
             assert len(await context.cache.listing(None, 100)) == len(signals)
             assert (await http.get("/v1/signals/s0")).content == signals[0]
             assert (await http.get("/v1/tickers/ACME/bars")).json()["source"] == "acme.csv"

@@ -2,7 +2,10 @@
 
 export const NONE = "–";
 
-const orNone = (format) => (value, ...rest) => (value == null ? NONE : format(value, ...rest));
+const orNone =
+  (format) =>
+  (value, ...rest) =>
+    value == null ? NONE : format(value, ...rest);
 const grouped = (value, options) => value.toLocaleString("en-US", options);
 
 export const signed = orNone((value, digits = 2) => {

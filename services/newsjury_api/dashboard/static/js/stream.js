@@ -5,7 +5,11 @@ import { emit } from "./events.js";
 import { MODE } from "./routes.js";
 
 const RETRY_MS = 1500;
-const LABELS = { live: MODE === "replay" ? "Connected" : "Live", connecting: "Reconnecting", away: "No cache" };
+const LABELS = {
+  live: MODE === "replay" ? "Connected" : "Live",
+  connecting: "Reconnecting",
+  away: "No cache",
+};
 
 let source, retry, lastEventId;
 
@@ -43,7 +47,10 @@ function connect() {
     disconnect();
     retry = setTimeout(connect, RETRY_MS);
     get("ledger")
-      .then(() => "", (error) => error.message)
+      .then(
+        () => "",
+        (error) => error.message,
+      )
       .then((cause) => source === failed && show("connecting", cause));
   };
 }

@@ -19,7 +19,10 @@ const evidence = (assessment) =>
       `confidence ${percent(assessment.confidence)}`,
       badges(assessment.flags),
     ),
-    h("ul", assessment.findings.map((finding) => h("li", finding.text))),
+    h(
+      "ul",
+      assessment.findings.map((finding) => h("li", finding.text)),
+    ),
     h("dl.values", assessment.values.map(valueOf)),
     h("p.citations", assessment.citations.map(citation)),
   );

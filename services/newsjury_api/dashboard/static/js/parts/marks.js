@@ -45,10 +45,21 @@ export const table = (columns, rows) =>
     "div.scrolls",
     h(
       "table",
-      h("thead", h("tr", columns.map(([heading, , style = ""]) => h(`th${style}`, heading)))),
+      h(
+        "thead",
+        h(
+          "tr",
+          columns.map(([heading, , style = ""]) => h(`th${style}`, heading)),
+        ),
+      ),
       h(
         "tbody",
-        rows.map((row) => h("tr", columns.map(([, cell, style = ""]) => h(`td${style}`, cell(row))))),
+        rows.map((row) =>
+          h(
+            "tr",
+            columns.map(([, cell, style = ""]) => h(`td${style}`, cell(row))),
+          ),
+        ),
       ),
     ),
   );

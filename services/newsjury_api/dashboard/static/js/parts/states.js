@@ -22,6 +22,7 @@ export function loader(node, lifetime, render) {
     if (turn === latest && !lifetime.aborted) fill(node, content);
   }
   on("resync", lifetime, load);
+  fill(node, h("p.loading", "Loading…"));
   load();
   return load;
 }

@@ -9,9 +9,9 @@ import { headlineOf, storyMeta, storySummary } from "./story_row.js";
 
 const gauge = (label, value) => stat(label, h("span.number", fixed(value)), meter(value));
 
-function path({ link_type: type, via }) {
+function path({ ticker: symbol, link_type: type, via }) {
   if (type === "direct") return h("span.faint", "named");
-  return [h("span.faint", type), via.length > 1 && h("span.path", via.join(" → "))];
+  return [h("span.faint", type), via.length > 0 && h("span.path", [...via, symbol].join(" → "))];
 }
 
 const company = ({ ticker: symbol, card }) => [
@@ -26,7 +26,11 @@ const effect = ({ link }) =>
 const COLUMNS = [
   ["Company", company],
   ["Link", (row) => path(row.card ?? row.link)],
-  ["Impact", (row) => h("span", { title: `Direction ${signed(row.link?.direction)}` }, effect(row)), ".right"],
+  [
+    "Impact",
+    (row) => h("span", { title: `Direction ${signed(row.link?.direction)}` }, effect(row)),
+    ".right",
+  ],
   ["Investment", ({ card }) => rating(card?.investment), ".wide"],
   ["Momentum", ({ card }) => rating(card?.momentum), ".wide"],
   ["Verdict", ({ card }) => action(card?.verdict), ".right"],
@@ -38,7 +42,17 @@ function companies(signal) {
     rows.set(link.ticker, { ticker: link.ticker, ...rows.get(link.ticker), link });
   }
   if (!rows.size) return h("p.faint", "This story names no company and reaches none.");
-  return table(COLUMNS, [...rows.values()]);
+  const rated = [...rows.values()].filter((row) => row.card);
+  const others = [...rows.values()].filter((row) => !row.card);
+  return [
+    rated.length > 0 && table(COLUMNS, rated),
+    others.length > 0 &&
+      h(
+        "details.others",
+        h("summary", `${others.length} reached without a card`),
+        table(COLUMNS.slice(0, 3), others),
+      ),
+  ];
 }
 
 export function storyDetail(signal, opened) {
@@ -56,7 +70,11 @@ export function storyDetail(signal, opened) {
         gauge("Confidence", top.confidence_score),
         gauge("Novelty", signal.item.novelty),
       ),
-    notes.length > 0 && h("ul.notes", notes.map((note) => h("li", note))),
+    notes.length > 0 &&
+      h(
+        "ul.notes",
+        notes.map((note) => h("li", note)),
+      ),
     h("section.linked", h("h2", "Linked companies"), companies(signal)),
     breakdown(signal, opened),
     h("p.faint.small", `Signal ${signal.id}`),

@@ -28,7 +28,14 @@ function matches(signal, { urgency, signal_type: type, ticker }) {
 export function storyList(lifetime, { linkTo, whenEmpty, drawn = () => {} }) {
   const rows = h("div.rows");
   const end = h("div.list-end");
-  let [filters, entries, hasOlder, room, paused, turn] = [{}, new Map(), false, MOST_LIVE, false, 0];
+  let [filters, entries, hasOlder, room, paused, turn] = [
+    {},
+    new Map(),
+    false,
+    MOST_LIVE,
+    false,
+    0,
+  ];
 
   const sorted = () => [...entries.values()].sort((a, b) => (a.rank < b.rank ? 1 : -1));
   const add = (signal, isNew) =>
@@ -63,7 +70,10 @@ export function storyList(lifetime, { linkTo, whenEmpty, drawn = () => {} }) {
     } catch (error) {
       if (mine !== turn) return;
       draw();
-      fill(end, failure(error, () => load(cursor)));
+      fill(
+        end,
+        failure(error, () => load(cursor)),
+      );
     }
   }
 

@@ -25,19 +25,24 @@ export function storyMeta(signal) {
 /** An English summary is often the headline with findings in brackets. Only those are new. */
 export function storySummary({ top_signal: top, item }) {
   const [lang, text] = summary(top?.headline, top?.summary_zh);
-  const rest = text?.startsWith(item.headline) && text.slice(item.headline.length);
-  const shown = rest === "" ? "" : (rest && /^ \((.*)\)$/s.exec(rest)?.[1]) || text;
-  return shown && h("p.summary", { lang }, shown);
+  const [, start, findings] = /^(.+?)…? \(((?:[^()]|\([^()]*\))*)\)$/s.exec(text ?? "") ?? [];
+  const shown = start && item.headline.includes(start) ? findings : text;
+  return text && text !== item.headline && h("p.summary", { lang }, shown);
 }
 
 function chips({ cards, tickers_linked: links }) {
   const directions = new Map(links.map((link) => [link.ticker, link.direction]));
   const chip = (card, ...more) =>
     h("span.chip", h("b", card.ticker), arrow(directions.get(card.ticker)), more);
-  return [...Map.groupBy(cards.slice(0, MOST_CHIPS), (card) => card.link_type)].map(([type, group]) =>
-    type === "direct"
-      ? group.map((card) => chip(card, card.verdict && action(card.verdict)))
-      : h("span.reached", type, group.map((card) => chip(card))),
+  return [...Map.groupBy(cards.slice(0, MOST_CHIPS), (card) => card.link_type)].map(
+    ([type, group]) =>
+      type === "direct"
+        ? group.map((card) => chip(card, card.verdict && action(card.verdict)))
+        : h(
+            "span.reached",
+            type,
+            group.map((card) => chip(card)),
+          ),
   );
 }
 
@@ -52,6 +57,7 @@ export function storyRow(signal, href) {
     h("div.meta", storyMeta(signal), notable.length > 0 && badges(notable)),
     h("h3", headlineOf(signal)),
     storySummary(signal),
-    signal.cards.length > 0 && h("div.chips", chips(signal), more > 0 && h("span.faint", `+${more}`)),
+    signal.cards.length > 0 &&
+      h("div.chips", chips(signal), more > 0 && h("span.faint", `+${more}`)),
   );
 }

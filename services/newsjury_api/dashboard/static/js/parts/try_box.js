@@ -9,7 +9,7 @@ import { outcomeLine } from "./states.js";
 const PATIENCE_MS = 4000;
 const PROMPTS = {
   live: "Try a headline (published like any other news)",
-  synthetic: "Try a headline about a company on the watchlist",
+  synthetic: "Try a headline on a watched company",
   replay: "Try a headline",
 };
 

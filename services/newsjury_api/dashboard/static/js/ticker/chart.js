@@ -9,14 +9,15 @@ const RANGES = { "1M": 21, "3M": 63, "6M": 126, "1Y": 252 };
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export function priceChart(lifetime) {
-  let [chart, levels, range, bars, drawing, at] = [undefined, null, "6M", [], null, 0];
+  let [chart, card, range, bars, drawing, at] = [undefined, null, "6M", [], null, 0];
   const readout = h("p.readout.number");
   const note = h("span.faint");
   const canvas = h("div.plot", {
     tabindex: 0,
     role: "group",
     "aria-label": "Price chart. The left and right keys move through the days.",
-    onpointermove: ({ clientX }) => point(drawing?.barAt(clientX - canvas.getBoundingClientRect().x)),
+    onpointermove: ({ clientX }) =>
+      point(drawing?.barAt(clientX - canvas.getBoundingClientRect().x)),
     onpointerleave: () => point(bars.length - 1, false),
     onkeydown: ({ key }) => key in KEY_STEPS && point(at + KEY_STEPS[key]),
   });
@@ -26,7 +27,11 @@ export function priceChart(lifetime) {
     at = Math.max(0, Math.min(wanted, bars.length - 1));
     const [date, ...figures] = bars[at];
     const shown = [...figures.slice(0, 4).map((each) => price(each)), compact(figures[4])];
-    fill(readout, date, [..."OHLCV"].map((label, n) => h("span", h("i", label), shown[n])));
+    fill(
+      readout,
+      date,
+      [..."OHLCV"].map((label, n) => h("span", h("i", label), shown[n])),
+    );
     drawing.moveCursor(showsCursor ? at : null);
   }
 
@@ -38,7 +43,7 @@ export function priceChart(lifetime) {
       return fill(canvas, empty("No prices are loaded", "Add daily bars with ", command, "."));
     }
     bars = chart.bars.slice(-RANGES[range]);
-    drawing = plot(bars, levels, canvas.clientWidth, canvas.clientHeight);
+    drawing = plot(bars, card, canvas.clientWidth, canvas.clientHeight);
     fill(canvas, drawing.element);
     fill(note, [chart.source, ...chart.flags.map(words)].join(" · "));
     point(bars.length - 1, false);
@@ -48,16 +53,23 @@ export function priceChart(lifetime) {
     range = target.textContent;
     draw();
   };
-  const buttons = Object.keys(RANGES).map((name) => h("button", { type: "button", onclick: choose }, name));
+  const buttons = Object.keys(RANGES).map((name) =>
+    h("button", { type: "button", onclick: choose }, name),
+  );
   const resizing = new ResizeObserver(draw);
   resizing.observe(canvas);
   lifetime.addEventListener("abort", () => resizing.disconnect());
 
-  function show(newChart, newLevels) {
-    [chart, levels] = [newChart, newLevels];
+  function show(newChart, newCard) {
+    [chart, card] = [newChart, newCard];
     draw();
   }
   const ranges = h("div.segments", { role: "group", "aria-label": "Range" }, buttons);
-  const element = h("section.panel.chart", h("header", h("h2", "Price", note), ranges), readout, canvas);
+  const element = h(
+    "section.panel.chart",
+    h("header", h("h2", "Price", note), ranges),
+    readout,
+    canvas,
+  );
   return { element, show };
 }

@@ -22,7 +22,10 @@ const lensPanel = (title, question, lens, notes) =>
       stat("Confidence", percent(lens.confidence)),
     ),
     h("ul.contributions", Object.entries(lens.contributions).map(contribution)),
-    h("dl.prose", Object.entries(notes).map(([name, text]) => text && [h("dt", name), h("dd", text)])),
+    h(
+      "dl.prose",
+      Object.entries(notes).map(([name, text]) => text && [h("dt", name), h("dd", text)]),
+    ),
   );
 
 export function lensPanels({ investment, momentum }) {
@@ -32,7 +35,10 @@ export function lensPanels({ investment, momentum }) {
     lensPanel("Investment", "own it for months?", investment, {
       Thesis: investment.thesis,
       Value: investment.fair_value_note,
-      Exit: h("ul", investment.exit_conditions.map((each) => h("li", each))),
+      Exit: h(
+        "ul",
+        investment.exit_conditions.map((each) => h("li", each)),
+      ),
     }),
     lensPanel("Momentum", "trade it over days?", momentum, {
       Entry: momentum.entry_trigger,

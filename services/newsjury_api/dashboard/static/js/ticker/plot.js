@@ -8,9 +8,9 @@ const VOLUME_SHARE = 0.14;
 const LABEL_HEIGHT = 13;
 const MONTH_LABEL_WIDTH = 44;
 
-/** About five round values between two prices. */
+/** A few round values between two prices. */
 function ticks(low, high) {
-  const rough = (high - low) / 5;
+  const rough = (high - low) / 7;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].map((each) => each * power).find((each) => each >= rough);
   const first = Math.ceil(low / step);
@@ -18,14 +18,25 @@ function ticks(low, high) {
 }
 
 /** From the top down, so that a label can give way to the one above it. */
-const planLines = (levels) =>
-  levels
-    ? [
-        ["Target", levels.targets[1], "up"],
-        ["Entry", levels.entry, "accent"],
-        ["Stop", levels.stop, "down"],
-      ]
-    : [];
+function planLines(card) {
+  const levels = card?.thesis?.entry_exit_levels;
+  if (!levels || card.verdict.action !== "BUY") return [];
+  return [
+    ["Target", levels.targets[1], "up"],
+    ["Entry", levels.entry, "accent"],
+    ["Stop", levels.stop, "down"],
+  ];
+}
+
+/** Where the bars go on past the card, marks the last one that the agents saw. */
+function lastSeen(bars, card, x, floor) {
+  const at = bars.findIndex(([date]) => date === card?.prices?.date);
+  if (at < 0 || at === bars.length - 1) return null;
+  return [
+    svg("line.decided", { x1: x(at + 0.5), x2: x(at + 0.5), y1: 0, y2: floor }),
+    svg("text", { x: x(at + 0.5) + 4, y: 10 }, "After the card"),
+  ];
+}
 
 function monthLabels(bars, x, y) {
   let taken = -Infinity;
@@ -38,8 +49,8 @@ function monthLabels(bars, x, y) {
   });
 }
 
-export function plot(bars, levels, width, height) {
-  const plan = planLines(levels);
+export function plot(bars, card, width, height) {
+  const plan = planLines(card);
   const prices = [...bars.flatMap((bar) => [bar[2], bar[3]]), ...plan.map((line) => line[1])];
   const [least, most] = [Math.min(...prices), Math.max(...prices)];
   const padding = (most - least) * 0.05 || most * 0.01;
@@ -50,9 +61,11 @@ export function plot(bars, levels, width, height) {
   const slot = right / bars.length;
   const body = Math.min(Math.max(slot * 0.66, 1), 14);
   const x = (at) => (at + 0.5) * slot;
-  const y = (value) => MARGIN.top + ((high - value) / (high - low)) * (floor - volumeHeight - MARGIN.top);
+  const y = (value) =>
+    MARGIN.top + ((high - value) / (high - low)) * (floor - volumeHeight - MARGIN.top);
 
-  const across = (style, value) => svg(`line.${style}`, { x1: 0, x2: right, y1: y(value), y2: y(value) });
+  const across = (style, value) =>
+    svg(`line.${style}`, { x1: 0, x2: right, y1: y(value), y2: y(value) });
   const column = (style, at, top, size) =>
     svg(style, { x: x(at) - body / 2, y: top, width: body, height: size });
   const candle = ([, open, highest, lowest, close, volume], at) => {
@@ -82,6 +95,7 @@ export function plot(bars, levels, width, height) {
     monthLabels(bars, x, height - 5),
     bars.map(candle),
     plan.map(level),
+    lastSeen(bars, card, x, floor),
     cursor,
   );
 

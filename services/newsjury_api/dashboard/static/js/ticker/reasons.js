@@ -16,7 +16,11 @@ export function rulesPanel({ investment, momentum, verdict }) {
     ...rulings("Investment", investment),
     ...rulings("Momentum", momentum),
     ...(verdict?.conflicts ?? []).map(({ text }) => ["Verdict", "flow_conflict", text]),
-    ...Object.entries(verdict?.held_by ?? {}).map(([flag, why]) => ["Verdict", flag, `no BUY: ${why}.`]),
+    ...Object.entries(verdict?.held_by ?? {}).map(([flag, why]) => [
+      "Verdict",
+      flag,
+      `no BUY: ${why}.`,
+    ]),
   ];
   const rule = ([where, flag, why]) => h("li", h("span.faint", where), badge(flag), h("span", why));
   return panel(

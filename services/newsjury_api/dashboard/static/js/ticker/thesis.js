@@ -23,7 +23,13 @@ const scenario = (name, given) =>
   );
 
 const part = ([name, { score, assessment }]) =>
-  h("li", h("span", words(name)), meter(score / MOST_PER_PART), h("span.number", score), h("span", assessment));
+  h(
+    "li",
+    h("span", words(name)),
+    meter(score / MOST_PER_PART),
+    h("span.number", score),
+    h("span", assessment),
+  );
 
 export function thesisPanel({ thesis }) {
   if (!thesis) return null;

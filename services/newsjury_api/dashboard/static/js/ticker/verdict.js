@@ -27,7 +27,11 @@ export function verdictPanel({ verdict, trade_score: trade }) {
       stat("Size", size),
       trade && stat("Trade Score", `${trade.score} ${trade.grade}`),
     ),
-    held.length > 0 && h("ul.notes", held.map((why) => h("li", `No BUY: ${why}.`))),
+    held.length > 0 &&
+      h(
+        "ul.notes",
+        held.map((why) => h("li", `No BUY: ${why}.`)),
+      ),
     h("ul.claims", verdict.claims.map(claim)),
   );
 }

@@ -43,7 +43,10 @@ function record({ agents, verdict, plans }) {
   return [
     h(
       "dl.stats.large",
-      stat("Agents' calls resolved", agents.reduce((total, each) => total + each.calls, 0)),
+      stat(
+        "Agents' calls resolved",
+        agents.reduce((total, each) => total + each.calls, 0),
+      ),
       stat("Verdicts resolved", verdict?.calls ?? 0),
       stat("Verdicts that hit", hitRate(verdict)),
       stat("Buy plans won", `${plans.wins} of ${plans.resolved}`),

@@ -17,7 +17,7 @@ const quote = (ticker, card) =>
   h(
     "a.quote",
     { href: tickerLink(ticker), title: card?.name },
-    h("b", ticker),
+    h("span", h("b", ticker), card?.name !== ticker && h("small", card?.name)),
     h("span.number", price(card?.prices?.close)),
     h("span.small", card ? [rating(card.investment), " · ", rating(card.momentum)] : "No card yet"),
     h("span", card?.verdict && action(card.verdict)),

@@ -41,7 +41,9 @@ export function tickerView({ symbol = "" }, lifetime) {
     linkTo: (signal) => feedLink({ ticker: symbol, story: signal.id }),
     whenEmpty: () => empty("No stories yet", "Those that name or reach it will appear here."),
   });
-  const [heading, verdict, reasoning, sources] = ["header", "div", "div.stack", "div"].map((tag) => h(tag));
+  const [heading, verdict, reasoning, sources] = ["header", "div", "div.stack", "div"].map((tag) =>
+    h(tag),
+  );
 
   const button = (label, doing, work, style = "") => {
     const onclick = () => outcome.run(doing, () => work().then(load));
@@ -53,7 +55,7 @@ export function tickerView({ symbol = "" }, lifetime) {
     const [card, bars, { tickers }] = await Promise.all(asked);
     const name = card?.ticker ?? bars?.ticker ?? symbol;
     if (name !== symbol) stories.show({ ticker: (symbol = name) });
-    chart.show(bars, card?.verdict?.action === "BUY" && card.thesis?.entry_exit_levels);
+    chart.show(bars, card);
     fill(verdict, card ? verdictPanel(card) : noCard(symbol));
     fill(reasoning, card && [lensPanels(card), rulesPanel(card), thesisPanel(card)]);
     fill(sources, card && citationsPanel(card));
@@ -69,8 +71,15 @@ export function tickerView({ symbol = "" }, lifetime) {
         "div.actions",
         // On an empty list every company is watched, and adding one would shut out the rest.
         tickers.length > 0 &&
-          button(isWatched ? "Unwatch" : "Watch", "Saving…", () => (isWatched ? unwatch : watch)(symbol)),
-        button("Review now", "Asking the jury…", () => post("analyze", { tickers: [symbol] }), ".primary"),
+          button(isWatched ? "Unwatch" : "Watch", "Saving…", () =>
+            (isWatched ? unwatch : watch)(symbol),
+          ),
+        button(
+          "Review now",
+          "Asking the jury…",
+          () => post("analyze", { tickers: [symbol] }),
+          ".primary",
+        ),
       ),
     ];
   });

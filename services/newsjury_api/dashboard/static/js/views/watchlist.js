@@ -46,7 +46,10 @@ export function watchlistView(_, lifetime) {
   const list = h("section.panel");
   followWatchlist(list, lifetime, (tickers, cards) =>
     tickers.length
-      ? table(columns, tickers.map((symbol) => ({ symbol, card: cards.get(symbol) })))
+      ? table(
+          columns,
+          tickers.map((symbol) => ({ symbol, card: cards.get(symbol) })),
+        )
       : empty("The list is empty, so every known company is watched", "Add a ticker to narrow it."),
   );
 
