@@ -19,6 +19,23 @@ class LinkedTicker(Model):
     """The path of tickers from the company in the news to this one; empty when direct."""
 
 
+class Refinement(Model):
+    """What came of consulting a language model or the web."""
+
+    model: str | None = None
+    """The model whose reading this is. Null when the local reading stands."""
+    local_impact_score: Fraction | None = None
+    """The impact by the local reading, where a model's took its place."""
+    flags: tuple[str, ...] = ()
+    """Passed on to the signal."""
+    note: str | None = None
+    """What went wrong, if anything did."""
+
+
+def _is_absent(value: object) -> bool:
+    return value is None
+
+
 class AgentResult(Event):
     """One agent's answer to one item. `signal_type` to `tickers_linked` are the news agents'."""
 
@@ -37,7 +54,12 @@ class AgentResult(Event):
     assessments: tuple[Assessment, ...] = ()
     latency_ms: float | None = None
     error: str | None = None
-    item_offset: int | None = Field(default=None, ge=0, exclude_if=lambda offset: offset is None)
+    draft_impact_score: Fraction | None = Field(default=None, exclude_if=_is_absent)
+    """A language model's first impact, where it was asked to critique and revise that draft."""
+    critique: str | None = Field(default=None, exclude_if=_is_absent)
+    refinement: Refinement | None = Field(default=None, exclude_if=_is_absent)
+    """Absent unless the item called for a language model or a web search."""
+    item_offset: int | None = Field(default=None, ge=0, exclude_if=_is_absent)
     """The item's offset in `items`. Set on the `results` topic, absent inside a signal."""
 
 

@@ -1,7 +1,116 @@
-"""Language models and web search."""
+"""Language models, and the agents' web search."""
 
-from newsjury.runtime.settings.base import Section
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, SecretStr, model_validator
+
+from newsjury.events.roster import ROSTER, Seat
+from newsjury.runtime.settings.base import ANY_CASE, Positive, Section
+from newsjury.runtime.settings.feeds import BaseUrl, Key
+
+Provider = Literal["openai", "anthropic"]
+
+ANTHROPIC_URL = "https://api.anthropic.com"
+MODEL_AGENTS = frozenset({"news_sentiment", *(s.agent_id for s in ROSTER if s.role == "news")})
+"""The agents that may consult a model."""
+
+
+class Endpoint(NamedTuple):
+    model: str
+    provider: Provider
+    base_url: str
+    api_key: SecretStr | None
 
 
 class LlmSettings(Section):
-    pass
+    llm_model: str | None = Field(default=None, max_length=200)
+    """Turns on a language model: its name on the server, such as `qwen3:8b`."""
+    llm_base_url: BaseUrl | None = None
+    """The model's server, such as `http://127.0.0.1:11434/v1`."""
+    llm_provider: Annotated[Provider, ANY_CASE] | None = None
+    """The server's wire format. By default `openai`, unless the address is Anthropic's."""
+    llm_api_key: Key | None = None
+    """A local server needs none."""
+    llm_mode: Annotated[Literal["unsure", "always"], ANY_CASE] = "unsure"
+    """`unsure` asks only where the local reading is unsure or the item may be an alert."""
+
+    llm_fallback_model: str | None = Field(default=None, max_length=200)
+    """Asked when the first model fails or its reply is unusable."""
+    llm_fallback_base_url: BaseUrl | None = None
+    """By default the first model's server."""
+    llm_fallback_provider: Annotated[Provider, ANY_CASE] | None = None
+    """As `llm_provider`, for a fallback model on another server."""
+    llm_fallback_api_key: Key | None = None
+    """For a fallback model on another server, to which `llm_api_key` is never sent."""
+
+    llm_timeout_ms: int = Field(default=30_000, gt=0, le=3_600_000)
+    """For all of an agent's calls about one item. It is added to that agent's deadline."""
+    llm_concurrency: Positive = 8
+    """The items that each agent may have waiting on a model. Others get the local reading."""
+    llm_daily_tokens: Positive = 1_000_000
+    """The most tokens, in and out, that all agents together may spend in a UTC day."""
+    llm_reply_tokens: Positive = 800
+    """The longest reply. A model that thinks aloud needs more."""
+    llm_max_shift: float = Field(default=0.4, ge=0, le=1)
+    """How much stronger than the local reading a model may make a score, in either direction."""
+    llm_recording: Path | None = None
+    """The file of recorded exchanges. By default one for each server, under `data_dir`."""
+    llm_offline: bool = False
+    """A replay repeats recorded exchanges and calls no model, even for those that are missing."""
+
+    tavily_daily_checks: int = Field(default=20, ge=0)
+    """The most stories that `signalscope` cross-checks in a UTC day. 0 turns that off."""
+
+    @model_validator(mode="after")
+    def _names_a_model_and_its_server(self) -> Self:
+        if not self.llm_model and (self.llm_base_url or self.llm_fallback_model):
+            raise ValueError("llm_model is missing: name the model, or unset the other llm_ ones")
+        if self.llm_model and not (self.llm_base_url or self.llm_provider == "anthropic"):
+            raise ValueError(
+                "llm_base_url is missing: give the address of the model's server, such as "
+                "http://127.0.0.1:11434/v1, or set llm_provider to anthropic"
+            )
+        if self.llm_fallback_provider == "openai" and not self.llm_fallback_base_url:
+            raise ValueError("llm_fallback_provider needs llm_fallback_base_url")
+        return self
+
+    @property
+    def llm_endpoints(self) -> tuple[Endpoint, ...]:
+        """In the order in which they are tried. Empty while language models are off."""
+        if not self.llm_model:
+            return ()
+        first = _endpoint(self.llm_model, self.llm_provider, self.llm_base_url, self.llm_api_key)
+        if not self.llm_fallback_model:
+            return (first,)
+        provider, url = self.llm_fallback_provider, self.llm_fallback_base_url
+        if not (provider or url):
+            provider, url = first.provider, first.base_url
+        second = _endpoint(self.llm_fallback_model, provider, url, self.llm_fallback_api_key)
+        if second.base_url == first.base_url:
+            second = second._replace(api_key=second.api_key or first.api_key)
+        return first, second
+
+    def with_time_for_a_model(self, seats: Iterable[Seat]) -> tuple[Seat, ...]:
+        """The seats, with longer deadlines for the agents that may wait on a model."""
+        return tuple(
+            seat.model_copy(update={"deadline_ms": seat.deadline_ms + self.llm_timeout_ms})
+            if self.llm_model and seat.agent_id in MODEL_AGENTS
+            else seat
+            for seat in seats
+        )
+
+
+def _endpoint(
+    model: str, provider: Provider | None, url: str | None, key: SecretStr | None
+) -> Endpoint:
+    """Takes an address as people copy it: with or without `/v1`, or with the whole route."""
+    url = (url or ANTHROPIC_URL).removesuffix("/chat/completions").removesuffix("/messages")
+    provider = provider or ("anthropic" if url.removesuffix("/v1") == ANTHROPIC_URL else "openai")
+    if provider == "anthropic":
+        url = url.removesuffix("/v1")
+    elif not urlsplit(url).path:
+        url += "/v1"
+    return Endpoint(model, provider, url, key)
