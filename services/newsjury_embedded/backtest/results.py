@@ -143,7 +143,7 @@ def _days(histories: dict[str, PriceHistory], outcomes: Outcomes) -> Days:
     days: Days = np.unique(np.concatenate([prices.dates for prices in histories.values()]))
     ends = sorted(prices.dates[-1] for prices in histories.values())
     days = days[(days >= sessions.min()) & (days <= ends[len(ends) // 2])]
-    return days[: days.searchsorted(sessions.max()) + max(HORIZONS)]
+    return np.asarray(days[: days.searchsorted(sessions.max()) + max(HORIZONS)])
 
 
 def _some(tickers: list[str], shown: int = 8) -> str:
