@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Protocol
 
 from newsjury.events.base import Profile
 from newsjury.events.facts.base import END_OF_TIME, Fact
@@ -14,6 +16,11 @@ from newsjury_cli.files import time_of
 from newsjury_cli.options import as_usage_error
 from newsjury_cli.watching import mention_unknown
 from newsjury_embedded.replay import Decided, Replay
+from newsjury_ingest.intake import Dropped
+
+
+class Pipeline(Protocol):
+    def process(self, news: NewsItem, as_of: datetime) -> Decided | Dropped: ...
 
 
 def chosen_settings(watch: Sequence[str] | None, profile: Profile | None) -> Settings:
@@ -37,7 +44,7 @@ def loaded_pipeline(settings: Settings, facts: Iterable[Fact]) -> Replay:
     return pipeline
 
 
-def replayed(pipeline: Replay, stories: Sequence[NewsItem]) -> Iterator[Decided]:
+def replayed(pipeline: Pipeline, stories: Sequence[NewsItem]) -> Iterator[Decided]:
     """The signals of dated stories in time order. Says at the end what became of the rest."""
     outcomes: Counter[str] = Counter()
     with progress("Replaying") as update:

@@ -24,6 +24,7 @@ class Topics:
     ledger: str
     deliveries: str
     cursors: str
+    usage: str
 
     @classmethod
     def of(cls, settings: Settings) -> "Topics":
@@ -40,6 +41,7 @@ class Topics:
             ledger=f"{prefix}ledger",
             deliveries=f"{prefix}deliveries",
             cursors=f"{prefix}cursors",
+            usage=f"{prefix}usage",
         )
 
     def group(self, service: str) -> str:
@@ -63,6 +65,7 @@ def topic_specs(settings: Settings) -> list[TopicSpec]:
     compacted = {"cleanup.policy": "compact"}
     # Kafka never compacts the open segment, and these are read whole at every start.
     busy = compacted | {"segment.ms": str(DAY_MS // 24)}
+    two_days = {"cleanup.policy": "compact,delete", "retention.ms": str(2 * DAY_MS)}
     roomy = {"max.message.bytes": str(NEWS_MAX_BYTES)}
     return [
         spec(topics.news, settings.news_partitions, kept() | roomy),
@@ -76,6 +79,7 @@ def topic_specs(settings: Settings) -> list[TopicSpec]:
         spec(topics.ledger, 1, busy),
         spec(topics.deliveries, 1, busy),
         spec(topics.cursors, 1, busy),
+        spec(topics.usage, 1, busy | two_days),
     ]
 
 

@@ -15,6 +15,7 @@ from pydantic_settings import (
 )
 
 from newsjury.errors import UserError, describe
+from newsjury.events.roster import Seat
 from newsjury.runtime.settings.agents import AgentSettings
 from newsjury.runtime.settings.alerts import AlertSettings
 from newsjury.runtime.settings.api import ApiSettings
@@ -59,6 +60,10 @@ class Settings(
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         # The settings file arrives as keyword arguments, which therefore rank lowest.
         return env_settings, dotenv_settings, init_settings
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return self.with_time_for_a_model(super().seats)
 
 
 def load_settings() -> Settings:
