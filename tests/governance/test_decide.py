@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from newsjury.events.item import Origin
 from newsjury.events.roster import Seat
+from newsjury.events.result import Refinement
 from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import ticker_signals
 from newsjury.governance.decide import decide
@@ -108,3 +109,11 @@ def test_a_ticker_row_is_flat_and_holds_the_plan():
     assert (row.reference_price, row.entry, row.max_entry, row.stop) == (100, 100, 101, 96)
     assert row.target == pytest.approx(108, abs=0.02)
     assert {"revision", "price_predates_news"} <= set(row.flags)
+
+
+def test_a_language_models_name_flags_and_review_reach_the_signal():
+    refinement = Refinement(model="small-1", flags=("llm_capped",), local_impact_score=0.5)
+    fields = {"refinement": refinement, "draft_impact_score": 0.9, "critique": "Old news."}
+    signal = decide(jury_item(), [news_answer("signalscope", 0.6, **fields)])
+    assert (signal.versions["llm"], "llm_capped" in signal.flags) == ("small-1", True)
+    assert "(impact 0.90, now 0.60): Old news." in signal.top_signal.critique[0]

@@ -45,6 +45,11 @@ def test_a_more_volatile_stock_has_a_wider_range():
     assert wild.bear_case.price < calm.bear_case.price < calm.bull_case.price < wild.bull_case.price
 
 
+def test_a_yearly_low_that_is_out_of_reach_does_not_set_the_floor():
+    distant, unknown = (thesis_of(technical=chart(support=None, low_52w=low)) for low in (20, None))
+    assert distant.bear_case == unknown.bear_case
+
+
 def test_an_absurd_valuation_cannot_run_away_with_the_target():
     far, absurd = thesis_of(fundamental=accounts(300)), thesis_of(fundamental=accounts(30_000))
     assert far.bull_case.price == absurd.bull_case.price < 125
@@ -87,6 +92,7 @@ def test_a_price_that_does_not_move_gives_no_thesis():
         ((event(days_to_go=120),), 5, 9),
         ((event(days_to_go=300),), 5, 5),
         ((event(days_to_go=-2),), 0, 0),
+        ((event(days_to_go=5, score=0.001),), 0, 0),
     ],
 )
 def test_a_nearer_and_surer_event_lies_in_a_higher_band(calendar, catalyst, timeline):

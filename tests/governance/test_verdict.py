@@ -169,3 +169,25 @@ def test_claims_are_five_at_most_and_follow_each_agents_part_in_the_score():
         "news_sentiment",
         "smart_money",
     ]
+
+
+def findings(*said):
+    return tuple(Finding(text=theme, theme=theme, direction=size) for theme, size in said)
+
+
+def test_claims_leave_out_filler_and_keep_a_place_for_the_best_objection():
+    said = findings(("growth", 0.9), ("sector", 0.8), ("valuation", -0.3), ("risk", -0.2))
+    claims = card_of(
+        **{**BULLISH, "fundamental": assessment("fundamental", 0.5, findings=said)}
+    ).verdict.claims
+    assert [claim.text for claim in claims if claim.direction < 0] == ["valuation"]
+    token = assessment("catalyst", 0.001, findings=findings(("valuation", 0.001)))
+    assert len(card_of(technical=0.4, catalyst=token).verdict.claims) == 1
+
+
+def test_a_claim_cites_the_companys_own_data_before_its_peers():
+    cited = tuple(
+        Citation(kind="bar", subject=each, source="x", known_at=AS_OF) for each in ("PEER", "ACME")
+    )
+    (claim,) = card_of(fundamental=assessment("fundamental", 0.5, citations=cited)).verdict.claims
+    assert [each.subject for each in claim.citations] == ["ACME"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from newsjury.errors import UserError
-from newsjury.events.facts.base import END_OF_TIME
+from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.facts.company import FiscalYear, Quarter, Ratios
 from newsjury.events.facts.control import Watch
 from newsjury.events.facts.prices import Bar
@@ -14,7 +14,8 @@ from newsjury.market.exchanges import is_index
 from newsjury.market.watchlist import watchlist
 from newsjury_cli.reviewing.juries import Jury
 
-RATABLE = (Bar, Quarter, FiscalYear, Ratios)
+ACCOUNTS: tuple[type[Fact], ...] = (Quarter, FiscalYear, Ratios)
+RATABLE = (Bar, *ACCOUNTS)
 """A stock with none of these facts gets no rating."""
 
 

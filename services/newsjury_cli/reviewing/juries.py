@@ -13,6 +13,7 @@ from newsjury.events.facts.base import Fact
 from newsjury.events.news import NewsItem
 from newsjury.market.snapshots import SnapshotTable
 from newsjury.runtime.context import Context
+from newsjury.runtime.log import LogError
 from newsjury.runtime.signals import follow_signals
 from newsjury.runtime.snapshots import read_table
 from newsjury_cli.connection import on_stack
@@ -56,7 +57,11 @@ class StackJury:
 
     def table(self, *fact_types: type[Fact]) -> SnapshotTable:
         kinds = [fact_type.kind for fact_type in fact_types]
-        return on_stack(lambda context: read_table(context.log, context.topics, *kinds))
+        try:
+            return on_stack(lambda context: read_table(context.log, context.topics, *kinds))
+        except LogError as error:
+            advice = "With --data PATH, `analyze` needs no servers."
+            raise UserError(f"{str(error).rstrip('.')}. {advice}") from None
 
     def review(self, tickers: Sequence[str]) -> Iterator[Decided]:
         """Yields what came before it complains of what did not."""

@@ -83,7 +83,10 @@ def _voter(result: AgentResult, share: float) -> Tree:
         "default",
     )
     said = (result.summary_en, result.reasoning) if result.relevance else ()
-    return _branch(label, lines(filter(None, said)))
+    refined = result.refinement
+    help_had = ": ".join(filter(None, (refined.model, refined.note))) if refined else ""
+    notes = lines([f"Refined: {help_had}"] if help_had else [], "dim")
+    return _branch(label, [*lines(filter(None, said)), *notes])
 
 
 def _card(card: Card, signal: Signal) -> Tree:

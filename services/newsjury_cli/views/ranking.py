@@ -1,5 +1,6 @@
 """Several companies' reviews, best first, and the sectors that brokers are moving between."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
@@ -59,9 +60,12 @@ def _row(card: Card, capital: float | None) -> Sequence[object]:
 
 
 def _held(cards: Sequence[Card]) -> Iterator[Text]:
+    tickers = defaultdict(list)
     for card in cards:
-        if card.verdict and card.verdict.held_by:
-            yield safe(f"{card.ticker} is held back: {'; '.join(card.verdict.held_by.values())}.")
+        for gate in card.verdict.held_by if card.verdict else ():
+            tickers[gate].append(card.ticker)
+    for gate, held in tickers.items():
+        yield safe(f"A BUY held back by {gate}: {', '.join(held)}", "yellow")
 
 
 def _currencies(cards: Sequence[Card], capital: float | None) -> Iterator[Text]:

@@ -32,7 +32,7 @@ def report(signal: Signal, capital: float | None = None) -> RenderableType:
     rows = Table.grid(padding=(0, 2))
     rows.add_column(style="dim", no_wrap=True)
     rows.add_column(overflow="fold")
-    for row in (*_decision(card, capital), *_gaps(signal)):
+    for row in (*_decision(card, capital), *_gaps(signal, card)):
         rows.add_row(*row)
     footer = f"As of {moment(signal.as_of)}, signal {signal.id[:ID_CHARS]}. {signal.disclaimer}"
     return Group(title, rows, safe(footer, "dim"))
@@ -117,11 +117,14 @@ def _thesis(thesis: Thesis, verdict: Verdict) -> Iterator[Row]:
     yield "Exit", safe(levels.invalidation)
 
 
-def _gaps(signal: Signal) -> Iterator[Row]:
+def _gaps(signal: Signal, card: Card) -> Iterator[Row]:
     """A review has no news, so only the snapshot agents' silence says anything."""
     answers = [each for each in signal.agents_breakdown if each.agent_id in _SNAPSHOT_AGENTS]
     if stale := [a.agent_id for a in answers if any("stale" in b.flags for b in a.assessments)]:
         yield "Old data", safe(", ".join(stale), "yellow")
+    for each in answers:
+        if card.verdict is None and each.agent_id in ("technical", "fundamental"):
+            yield "", safe(each.reasoning.removeprefix(f"{card.ticker}: "))
     if silent := [each.agent_id for each in answers if each.status == "abstained"]:
         yield "No data", safe(f"{', '.join(silent)} (`newsjury doctor` says what to load)", "dim")
     for each in signal.agents_breakdown:

@@ -19,9 +19,18 @@ MAX_REMARKS_OF_A_KIND = 4
 def critique(results: Sequence[AgentResult]) -> tuple[str, ...]:
     return tuple(
         remark
-        for look in (_outliers, _disagreements, _unsupported)
+        for look in (_own_reviews, _outliers, _disagreements, _unsupported)
         for remark in islice(look(results), MAX_REMARKS_OF_A_KIND)
     )
+
+
+def _own_reviews(results: Sequence[AgentResult]) -> Iterator[str]:
+    """What an agent's language model found wrong with its first answer."""
+    for result in results:
+        if result.critique:
+            before, now = result.draft_impact_score, result.impact_score or 0.0
+            change = "" if before is None else f" (impact {before:.2f}, now {now:.2f})"
+            yield f"{result.agent_id} reviewed its draft{change}: {result.critique}"
 
 
 def _outliers(results: Sequence[AgentResult]) -> Iterator[str]:

@@ -20,7 +20,11 @@ def decide(item: Item, results: Iterable[AgentResult]) -> Signal:
     top_signal = news_verdict(item, answers)
     links = {link.ticker: link for link in linked_tickers(answers)}
     cards = [decide_card(item, each, answers, links.get(each.ticker)) for each in item.subjects]
-    flags = set(item.flags)
+    refinements = [result.refinement for _, result in answers if result.refinement]
+    flags = {*item.flags, *(flag for each in refinements for flag in each.flags)}
+    versions = {**item.versions, "rules": RULES_VERSION}
+    if models := {each.model for each in refinements if each.model}:
+        versions["llm"] = ", ".join(sorted(models))
     if lost_agents(answers):
         flags.add("degraded")
     if not (any(card.investment for card in cards) if item.kind == "review" else top_signal):
@@ -43,5 +47,5 @@ def decide(item: Item, results: Iterable[AgentResult]) -> Signal:
         agents_breakdown=tuple(answer.result for answer in answers),
         cards=tuple(cards),
         flags=tuple(sorted(flags)),
-        versions={**item.versions, "rules": RULES_VERSION},
+        versions=versions,
     )

@@ -36,7 +36,8 @@ def _in_order(findings: Sequence[Quotable], votes: Tally) -> list[Quotable]:
         if each.finding.direction * votes.scores[each.agent_id] > 0:
             main.setdefault(each.agent_id, each)
     voters = sorted(main, key=lambda agent: -abs(votes.weights[agent] * votes.scores[agent]))
-    leading, repeats = [main[agent] for agent in voters], []
+    leading = [main[agent] for agent in voters]
+    repeats: list[Quotable] = []
     themes = {each.finding.theme for each in leading}
     for each in findings:
         if main.get(each.agent_id) is not each:

@@ -1,0 +1,51 @@
+"""The report and the explanation, on made-up signals."""
+
+import pytest
+from rich.console import Console
+
+from newsjury.errors import UserError
+from newsjury.events.assessment import Finding
+from newsjury_cli.views.explanation import explanation
+from newsjury_cli.views.report import report
+from tests.support.jury import BULLISH, answer, assessment, news_answer, signal_of
+
+
+def shown(view):
+    console = Console(width=300, color_system=None)
+    with console.capture() as capture:
+        console.print(view)
+    return capture.get()
+
+
+def test_an_explanation_leads_from_each_rule_through_the_agents_to_the_data():
+    text = shown(explanation(signal_of(news_answer("signalscope", 0.7, direction=-1), **BULLISH)))
+    steps = [
+        "News verdict ALERT",
+        "buy becomes stand_aside",
+        "BUY becomes HOLD",
+        "Lane technical",
+        "from technical.csv",
+        "risk abstained",
+    ]
+    places = [text.index(step) for step in steps]
+    assert places == sorted(places)
+
+
+def test_explaining_a_ticker_without_a_card_names_those_with_one():
+    with pytest.raises(UserError, match="Its cards: ACME"):
+        explanation(signal_of(**BULLISH), "INTC")
+
+
+def test_a_report_says_what_held_a_buy_back_and_offers_no_entry():
+    failed = answer("risk", status="failed", error="out of memory")
+    text = shown(report(signal_of(failed, **BULLISH), 10_000))
+    assert "because risk failed or timed out" in text
+    assert "risk: out of memory" in text
+    assert "Entry" not in text and "shares" not in text
+
+
+@pytest.mark.parametrize("view", [report, explanation])
+def test_an_agents_words_stay_text(view):
+    said = Finding(text="Up [red]much\x1b[H", theme="chart", direction=0.5)
+    text = shown(view(signal_of(technical=assessment("technical", 0.4, findings=(said,)))))
+    assert "[red]much" in text and "\x1b" not in text
