@@ -3,8 +3,7 @@
 import asyncio
 import datetime as dt
 from collections.abc import Mapping
-from contextlib import aclosing, suppress
-from email.utils import parsedate_to_datetime
+from contextlib import aclosing
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import httpx
 
 from newsjury.formats.decoding import GZIP, ZIP
 from newsjury.reading.text import plain_text
+from newsjury.runtime.retry_after import wait_in
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError, Kind
 from newsjury_feeds.secrets import Secrets
@@ -80,15 +80,5 @@ def refusal(status: int, headers: Mapping[str, str], body: bytes, now: dt.dateti
     if asked is None and kind == "rate_limited":
         asked = headers.get("x-ratelimit-reset")
     return FeedError(
-        kind, f"HTTP {status}: {words}".rstrip(": "), _wait_in(asked or "", now), status
+        kind, f"HTTP {status}: {words}".rstrip(": "), wait_in(asked or "", now), status
     )
-
-
-def _wait_in(header: str, now: dt.datetime) -> dt.timedelta | None:
-    """Seconds, a Unix time or an HTTP date."""
-    with suppress(ValueError, OverflowError):
-        seconds = float(header)
-        return dt.timedelta(seconds=seconds - now.timestamp() if seconds > 1e9 else seconds)
-    with suppress(ValueError, TypeError):
-        return parsedate_to_datetime(header) - now
-    return None

@@ -4,15 +4,15 @@
 on the `ledger` topic, and the member that has its one partition keeps the book.
 """
 
+from functools import partial
+
 import structlog
 
 from newsjury.runtime.context import POLL_SECONDS, Context, together
-from newsjury.runtime.log import Member, Outgoing, append
 from newsjury.runtime.snapshots import SnapshotFollower
+from newsjury.runtime.sole_owner import StillOwner, as_sole_owner
 from newsjury_ledger import metrics
 from newsjury_ledger.keeper import Keeper
-
-ROLL_CALL_KEY = b"roll-call"
 
 logger = structlog.get_logger()
 
@@ -24,41 +24,22 @@ async def serve(context: Context) -> None:
 
 
 async def _take_turns(context: Context, snapshots: SnapshotFollower) -> None:
-    topics = context.topics
-    if not await snapshots.reach():
-        return
-    async with context.log.member(topics.ledger, topics.group("ledger")) as member:
-        called = 0
-        while context.running:
-            metrics.ACTIVE.set(0)
-            context.health.beat("ledger", ready=member.generation > 0)
-            generation = member.generation
-            if called != generation:
-                # A member learns that it has the partition only by being given a record.
-                called = generation
-                await append(context.log, [Outgoing(topics.ledger, ROLL_CALL_KEY, b"{}")])
-            if await _is_given_records(member, POLL_SECONDS) and member.generation == generation:
-                await _keep_the_book(context, snapshots, member, generation)
+    if await snapshots.reach():
+        work = partial(_keep_the_book, context, snapshots)
+        await as_sole_owner(context, "ledger", context.topics.ledger, work)
 
 
 async def _keep_the_book(
-    context: Context, snapshots: SnapshotFollower, member: Member, generation: int
+    context: Context, snapshots: SnapshotFollower, still_owner: StillOwner
 ) -> None:
-    """Until the group is assigned anew: another replica may write from then on."""
     keeper = await Keeper.restored(context, snapshots)
     metrics.ACTIVE.set(1)
     logger.info("keeping the ledger", entries=len(keeper.book))
     async with context.log.reader(keeper.offsets) as signals:
-        while context.running:
+        while True:
             context.health.beat("ledger")
             records = await signals.poll(POLL_SECONDS, limit=50)
-            await _is_given_records(member, 0)
-            if member.generation != generation:
-                return
+            if not await still_owner():
+                break
             await keeper.step(records)
-
-
-async def _is_given_records(member: Member, wait: float) -> bool:
-    records = await member.poll(wait, limit=5_000)
-    member.done()
-    return bool(records)
+    metrics.ACTIVE.set(0)

@@ -9,7 +9,7 @@ from newsjury.errors import describe
 from newsjury.events.base import Event
 from newsjury.runtime.context import Context
 from newsjury.runtime.log import Outgoing
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.scan import latest_records
 from newsjury_ledger.book import BEFORE_ANY_BAR
 from newsjury_ledger.entries import Entry
 
@@ -42,13 +42,9 @@ def deleting(topic: str, entry: Entry) -> Outgoing:
 async def restore(context: Context) -> tuple[list[Entry], Progress]:
     entries: dict[bytes, Entry] = {}
     progress = Progress()
-    async for record in scan_topic(context.log, context.topics.ledger):
-        context.health.beat("ledger", ready=False)
-        key = record.key or b""
+    for key, record in (await latest_records(context.log, context.topics.ledger)).items():
         try:
-            if not record.value:
-                entries.pop(key, None)
-            elif key == PROGRESS_KEY:
+            if key == PROGRESS_KEY:
                 progress = Progress.model_validate_json(record.value)
             elif key.startswith(ENTRY_PREFIX):
                 entries[key] = _Stored.model_validate_json(record.value).entry

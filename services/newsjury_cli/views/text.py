@@ -1,15 +1,10 @@
 """Text from outside, made safe for a terminal."""
 
-import re
-
 from rich.text import Text
 
-# Control characters start escape sequences, and direction marks reorder what follows them.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from newsjury.printable import printable
 
-
-def printable(text: str) -> str:
-    return _UNSAFE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+__all__ = ["printable", "safe"]
 
 
 def safe(text: str, style: str = "") -> Text:
