@@ -1,11 +1,30 @@
-"""What an agent is, and the helpers that agents share."""
+"""What an agent is, and the helpers that agents share. A plug-in imports from here."""
 
 from collections.abc import Callable
 
-from newsjury.events.assessment import Assessment
+from newsjury.events.assessment import Assessment, Citation, Finding, Value
 from newsjury.events.item import Item
-from newsjury.events.result import AgentResult
+from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.market.snapshots import SnapshotView
+
+__all__ = [
+    "ENTRY_POINT_GROUP",
+    "AgentResult",
+    "Analyze",
+    "Assessment",
+    "Citation",
+    "Finding",
+    "Item",
+    "LinkedTicker",
+    "SnapshotView",
+    "Value",
+    "abstain",
+    "assess_subjects",
+    "clamp",
+]
+
+ENTRY_POINT_GROUP = "newsjury.agents"
+"""Where a package offers an agent: the entry's name is its id, and the object its `analyze`."""
 
 Analyze = Callable[[Item, SnapshotView], AgentResult]
 """An agent: a pure function that reads no clock, random number or network."""

@@ -1,19 +1,60 @@
 """Which agents sit on the jury."""
 
-from pydantic import field_validator
+import re
+from typing import Annotated, Literal, Self
 
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
+
+from newsjury.events.base import Lane
 from newsjury.events.roster import ROSTER, Seat
-from newsjury.runtime.settings.base import Names, Positive, Section
+from newsjury.runtime.settings.base import ANY_CASE, Names, Positive, Section
+
+_BUILT_IN = tuple(seat.agent_id for seat in ROSTER)
+# An id is part of a consumer group's name, of a metric's label and of a variable's name.
+_AGENT_ID = re.compile(r"[a-z][a-z0-9_-]{0,47}")
+
+
+class ExtraAgent(Section):
+    """The seat of a plug-in, or of an agent that runs outside newsjury."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    lane: Annotated[Lane, ANY_CASE] | None = None
+    """Where its assessments count. Without a lane they are shown and move no rating."""
+    weight: float = Field(default=1.0, gt=0, le=1_000)
+    """Within its lane."""
+    role: Annotated[Literal["news", "snapshot"], ANY_CASE] = "snapshot"
+    """A `news` agent also votes on a story's impact and urgency."""
+    deadline_ms: Positive | None = None
+    """In place of `agent_deadline_ms`."""
+    external: bool = False
+    """It is a program of its own that talks to Kafka, so newsjury loads no code for it."""
 
 
 class AgentSettings(Section):
+    extra_agents: dict[str, ExtraAgent] = Field(default_factory=dict)
+    """Plug-ins and external agents, by id: `NEWSJURY_EXTRA_AGENTS__REVERSAL__LANE=technical`."""
     disabled_agents: Names = ()
+    """Agents that no item expects and no process runs."""
     agent_deadline_ms: Positive = 5_000
+    """How long a signal waits for an agent that is not working through a backlog."""
+
+    @field_validator("extra_agents")
+    @classmethod
+    def _new_ids(cls, value: dict[str, ExtraAgent]) -> dict[str, ExtraAgent]:
+        for name in value:
+            if name in _BUILT_IN:
+                raise ValueError(f"{name} is a built-in agent; choose another id")
+            if not _AGENT_ID.fullmatch(name):
+                raise ValueError(
+                    f"{name[:60]!a} is no agent id: use up to 48 small letters, digits, _ and -"
+                )
+        return value
 
     @field_validator("disabled_agents")
     @classmethod
-    def _known_agents(cls, value: tuple[str, ...]) -> tuple[str, ...]:
-        known = [seat.agent_id for seat in ROSTER]
+    def _known_agents(cls, value: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        known = [*_BUILT_IN, *info.data.get("extra_agents", ())]
         if unknown := [name for name in value if name not in known]:
             raise ValueError(f"no agent is called {unknown[0]}; there are {', '.join(known)}")
         return value
@@ -21,8 +62,31 @@ class AgentSettings(Section):
     @property
     def seats(self) -> tuple[Seat, ...]:
         """The agents that items expect."""
+        usual = self.agent_deadline_ms
+        seats = [seat.model_copy(update={"deadline_ms": usual}) for seat in ROSTER]
+        # Sorted, so that a signal's bytes do not depend on the order of variables.
+        seats += [
+            Seat(
+                agent_id=name,
+                role=agent.role,
+                lane=agent.lane,
+                weight=agent.weight,
+                deadline_ms=agent.deadline_ms or usual,
+            )
+            for name, agent in sorted(self.extra_agents.items())
+        ]
+        return tuple(seat for seat in seats if seat.agent_id not in self.disabled_agents)
+
+    @property
+    def external_agents(self) -> tuple[str, ...]:
+        """The ids of the seated agents that can be reached only through Kafka."""
         return tuple(
-            seat.model_copy(update={"deadline_ms": self.agent_deadline_ms})
-            for seat in ROSTER
-            if seat.agent_id not in self.disabled_agents
+            name
+            for name, agent in sorted(self.extra_agents.items())
+            if agent.external and name not in self.disabled_agents
         )
+
+    def without_external_agents(self) -> Self:
+        """The same settings, with only those seats whose code is here to run."""
+        disabled = (*self.disabled_agents, *self.external_agents)
+        return self.model_copy(update={"disabled_agents": disabled})

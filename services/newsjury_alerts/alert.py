@@ -1,0 +1,121 @@
+"""An alert: the little of a signal that a person needs at once. It is also a webhook's `data`."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from newsjury.events.base import (
+    DISCLAIMER,
+    Event,
+    Fraction,
+    LinkType,
+    Model,
+    Score,
+    SignalType,
+    Time,
+    Urgency,
+)
+from newsjury.events.card import Card, Rating
+from newsjury.events.signal import Signal
+from newsjury.events.ticker_signal import TickerSignal, ticker_signals
+from newsjury.events.verdict import Action
+from newsjury.reading.headline import shortened
+
+MAX_TEXT_CHARS = 600
+# Nothing that could end the link, or hide where it leads, in any chat's markup.
+_WEB_ADDRESS = re.compile(r"https?://(?![^/]*@)[^\s<>\"`|\\]{1,700}", re.IGNORECASE)
+
+
+class Ratings(Model):
+    investment: Rating | None = None
+    momentum: Rating | None = None
+
+    @classmethod
+    def of(cls, card: Card) -> "Ratings":
+        return cls(
+            investment=card.investment.rating if card.investment else None,
+            momentum=card.momentum.rating if card.momentum else None,
+        )
+
+
+class AlertCard(Model):
+    ticker: str
+    matched: bool
+    """The alert is about this ticker. The others are only linked to the story."""
+    link_type: LinkType = "direct"
+    via: tuple[str, ...] = ()
+    direction: Score | None = None
+    """Whether the story is good or bad for the company."""
+    ratings: Ratings = Ratings()
+    previous_ratings: Ratings | None = None
+    """Set only where a rule asks for changes of rating."""
+    action: Action | None = None
+    size_pct: float | None = None
+    entry: float | None = None
+    stop: float | None = None
+    target: float | None = None
+    flags: tuple[str, ...] = ()
+    """The card's, and those of its assessments that a rule asked for."""
+
+
+class Alert(Event):
+    signal_id: str
+    story_id: str
+    as_of: Time
+    headline: str
+    """As it came in; empty for a review."""
+    summary_en: str = ""
+    summary_zh: str = ""
+    url: str | None = None
+    """Always http or https. Any other address is left out."""
+    source: str | None = None
+    urgency: Urgency | None = None
+    signal_type: SignalType | None = None
+    impact_score: Fraction | None = None
+    cards: tuple[AlertCard, ...] = ()
+    flags: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    """The names of the rules that matched, for those that have one."""
+    disclaimer: str = DISCLAIMER
+
+
+def alert_of(
+    signal: Signal,
+    matched: Mapping[str, Collection[str]],
+    previous: Mapping[str, Ratings],
+    rules: Sequence[str],
+) -> Alert:
+    """`matched` has the tickers that the alert is about, each with the flags that made it so."""
+    top, url = signal.top_signal, signal.item.url
+    directions = {link.ticker: link.direction for link in signal.tickers_linked}
+
+    def alert_card(card: Card, row: TickerSignal) -> AlertCard:
+        plan = {"size_pct", "entry", "stop", "target"} if row.action == "BUY" else set()
+        return AlertCard(
+            ticker=card.ticker,
+            matched=card.ticker in matched,
+            link_type=card.link_type,
+            via=card.via,
+            direction=directions.get(card.ticker),
+            ratings=Ratings.of(card),
+            previous_ratings=previous.get(card.ticker),
+            action=row.action,
+            flags=tuple(sorted({*card.flags, *matched.get(card.ticker, ())})),
+            **row.model_dump(include=plan),
+        )
+
+    return Alert(
+        signal_id=signal.id,
+        story_id=signal.story_id,
+        as_of=signal.as_of,
+        headline=shortened(signal.item.headline, MAX_TEXT_CHARS),
+        summary_en=shortened(top.headline, MAX_TEXT_CHARS) if top else "",
+        summary_zh=shortened(top.summary_zh, MAX_TEXT_CHARS) if top else "",
+        url=url if url and url.isprintable() and _WEB_ADDRESS.fullmatch(url) else None,
+        source=signal.item.source,
+        urgency=top.urgency if top else None,
+        signal_type=top.signal_type if top else None,
+        impact_score=top.impact_score if top else None,
+        cards=tuple(map(alert_card, signal.cards, ticker_signals(signal))),
+        flags=signal.flags,
+        rules=tuple(rules),
+    )

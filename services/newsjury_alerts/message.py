@@ -1,0 +1,127 @@
+"""An alert in words. All of it is plain text, and the first two lines fit a phone's banner."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from newsjury.events.base import LinkType
+from newsjury.governance.wording import price_text
+from newsjury.printable import printable
+from newsjury.reading.headline import shortened
+from newsjury_alerts.alert import Alert, AlertCard
+from newsjury_alerts.rules import LENSES
+
+MOST_IN_TITLE = 3
+MAX_SOURCE_CHARS = 60
+LEANS_FROM = 0.1
+LINKS: dict[LinkType, str] = {
+    "supplier": "supplier of",
+    "customer": "customer of",
+    "sector": "peer of",
+}
+CAUTIONS = {
+    "degraded": "an agent did not answer",
+    "fresh_news_guard": "rating held back by fresh news",
+    "price_predates_news": "prices predate the news",
+    "fundamental_veto": "weak fundamentals cap momentum",
+    "strong_conflict": "the agents strongly disagree",
+    "flow_conflict": "fundamentals and flows disagree",
+    "microstructure_suppressed": "halted or at a price limit",
+    "stale_prices": "prices are old",
+}
+"""Any other flag is shown by its name."""
+UNSHOWN = {"defer_execution", "insufficient_data", "volume_flow_derived_from_technical"}
+"""The rest of the message already says these, or they are detail."""
+
+
+class Message(NamedTuple):
+    title: str
+    body: str
+    url: str | None
+    footer: str
+
+    def text(self) -> str:
+        return "\n".join(filter(None, (self.title, self.body, self.url, self.footer)))
+
+    def fitted(self, limit: int, render: Callable[["Message"], str] = text) -> str:
+        """Rendered within `limit` UTF-16 units. Only the body is cut, so the disclaimer stays."""
+        message = self
+        while (excess := utf16_length(text := render(message)) - limit) > 0 and message.body:
+            keep = len(message.body) - max(excess // 4, 1)
+            message = message._replace(body=shortened(message.body, keep) if keep > 0 else "")
+        return text
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def compose(alert: Alert) -> Message:
+    matched = [card for card in alert.cards if card.matched]
+    linked = ", ".join(_marked(card) for card in alert.cards if not card.matched)
+    # Policy news can reach eight companies, none of which it names.
+    blocks = [_card_lines(card) for card in matched[:MOST_IN_TITLE]]
+    rest = [f"{_marked(card)}: {_ratings(card)}" for card in matched[MOST_IN_TITLE:]]
+    source = shortened(alert.source or "", MAX_SOURCE_CHARS)
+    closing = [
+        f"Also affects {linked}" if linked else "",
+        _cautions(set(alert.flags).difference(*(card.flags for card in matched))),
+        f"Rule: {', '.join(alert.rules)}" if alert.rules else "",
+    ]
+    dateline = _dotted(source, f"{alert.as_of.day} {alert.as_of:%b %H:%M} UTC")
+    paragraphs = (
+        "\n".join(printable(line) for line in lines if line)
+        for lines in ([alert.headline], *blocks, rest, closing, [dateline])
+    )
+    body = "\n\n".join(filter(None, paragraphs))
+    return Message(printable(_title(alert, matched)), body, alert.url, alert.disclaimer)
+
+
+def _title(alert: Alert, matched: list[AlertCard]) -> str:
+    tickers = ", ".join(map(_marked, matched[:MOST_IN_TITLE]))
+    if (more := len(matched) - MOST_IN_TITLE) > 0:
+        tickers += f" +{more}"
+    kind = alert.urgency or ("NEWS" if alert.headline else "REVIEW")
+    return _dotted(kind, tickers, _words(alert.signal_type or ""))
+
+
+def _marked(card: AlertCard) -> str:
+    direction = card.direction or 0
+    if abs(direction) < LEANS_FROM:
+        return card.ticker
+    return f"{card.ticker} {'▲' if direction > 0 else '▼'}"
+
+
+def _card_lines(card: AlertCard) -> list[str]:
+    name = card.ticker
+    if card.link_type in LINKS and card.via:
+        name += f" ({LINKS[card.link_type]} {card.via[-1]})"
+    verdict = f"{card.action}, " if card.action else ""
+    plan = ""
+    if card.entry and card.stop and card.target:
+        levels = {"entry": card.entry, "stop": card.stop, "target": card.target}
+        prices = (f"{level} {price_text(price)}" for level, price in levels.items())
+        plan = f"Plan: {card.size_pct or 0:.1f}% of capital, {', '.join(prices)}"
+    return [f"{name}: {verdict}{_ratings(card)}", plan, _cautions(card.flags)]
+
+
+def _ratings(card: AlertCard) -> str:
+    parts = []
+    for lens in LENSES:
+        now, before = getattr(card.ratings, lens), getattr(card.previous_ratings, lens, None)
+        if now:
+            change = f"{before} → " if before and before != now else ""
+            parts.append(_words(f"{lens} {change}{now}"))
+    return ", ".join(parts) or "too little data for a rating"
+
+
+def _cautions(flags: Iterable[str]) -> str:
+    said = [CAUTIONS.get(flag, _words(flag)) for flag in sorted(flags) if flag not in UNSHOWN]
+    return f"Note: {'; '.join(said)}" if said else ""
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))

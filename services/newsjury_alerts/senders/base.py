@@ -1,0 +1,49 @@
+"""What all kinds of destination share."""
+
+from typing import Literal, Protocol
+from urllib.parse import SplitResult, urlsplit
+
+from pydantic import SecretStr
+
+from newsjury_alerts.alert import Alert
+
+Failure = Literal["rate_limited", "unavailable", "refused", "gone"]
+"""The first two pass. `refused` is final for one alert, and `gone` for the destination."""
+
+
+class DeliveryError(Exception):
+    def __init__(self, kind: Failure, cause: str, retry_after: float = 0) -> None:
+        super().__init__(cause)
+        self.kind: Failure = kind
+        self.retry_after = retry_after
+
+
+class FieldError(Exception):
+    """A field of a destination is missing or wrong. The cause never quotes its value."""
+
+    def __init__(self, field: str, cause: str) -> None:
+        super().__init__(cause)
+        self.field = field
+
+
+class Sender(Protocol):
+    async def send(self, alert: Alert) -> float:
+        """One attempt. Returns the seconds to leave before the next alert."""
+
+
+def required(field: str, value: SecretStr | str | None) -> str:
+    text = value.get_secret_value() if isinstance(value, SecretStr) else value
+    if not text:
+        raise FieldError(field, "is not set")
+    return text
+
+
+def address(url: str, *schemes: str) -> SplitResult:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in schemes and parts.hostname and parts.port != 0 and url.isprintable():
+            return parts
+    except ValueError:
+        pass
+    starts = " or ".join(f"{scheme}://" for scheme in schemes)
+    raise FieldError("url", f"must be a URL that starts with {starts}")

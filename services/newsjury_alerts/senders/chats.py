@@ -1,0 +1,100 @@
+"""Telegram, Slack and Discord. Each gets the same words, in a form that pings nobody."""
+
+import html
+import re
+
+import httpx
+from pydantic_core import to_json
+
+from newsjury.runtime.settings.alerts import Destination
+from newsjury_alerts.alert import Alert
+from newsjury_alerts.message import Message, compose, utf16_length
+from newsjury_alerts.senders.base import FieldError, required
+from newsjury_alerts.senders.http import post, seconds_in, web_address
+
+
+class Telegram:
+    API = "https://api.telegram.org"
+    LIMIT = 4_096
+    SECONDS_APART = 1.0
+    SECONDS_APART_IN_GROUPS = 3.0
+    # Telegram makes mentions and commands out of plain text, except inside code.
+    _LIVE_WORD = re.compile(r"(?<![\w/])(?:@\w+|/\w+(?:@\w+)?)")
+
+    def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
+        token = required("secret", destination.secret).removeprefix("bot")
+        if not re.fullmatch(r"[\w:-]+", token, re.ASCII):
+            raise FieldError("secret", "must be a bot's token, as in 123456:ABC-def")
+        base = destination.url.get_secret_value() if destination.url else self.API
+        self._url = web_address(f"{base.rstrip('/')}/bot{token}/sendMessage")
+        self._chat_id = required("chat_id", destination.chat_id)
+        self._client = client
+
+    async def send(self, alert: Alert) -> float:
+        message = compose(alert)
+        text = message.fitted(self.LIMIT)
+        body_ends = len(text) - len(message.footer) - len(message.url or "") - 1
+        spans = [("bold", 0, len(message.title))]
+        spans += [("code", *word.span()) for word in self._LIVE_WORD.finditer(text, 0, body_ends)]
+        payload = {
+            "chat_id": self._chat_id,
+            "text": text,
+            "entities": [
+                {"type": kind, "offset": utf16_length(text[:a]), "length": utf16_length(text[a:b])}
+                for kind, a, b in spans
+            ],
+            "link_preview_options": {"is_disabled": True},
+        }
+        await post(self._client, self._url, to_json(payload))
+        return self.SECONDS_APART if self._chat_id.isdigit() else self.SECONDS_APART_IN_GROUPS
+
+
+class Slack:
+    LIMIT = 4_000
+    SECONDS_APART = 1.0
+
+    def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
+        self._url = web_address(required("url", destination.url))
+        self._client = client
+
+    async def send(self, alert: Alert) -> float:
+        payload = {
+            "text": html.escape(compose(alert).fitted(self.LIMIT), quote=False),
+            "mrkdwn": False,
+            "link_names": False,
+            "unfurl_links": False,
+            "unfurl_media": False,
+        }
+        await post(self._client, self._url, to_json(payload))
+        return self.SECONDS_APART
+
+
+class Discord:
+    LIMIT = 2_000
+    SECONDS_APART = 0.5
+    NO_EMBEDS = 4
+    # One underscore inside a word is no markup, nor is "<" unless a mention or a link follows.
+    _MARKUP = re.compile(
+        r"[\\*~`|\[\]]|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])|<(?=[@#:/]|\w+:)|^[>#-]", re.MULTILINE
+    )
+
+    def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
+        # Without `wait`, Discord answers before it knows whether the message was saved.
+        self._url = web_address(required("url", destination.url)).copy_set_param("wait", "true")
+        self._client = client
+
+    async def send(self, alert: Alert) -> float:
+        payload = {
+            "content": compose(alert).fitted(self.LIMIT, self._markdown),
+            "allowed_mentions": {"parse": []},
+            "flags": self.NO_EMBEDS,
+        }
+        headers = await post(self._client, self._url, to_json(payload))
+        if headers.get("x-ratelimit-remaining") == "0":
+            return max(seconds_in(headers.get("x-ratelimit-reset-after")), self.SECONDS_APART)
+        return self.SECONDS_APART
+
+    def _markdown(self, message: Message) -> str:
+        title, body = (self._MARKUP.sub(r"\\\g<0>", part) for part in (message.title, message.body))
+        url = message.url and f"<{message.url}>"
+        return Message(f"**{title}**", body, url, f"-# {message.footer}").text()

@@ -1,0 +1,94 @@
+"""One POST, and what its reply means."""
+
+import datetime as dt
+import json
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from typing import Any
+
+import httpx
+
+from newsjury.runtime.retry_after import wait_in
+from newsjury_alerts.senders.base import DeliveryError, Failure, FieldError, address
+
+MAX_REPLY_BYTES = 16_000
+MAX_QUOTED_CHARS = 200
+PASSING = (408, 425)
+"""Besides 429 and every 5xx."""
+
+
+def web_address(url: str) -> httpx.URL:
+    address(url, "https", "http")
+    try:
+        return httpx.URL(url)
+    except (httpx.InvalidURL, UnicodeError):
+        raise FieldError("url", "is not a valid URL") from None
+
+
+async def post(
+    client: httpx.AsyncClient,
+    url: httpx.URL,
+    body: bytes,
+    *,
+    headers: Mapping[str, str] | None = None,
+    passing: Collection[int] = PASSING,
+    gone: Collection[int] = (404, 410),
+) -> httpx.Headers:
+    """The headers of a 2xx reply. Anything else, also a redirect, is a DeliveryError."""
+    sent = {"Content-Type": "application/json", "Accept-Encoding": "identity", **(headers or {})}
+    try:
+        async with client.stream("POST", url, content=body, headers=sent) as response:
+            reply = await _start_of(response)
+    except httpx.HTTPError as error:
+        raise DeliveryError("unavailable", f"{type(error).__name__}: {error}") from None
+    status = response.status_code
+    if response.is_success:
+        return response.headers
+    kind: Failure = "gone" if status in gone else "refused"
+    if status == httpx.codes.TOO_MANY_REQUESTS:
+        kind = "rate_limited"
+    elif status in passing or response.is_server_error:
+        kind = "unavailable"
+    document = _document(reply)
+    cause = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}: {_words(reply, document)}"
+    raise DeliveryError(kind, cause.rstrip(": "), _asked_wait(response.headers, document))
+
+
+def seconds_in(value: object) -> float:
+    """A wait as servers state it: seconds or a date. Zero if it is neither."""
+    wait = wait_in(str(value), dt.datetime.now(dt.UTC))
+    return max(wait.total_seconds(), 0) if wait else 0
+
+
+async def _start_of(response: httpx.Response) -> bytes:
+    """The status has been read, so a reply that breaks off changes nothing."""
+    reply = b""
+    with suppress(httpx.HTTPError):
+        async for chunk in response.aiter_raw():
+            reply += chunk
+            if len(reply) > MAX_REPLY_BYTES:
+                break
+    return reply
+
+
+def _document(reply: bytes) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(document := json.loads(reply), dict):
+            return document
+    return {}
+
+
+def _words(reply: bytes, document: Mapping[str, Any]) -> str:
+    """Telegram's and Discord's explanation, or Slack's code. Error pages are not quoted."""
+    words = document.get("description") or document.get("message")
+    code = reply.decode(errors="replace").strip()
+    quoted = words if isinstance(words, str) else code if code.isidentifier() else ""
+    # Never cut: half a secret would no longer be recognised and masked.
+    return quoted if len(quoted) <= MAX_QUOTED_CHARS else ""
+
+
+def _asked_wait(headers: httpx.Headers, document: Mapping[str, Any]) -> float:
+    """The standard header, Discord's field or Telegram's, whichever is longest."""
+    parameters = document.get("parameters")
+    nested = parameters.get("retry_after") if isinstance(parameters, dict) else None
+    return max(map(seconds_in, (headers.get("retry-after"), document.get("retry_after"), nested)))

@@ -1,0 +1,65 @@
+"""Signed JSON, in the Standard Webhooks form."""
+
+import base64
+import datetime as dt
+from typing import Literal
+
+import httpx
+from standardwebhooks import Webhook as Signer
+
+from newsjury.events.base import Model, Time
+from newsjury.runtime.settings.alerts import Destination
+from newsjury_alerts.alert import Alert
+from newsjury_alerts.senders.base import FieldError, required
+from newsjury_alerts.senders.http import PASSING, post, web_address
+
+MIN_KEY_BYTES = 24
+
+
+class WebhookBody(Model):
+    """What a webhook receives."""
+
+    type: Literal["newsjury.alert"] = "newsjury.alert"
+    timestamp: Time
+    """The signal's `as_of`, so that every attempt has the same bytes."""
+    data: Alert
+
+
+class Webhook:
+    def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
+        self._url = web_address(required("url", destination.url))
+        secrets = destination.secret.get_secret_value().split() if destination.secret else []
+        self._signers = [Signer(_key(secret)) for secret in secrets or [""]]
+        self._client = client
+
+    async def send(self, alert: Alert) -> float:
+        body = WebhookBody(timestamp=alert.as_of, data=alert).model_dump_json()
+        now = dt.datetime.now(dt.UTC)
+        signatures = (signer.sign(alert.signal_id, now, body) for signer in self._signers)
+        headers = {
+            "webhook-id": alert.signal_id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": " ".join(signatures),
+        }
+        # A proxy answers 404 while the receiver behind it is being deployed.
+        passing = (*PASSING, httpx.codes.NOT_FOUND)
+        gone = (httpx.codes.GONE,)
+        await post(
+            self._client, self._url, body.encode(), headers=headers, passing=passing, gone=gone
+        )
+        return 0
+
+
+def _key(secret: str) -> bytes:
+    text = secret.removeprefix("whsec_").rstrip("=")
+    try:
+        key = base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
+    except ValueError:
+        key = b""
+    if len(key) < MIN_KEY_BYTES:
+        raise FieldError(
+            "secret",
+            f"must be whsec_ and at least {MIN_KEY_BYTES} random bytes in base64; this makes one: "
+            'echo "whsec_$(openssl rand -base64 32)"',
+        )
+    return key

@@ -1,0 +1,97 @@
+"""The client for programs that use asyncio."""
+
+import json
+import math
+from collections.abc import AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from newsjury.client.group import resume_signals
+from newsjury.errors import UserError
+from newsjury.events.decoding import decode_news
+from newsjury.events.news import NewsItem
+from newsjury.events.signal import Signal
+from newsjury.runtime.kafka import log as kafka
+from newsjury.runtime.log import Log, Outgoing, append
+from newsjury.runtime.settings import Settings, load_settings
+from newsjury.runtime.signals import follow_signals
+from newsjury.runtime.topics import Topics
+
+News = NewsItem | Mapping[str, Any]
+
+
+class Client:
+    """Made by `connect`. What goes wrong with the input or with Kafka is a UserError."""
+
+    def __init__(self, log: Log, settings: Settings) -> None:
+        self._log = log
+        self._settings = settings
+        self._topics = Topics.of(settings)
+
+    async def publish(self, *news: News, key: str = "client") -> None:
+        """Returns once Kafka has them all. If one is not valid, none is sent.
+
+        News with the same `key` keeps its order. Ingest may still drop a story as a duplicate
+        or as not watched.
+        """
+        values = [_encoded(each, number) for number, each in enumerate(news, 1)]
+        await append(self._log, (Outgoing(self._topics.news, key.encode(), v) for v in values))
+
+    @asynccontextmanager
+    async def signals(
+        self, *, group: str | None = None, from_start: bool = False, idle: float | None = None
+    ) -> AsyncIterator[AsyncIterator[Signal]]:
+        """The first copy of each signal, until none has come for `idle` seconds.
+
+        Without a `group`: all that are published once the block is entered, or with `from_start`
+        all that are kept.
+
+        With a `group`: on from where that group stopped, and a new group from the oldest signal.
+        A signal counts as handled when the next is asked for or the block ends without an error.
+        """
+        log, topic = self._log, self._topics.signals
+        if group is None:
+            async with (
+                follow_signals(log, topic, from_start=from_start, idle=idle) as copies,
+                aclosing(signal async for signal, _ in copies) as signals,
+            ):
+                yield signals
+            return
+        if not group or from_start:
+            raise UserError("a group needs a name, and resumes by itself: leave from_start out")
+        # In a name space of its own, so that no program can join a service's group.
+        name = self._topics.group(f"client.{group}")
+        patience = math.inf if idle is None else idle
+        look_back = self._settings.max_items_in_flight
+        async with resume_signals(log, topic, name, patience, look_back) as resumed:
+            yield resumed
+
+
+@asynccontextmanager
+async def connect(settings: Settings | None = None) -> AsyncIterator[Client]:
+    """By default with the settings that the `newsjury` command would use in this folder."""
+    settings = settings or load_settings()
+    topics = Topics.of(settings)
+    async with kafka.connect(settings) as log:
+        for topic in (topics.news, topics.signals):
+            if not await log.partitions(topic):
+                raise UserError(
+                    f"Kafka at {settings.kafka_servers} has no topic {topic}: start newsjury "
+                    "first, or check NEWSJURY_TOPIC_PREFIX"
+                )
+        yield Client(log, settings)
+
+
+def _encoded(news: News, number: int) -> bytes:
+    """Checked as ingest will check it, so that the mistake reaches whoever made it."""
+    try:
+        fields = news.model_dump(exclude_none=True) if isinstance(news, NewsItem) else news
+        value = json.dumps(
+            fields, default=to_jsonable_python, ensure_ascii=False, separators=(",", ":")
+        ).encode()
+        decode_news(value)
+    except (UserError, ValueError, TypeError, RecursionError) as error:
+        raise UserError(f"news item {number}: {error}") from None
+    return value

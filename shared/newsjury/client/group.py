@@ -1,0 +1,91 @@
+"""Reading signals as a member of a consumer group, without repeats even across restarts."""
+
+import time
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from pydantic import ValidationError
+
+from newsjury.events.signal import Signal
+from newsjury.runtime.log import Log, Member, Partition, Record
+from newsjury.runtime.scan import scan
+from newsjury.runtime.signals import IDS_KEPT, MIN_WAIT_SECONDS
+
+
+@asynccontextmanager
+async def resume_signals(
+    log: Log, topic: str, group: str, idle: float, look_back: int
+) -> AsyncIterator[AsyncIterator[Signal]]:
+    """`look_back` is how many records a copy can lie behind its original."""
+    stack = AsyncExitStack()
+    member = await stack.enter_async_context(log.member(topic, group))
+    signals = _Resumed(log, member, idle, look_back)
+    try:
+        yield signals
+        signals.handled()
+    finally:
+        # Closed as if all were well, so that what was handled before an error is committed too.
+        await stack.aclose()
+
+
+class _Resumed:
+    def __init__(self, log: Log, member: Member, idle: float, look_back: int) -> None:
+        self._log = log
+        self._member = member
+        self._idle = idle
+        self._look_back = look_back
+        self._seen: OrderedDict[bytes, None] = OrderedDict()
+        self._next_offsets: dict[Partition, int] = {}
+        self._unread: Record | None = None
+        """Polled but not handed out, as when the caller's time limit ends the wait."""
+
+    def __aiter__(self) -> "_Resumed":
+        return self
+
+    async def __anext__(self) -> Signal:
+        heard_at = time.monotonic()
+        while True:
+            self.handled()
+            if self._unread is None:
+                # One at a time, since a member commits all that it has polled.
+                self._unread = next(iter(await self._member.poll(MIN_WAIT_SECONDS, limit=1)), None)
+            if self._unread:
+                signal, self._unread = await self._first_copy(self._unread), None
+                if signal:
+                    return signal
+            elif self._member.generation > 0:
+                if time.monotonic() - heard_at >= self._idle:
+                    raise StopAsyncIteration
+                continue
+            heard_at = time.monotonic()
+
+    def handled(self) -> None:
+        if self._unread is None:
+            self._member.done()
+
+    async def _first_copy(self, record: Record) -> Signal | None:
+        if self._next_offsets.get(record.partition) != record.offset:
+            await self._recall(record)
+        self._next_offsets[record.partition] = record.offset + 1
+        try:
+            signal = Signal.model_validate_json(record.value)
+        except ValidationError:
+            return None
+        is_first = signal.id.encode() not in self._seen
+        self._remember(signal.id.encode())
+        return signal if is_first else None
+
+    async def _recall(self, record: Record) -> None:
+        """The group has handled all before this record. Copies share a key, so a partition."""
+        partition = record.partition
+        oldest = (await self._log.starts([partition]))[partition]
+        start = max(oldest, record.offset - self._look_back)
+        async for earlier in scan(self._log, {partition: start}, {partition: record.offset}):
+            for each in earlier:
+                self._remember(each.key or b"")
+
+    def _remember(self, key: bytes) -> None:
+        self._seen[key] = None
+        if len(self._seen) > IDS_KEPT:
+            self._seen.popitem(last=False)
