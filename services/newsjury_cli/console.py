@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
+from newsjury.printable import printable
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -21,8 +23,6 @@ def terminal() -> "Console":
 
 
 def say(message: str) -> None:
-    from newsjury_cli.views.text import printable
-
     erase = "\r\x1b[K" if sys.stderr.isatty() else ""
     print(erase + printable(message), file=sys.stderr, flush=True)
 

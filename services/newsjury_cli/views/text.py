@@ -4,8 +4,6 @@ from rich.text import Text
 
 from newsjury.printable import printable
 
-__all__ = ["printable", "safe"]
-
 
 def safe(text: str, style: str = "") -> Text:
     """One line that is never read as markup or as terminal commands."""
