@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsjury.events.item import Origin
-from newsjury.events.roster import Seat
 from newsjury.events.result import Refinement
+from newsjury.events.roster import Seat
 from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import ticker_signals
 from newsjury.governance.decide import decide

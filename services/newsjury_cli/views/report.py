@@ -32,7 +32,7 @@ def report(signal: Signal, capital: float | None = None) -> RenderableType:
     rows = Table.grid(padding=(0, 2))
     rows.add_column(style="dim", no_wrap=True)
     rows.add_column(overflow="fold")
-    for row in (*_decision(card, capital), *_gaps(signal, card)):
+    for row in (*_decision(signal, card, capital), *_gaps(signal)):
         rows.add_row(*row)
     footer = f"As of {moment(signal.as_of)}, signal {signal.id[:ID_CHARS]}. {signal.disclaimer}"
     return Group(title, rows, safe(footer, "dim"))
@@ -49,9 +49,9 @@ def order_text(order: Order) -> str:
     )
 
 
-def _decision(card: Card, capital: float | None) -> Iterator[Row]:
+def _decision(signal: Signal, card: Card, capital: float | None) -> Iterator[Row]:
     if card.verdict is None or card.investment is None or card.momentum is None:
-        yield "Verdict", Text("None: it takes current prices or accounts to rate a stock.", "bold")
+        yield from _unrated(signal, card)
         return
     yield from _verdict(card, card.verdict, capital)
     yield from _lens("Investment", card.investment)
@@ -62,6 +62,18 @@ def _decision(card: Card, capital: float | None) -> Iterator[Row]:
     yield "Value", safe(card.investment.fair_value_note)
     if card.thesis:
         yield from _thesis(card.thesis, card.verdict)
+
+
+def _unrated(signal: Signal, card: Card) -> Iterator[Row]:
+    """Why there is no rating, and what the other agents found all the same."""
+    yield "Verdict", Text("None: it takes current prices or accounts to rate a stock.", "bold")
+    for result in signal.agents_breakdown:
+        if result.agent_id in ("technical", "fundamental") and result.status == "abstained":
+            yield "", safe(result.reasoning.removeprefix(f"{card.ticker}: "))
+    for result in signal.agents_breakdown:
+        for each in result.assessments if result.agent_id in _SNAPSHOT_AGENTS else ():
+            said = each.findings[0].text if each.findings else ""
+            yield result.agent_id, safe(f"{each.score:+.2f}  {said}")
 
 
 def _verdict(card: Card, verdict: Verdict, capital: float | None) -> Iterator[Row]:
@@ -117,14 +129,11 @@ def _thesis(thesis: Thesis, verdict: Verdict) -> Iterator[Row]:
     yield "Exit", safe(levels.invalidation)
 
 
-def _gaps(signal: Signal, card: Card) -> Iterator[Row]:
+def _gaps(signal: Signal) -> Iterator[Row]:
     """A review has no news, so only the snapshot agents' silence says anything."""
     answers = [each for each in signal.agents_breakdown if each.agent_id in _SNAPSHOT_AGENTS]
     if stale := [a.agent_id for a in answers if any("stale" in b.flags for b in a.assessments)]:
         yield "Old data", safe(", ".join(stale), "yellow")
-    for each in answers:
-        if card.verdict is None and each.agent_id in ("technical", "fundamental"):
-            yield "", safe(each.reasoning.removeprefix(f"{card.ticker}: "))
     if silent := [each.agent_id for each in answers if each.status == "abstained"]:
         yield "No data", safe(f"{', '.join(silent)} (`newsjury doctor` says what to load)", "dim")
     for each in signal.agents_breakdown:

@@ -7,7 +7,7 @@ from newsjury.events.card import Card
 from newsjury.events.item import Item, Subject
 from newsjury.events.result import LinkedTicker
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.findings import quotable_findings
+from newsjury.governance.findings import WORTH_QUOTING, quotable_findings
 from newsjury.governance.lanes import fold_lanes
 from newsjury.governance.lenses.fresh_news_guard import fresh_news
 from newsjury.governance.lenses.investment_notes import investment_lens
@@ -67,7 +67,7 @@ def _gather(
         lanes=fold_lanes(item.expected, assessments),
         trading_state=subject.trading_state,
         assessments=assessments,
-        findings=quotable_findings(assessments, item.as_of),
+        findings=quotable_findings(assessments, item.as_of, WORTH_QUOTING),
         fresh_news=fresh_news(item, subject, link),
         lost_agents=lost_agents(answers),
     )

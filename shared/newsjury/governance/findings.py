@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from newsjury.events.assessment import Assessment, Citation, Finding
 
-MAX_CITATIONS = 2
+MAX_CITATIONS = 3
 """For each quoted sentence. The agent's own assessment has them all."""
 WORTH_QUOTING = 0.1
 """A finding with less direction than this would be filler."""
@@ -29,12 +29,14 @@ class Quotable(NamedTuple):
     citations: tuple[Citation, ...]
 
 
-def quotable_findings(assessments: Mapping[str, Assessment], as_of: datetime) -> list[Quotable]:
-    """Strongest first."""
+def quotable_findings(
+    assessments: Mapping[str, Assessment], as_of: datetime, weakest: float = 0.0
+) -> list[Quotable]:
+    """Strongest first, and none with less direction than `weakest`."""
     found = []
     for agent, assessment in assessments.items():
         findings = assessment.findings[:MAX_FINDINGS]
-        telling = [each for each in findings if abs(each.direction) >= WORTH_QUOTING]
+        telling = [each for each in findings if abs(each.direction) >= weakest]
         if not telling:
             continue
         shared, values = known_citations(assessment, as_of), _figures_in_values(assessment)
@@ -48,10 +50,12 @@ def quotable_findings(assessments: Mapping[str, Assessment], as_of: datetime) ->
 
 
 def known_citations(assessment: Assessment, as_of: datetime) -> tuple[Citation, ...]:
-    """The company's own data; other companies' only where it has none."""
+    """One of each kind of the company's own data; other companies' only where it has none."""
     known = [each for each in assessment.citations if each.known_at <= as_of]
-    own = [each for each in known if each.subject == assessment.ticker]
-    return tuple((own or known)[:MAX_CITATIONS])
+    by_kind: dict[str, Citation] = {}
+    for each in [each for each in known if each.subject == assessment.ticker] or known:
+        by_kind.setdefault(each.kind, each)
+    return tuple(by_kind.values())[:MAX_CITATIONS]
 
 
 def _is_grounded(text: str, values: set[float]) -> bool:

@@ -10,7 +10,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from newsjury.events.assessment import Cell
+from newsjury.events.assessment import Cell, Citation
 from newsjury.events.facts.flows import BrokerFlow
 from newsjury.market.prices import price_history
 from newsjury.market.snapshots import SnapshotView
@@ -52,7 +52,7 @@ def judge_brokers(view: SnapshotView, sheet: Worksheet) -> Witness | None:
     imbalance = math.tanh((bought - sold) / (bought + sold) / CLEAR_IMBALANCE)
     score = imbalance * size * min(1.0, len(nets) / TOP) ** 2
 
-    sheet.cite(flows[0].cite(stale=freshness.stale))
+    sheet.cite(citation := flows[0].cite(stale=freshness.stale))
     sheet.flag(*freshness.flags, *(["few_brokers"] if len(nets) < TOP else []))
     sheet.note("brokers_from", start.isoformat())
     sheet.note("brokers_until", end.isoformat())
@@ -62,7 +62,8 @@ def judge_brokers(view: SnapshotView, sheet: Worksheet) -> Witness | None:
         rows = [_row(view, rank, by_code[code], nets[code]) for rank, code in enumerate(codes, 1)]
         sheet.table(f"top_{name}", rows)
     when = "on {brokers_until}" if start == end else "from {brokers_from} to {brokers_until}"
-    _describe(sheet, score, when, {"bought": (buyers[:TOP], bought), "sold": (sellers[:TOP], sold)})
+    sides = {"bought": (buyers[:TOP], bought), "sold": (sellers[:TOP], sold)}
+    _describe(sheet, score, when, sides, citation)
     return Witness(score, freshness.discount(0.35 + 0.35 * min(1.0, len(nets) / WIDE_VIEW)))
 
 
@@ -91,7 +92,11 @@ def _row(view: SnapshotView, rank: int, flow: BrokerFlow, net: float) -> dict[st
 
 
 def _describe(
-    sheet: Worksheet, score: float, when: str, sides: dict[str, tuple[list[str], float]]
+    sheet: Worksheet,
+    score: float,
+    when: str,
+    sides: dict[str, tuple[list[str], float]],
+    citation: Citation,
 ) -> None:
     clauses = []
     for verb, (codes, amount) in sides.items():
@@ -107,4 +112,4 @@ def _describe(
     elif abs(score) >= NOTABLE:
         lead = f"The largest brokers are {'accumulating' if score > 0 else 'distributing'}"
     trades = " and ".join(clauses if score >= 0 else clauses[::-1])
-    sheet.say(f"{lead}: {when}, {trades}.", "flow", score)
+    sheet.say(f"{lead}: {when}, {trades}.", "flow", score, citation)

@@ -4,6 +4,7 @@ import datetime as dt
 import math
 from typing import NamedTuple
 
+from newsjury.events.assessment import Citation
 from newsjury.events.facts.flows import ForeignFlow, Ownership
 from newsjury.market.calendars import currency
 from newsjury.market.snapshots import SnapshotView
@@ -36,16 +37,16 @@ def judge_foreign_flow(view: SnapshotView, sheet: Worksheet) -> Witness | None:
     sessions, in_rupiah = _sessions([flow for flow in known if flow.date > last.date - WINDOW])
     if freshness.expired or not any(session.net for session in sessions):
         return None
-    sheet.cite(last.cite(stale=freshness.stale))
+    sheet.cite(citation := last.cite(stale=freshness.stale))
     sheet.flag(*freshness.flags)
     sheet.note("foreign_until", last.date.isoformat())
 
     trend, week = _pressure(sessions, CLEAR_TREND), _pressure(sessions[-WEEK:], CLEAR_WEEK)
     words = "flat" if abs(trend) < NOTABLE else "inflow" if trend > 0 else "outflow"
     sheet.note("foreign_trend", words)
-    _describe(sheet, "foreign", sessions, in_rupiah, trend)
+    _describe(sheet, "foreign", sessions, in_rupiah, trend, citation)
     if len(sessions) > WEEK:
-        _describe(sheet, "foreign_week", sessions[-WEEK:], in_rupiah, 0.7 * week)
+        _describe(sheet, "foreign_week", sessions[-WEEK:], in_rupiah, 0.7 * week, citation)
     confidence = 0.35 + 0.25 * min(1.0, len(sessions) / FULL_HISTORY)
     return Witness(TREND_WEIGHT * trend + (1 - TREND_WEIGHT) * week, freshness.discount(confidence))
 
@@ -95,7 +96,12 @@ def _pressure(sessions: list[_Session], clear: float) -> float:
 
 
 def _describe(
-    sheet: Worksheet, name: str, sessions: list[_Session], in_rupiah: bool, direction: float
+    sheet: Worksheet,
+    name: str,
+    sessions: list[_Session],
+    in_rupiah: bool,
+    direction: float,
+    citation: Citation,
 ) -> None:
     net, share = sum(session.net for session in sessions), _share_of_turnover(sessions)
     if not net:
@@ -109,4 +115,4 @@ def _describe(
     if share is not None:
         sheet.note(f"{name}_turnover_pct", 100 * abs(share), "%")
         text += f", {{{name}_turnover_pct}}% of turnover"
-    sheet.say(f"{text}.", "flow", direction)
+    sheet.say(f"{text}.", "flow", direction, citation)

@@ -3,7 +3,7 @@
 from newsjury.events.card import InvestmentLens
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lenses.judge import Judged
-from newsjury.governance.lenses.scoring import SELL_FROM, composite_of
+from newsjury.governance.lenses.scoring import SELL_FROM
 from newsjury.governance.thesis.cases import WORTH_A_POINT
 from newsjury.governance.thesis.plan import Plan
 from newsjury.governance.thesis.tripwires import tripwires
@@ -16,12 +16,7 @@ ROUGH_BEYOND = 2.0
 
 def investment_lens(lens: Judged, evidence: Evidence, plan: Plan | None = None) -> InvestmentLens:
     return InvestmentLens(
-        score=lens.score,
-        composite_1_10=composite_of(lens.score),
-        rating=lens.rating,
-        confidence=lens.confidence,
-        contributions=lens.contributions,
-        reasoning=lens.reasoning,
+        **lens.shown(),
         fair_value_note=_fair_value_note(evidence),
         thesis=_thesis(lens, evidence),
         exit_conditions=_exit_conditions(lens, evidence, plan),

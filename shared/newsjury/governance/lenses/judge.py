@@ -1,7 +1,7 @@
 """Scores both lenses and applies their rules, in order."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from newsjury.events.base import Lane
 from newsjury.events.card import Rating
@@ -38,6 +38,17 @@ class Judged(NamedTuple):
     contributions: dict[Lane, float]
     rulings: tuple[Ruling, ...]
     reasoning: str
+
+    def shown(self) -> dict[str, Any]:
+        """The fields that both lenses have on a card."""
+        return {
+            "score": self.score,
+            "composite_1_10": scoring.composite_of(self.score),
+            "rating": self.rating,
+            "confidence": self.confidence,
+            "contributions": self.contributions,
+            "reasoning": self.reasoning,
+        }
 
 
 class Lenses(NamedTuple):

@@ -5,7 +5,7 @@ from newsjury.events.card import MomentumLens
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lenses.judge import Judged
 from newsjury.governance.lenses.ruling import BUYS
-from newsjury.governance.lenses.scoring import BUY_FROM, composite_of
+from newsjury.governance.lenses.scoring import BUY_FROM
 from newsjury.governance.thesis.plan import Plan
 from newsjury.governance.wording import listed, price_text
 
@@ -20,12 +20,7 @@ WAIT_FOR = {
 
 def momentum_lens(lens: Judged, evidence: Evidence, plan: Plan | None = None) -> MomentumLens:
     return MomentumLens(
-        score=lens.score,
-        composite_1_10=composite_of(lens.score),
-        rating=lens.rating,
-        confidence=lens.confidence,
-        contributions=lens.contributions,
-        reasoning=lens.reasoning,
+        **lens.shown(),
         entry_trigger=_entry_trigger(lens, evidence.prices, plan),
         stop_note=_stop_note(lens, plan),
     )
