@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test lint format lock chaos train evaluate clean
+.PHONY: help install demo test lint format generate bench lock chaos train evaluate clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -27,6 +27,13 @@ format: .venv/dev ## Mend what lint can mend
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
+generate: .venv/dev ## Write schemas/ and the tables of docs/configuration.md from the code
+	$(BIN)/newsjury schemas schemas
+	$(BIN)/python -m tests.docs.settings_tables
+
+bench: .venv/dev ## Measure latency and throughput on real servers, beside the floor (JSON=FILE)
+	$(BIN)/python -m benchmarks.pipeline $(if $(JSON),--json $(JSON)) $(ARGS)
+
 chaos: .venv/dev ## Run 100 seeded faults on three local brokers, for about 20 minutes (ARGS="--seed 2")
 	$(BIN)/python -m tests.chaos $(ARGS)
 
@@ -41,6 +48,7 @@ lock: .venv/dev ## Lock the dependencies again (ARGS=--upgrade)
 	$(LOCK) --all-extras $(ARGS) -o requirements/dev.txt
 	$(LOCK) -c requirements/dev.txt --extra llm --extra yfinance -o requirements/extras.txt
 	$(LOCK) -c requirements/dev.txt -o requirements/runtime.txt
+	$(LOCK) -c requirements/dev.txt requirements/training.in -o requirements/training.txt
 
 clean: ## Remove the environments and caches
 	rm -rf .venv .venv-training .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache

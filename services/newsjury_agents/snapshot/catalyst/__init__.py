@@ -59,7 +59,7 @@ def _earnings(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> float
     ):
         sheet.note("earnings_risk", risk, "points")
         verb = "expected" if report.estimated else "due"
-        sheet.say(f"The next results are {verb} {when}.", "earnings", -risk / 100)
+        sheet.say(f"The next results are {verb} {when}.", "earnings", -risk / 100, report.citation)
     return risk
 
 
@@ -73,13 +73,14 @@ def _split(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> None:
         ratio = max(split.ratio, 1 / split.ratio)
         sheet.note("split_ratio", ratio, digits=2 if round(ratio, 2) % 1 else 0)
         what = "{split_ratio}-for-one split" if forward else "one-for-{split_ratio} reverse split"
-        sheet.say(f"A {what} takes effect {when}.", "chart" if forward else "risk", score)
+        text = f"A {what} takes effect {when}."
+        sheet.say(text, "chart" if forward else "risk", score, split.cite())
 
 
 def _meeting(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> None:
     ahead = [each for each in view.rows(Meeting, sheet.ticker) if each.date >= view.today]
     if ahead and (when := calendar.add("meeting", ahead[0].date, 0, ahead[0].cite())):
-        sheet.say(f"Shareholders meet {when}.", "earnings", 0)
+        sheet.say(f"Shareholders meet {when}.", "earnings", 0, ahead[0].cite())
 
 
 def _ipo(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> bool:
@@ -90,7 +91,7 @@ def _ipo(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> bool:
     sheet.note("offer_price", ipo.offer_price, digits=2)
     if ipo.date >= view.today:
         if when := calendar.add("listing", ipo.date, 0, ipo.cite()):
-            sheet.say(f"The shares first trade {when}.", "risk", 0)
+            sheet.say(f"The shares first trade {when}.", "risk", 0, ipo.cite())
         return False
     sheet.flag("ipo_window")
     sheet.cite(ipo.cite())
@@ -101,5 +102,5 @@ def _ipo(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> bool:
         sheet.note("listing_return_days", ipo.return_days, "days")
         sheet.note("listing_return_pct", ipo.return_pct, "%")
         text += "; it returned {listing_return_pct}% in its first {listing_return_days} days"
-    sheet.say(f"{text}.", "risk", -0.15)
+    sheet.say(f"{text}.", "risk", -0.15, ipo.cite())
     return True

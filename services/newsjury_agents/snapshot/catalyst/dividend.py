@@ -58,7 +58,7 @@ def dividend_points(view: SnapshotView, sheet: Worksheet, calendar: Calendar) ->
         text = f"By its past pattern the stock goes ex-dividend {when}, for about {{dividend}}"
     else:
         text = f"The stock goes ex-dividend {when}, for {{dividend}}"
-    sheet.say(f"{text} a share{worth}.", "valuation", points / 100)
+    sheet.say(f"{text} a share{worth}.", "valuation", points / 100, citation)
     return points, stale
 
 

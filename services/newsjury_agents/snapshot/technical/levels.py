@@ -59,15 +59,23 @@ def _nearest_swing_low(lows: Column, below: float) -> float | None:
 def _describe(sheet: Worksheet, at: PriceLevels, full_year: bool) -> None:
     if full_year and at.high_52w and at.low_52w and at.high_52w > 1.1 * at.low_52w:
         if at.close >= at.high_52w * (1 - NEAR_AN_EXTREME):
-            sheet.say("The close of {close} is near its one-year high of {high_52w}.", "chart", 0.3)
+            sheet.say(
+                "The close of {close:,} is near its one-year high of {high_52w:,}.", "chart", 0.3
+            )
         elif at.close <= at.low_52w * (1 + NEAR_AN_EXTREME):
-            sheet.say("The close of {close} is near its one-year low of {low_52w}.", "chart", -0.3)
+            sheet.say(
+                "The close of {close:,} is near its one-year low of {low_52w:,}.", "chart", -0.3
+            )
     if not (at.support and at.resistance):
         return
     room_down, room_up = at.close - at.support, at.resistance - at.close
     if room_down <= NEAR_ATR * at.atr and room_up >= 2 * room_down:
-        text = "Support at {support} is close below, with room up to resistance at {resistance}."
+        text = (
+            "Support at {support:,} is close below, with room up to resistance at {resistance:,}."
+        )
         sheet.say(text, "chart", 0.2)
     elif room_up <= NEAR_ATR * at.atr and room_down >= 2 * room_up:
-        text = "Resistance at {resistance} is close above, and support is far down at {support}."
+        text = (
+            "Resistance at {resistance:,} is close above, and support is far down at {support:,}."
+        )
         sheet.say(text, "chart", -0.2)

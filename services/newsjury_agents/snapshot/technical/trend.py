@@ -47,7 +47,7 @@ def averages(sheet: Worksheet, bars: PriceHistory, noise: float) -> float | None
     ]
     if sides:
         verdict = "The trend is mixed" if trend == "sideways" else "The trend is {trend}"
-        sheet.say(f"{verdict}: at {{close}} the price is {' but '.join(sides)}.", "chart", score)
+        sheet.say(f"{verdict}: at {{close:,}} the price is {' but '.join(sides)}.", "chart", score)
     return score
 
 
