@@ -1,13 +1,15 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
+COMPOSE := docker compose --file deploy/compose.yaml
 PIP := -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
 .PHONY: help install demo test lint format generate bench lock chaos train evaluate clean
+.PHONY: image compose-up compose-down test-llm
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-13s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 install: .venv/extras ## Put the newsjury command, with its extras, in .venv/bin
 
@@ -36,6 +38,16 @@ bench: .venv/dev ## Measure latency and throughput on real servers, beside the f
 
 chaos: .venv/dev ## Run 100 seeded faults on three local brokers, for about 20 minutes (ARGS="--seed 2")
 	$(BIN)/python -m tests.chaos $(ARGS)
+
+image: ## Build the container image
+	docker build --file deploy/Dockerfile --tag newsjury:local .
+
+compose-up: ## Start Kafka, Redis, every service, Prometheus and Grafana in Docker
+	deploy/make-token
+	$(COMPOSE) up --build --detach --wait
+
+compose-down: ## Stop them; the data is kept
+	$(COMPOSE) down
 
 train: .venv-training/ready ## Train the reader on the labelled files in DATA
 	.venv-training/bin/python -m training.train --data $(DATA) $(ARGS)

@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Iterable
+from itertools import product
 from typing import get_args
 
 from prometheus_client import Counter, Gauge, Histogram
 
 from newsjury.events.base import Urgency
+from newsjury.events.card import Rating
 from newsjury.events.roster import Seat
 from newsjury.events.signal import Signal
+from newsjury.events.verdict import Action
 from newsjury.runtime.metrics import DEAD_LETTERS, SECONDS
 
 SIGNALS = Counter("newsjury_signals_total", "Signals published.", ["urgency"])
@@ -34,8 +37,12 @@ def start_at_zero(seats: Iterable[Seat]) -> None:
     """A series that starts at its first event hides that event from `increase`."""
     for seat in seats:
         TIMEOUTS.labels(seat.agent_id)
-    for urgency in get_args(Urgency):
+    for urgency in (*get_args(Urgency), "none"):
         SIGNALS.labels(urgency)
+    for lens, rating in product(("investment", "momentum"), (*get_args(Rating), "none")):
+        RATINGS.labels(lens, rating)
+    for action in (*get_args(Action), "none"):
+        ACTIONS.labels(action)
     SIGNAL_FLAGS.labels("degraded")
     UNUSED_RESULTS.labels("late")
     DEAD_LETTERS.labels("synthesizer")
