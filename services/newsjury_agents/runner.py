@@ -2,24 +2,35 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
+from contextlib import aclosing
 from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 import structlog
 from pydantic import ValidationError
 
 from newsjury.agent import Analyze
 from newsjury.events.item import Item
+from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
 from newsjury.runtime.context import POLL_SECONDS, Context, together
-from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, Partition, Record
+from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, Partition, Record, append
+from newsjury.runtime.settings.llm import MODEL_AGENTS
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_agents import metrics
 from newsjury_agents.answer import answer, failure
+from newsjury_agents.pending import Pending
+from newsjury_agents.refining.failures import Unrefined
 from newsjury_agents.registry import load_agent
+
+if TYPE_CHECKING:
+    from newsjury_agents.refining.refiner import Refiner
 
 BATCH = 50
 BEHIND_SECONDS = 2
+DELIVERY_SECONDS = 1.0
+"""The part of a deadline that is kept for a result to reach the synthesizer."""
 
 logger = structlog.get_logger()
 
@@ -30,8 +41,24 @@ async def serve(context: Context, seats: Sequence[Seat]) -> None:
 
 async def run_agents(context: Context, agents: dict[str, Analyze]) -> None:
     snapshots, decided = SnapshotFollower(context), _Decided(context)
-    runners = [_Runner(context, snapshots, decided, *agent) for agent in agents.items()]
-    await together(snapshots.follow(), *(runner.run() for runner in runners))
+
+    def loops(refiner: "Refiner | None") -> list[Coroutine[Any, Any, None]]:
+        runners = [_Runner(context, snapshots, decided, refiner, *each) for each in agents.items()]
+        return [snapshots.follow(), *(runner.run() for runner in runners)]
+
+    settings = context.settings
+    asks = settings.llm_model and not MODEL_AGENTS.isdisjoint(agents)
+    if not (asks or (settings.tavily_api_key and "signalscope" in agents)):
+        await together(*loops(None))
+        return
+    # Imported late: a process that asks no model should not pay for the code.
+    from newsjury_agents.refining.live import LiveRefining
+
+    refining = LiveRefining(context, agents)
+    async with aclosing(refining.refiner):
+        context.health.beat("snapshots", ready=False)
+        await refining.warm_up()
+        await together(refining.follow(), *loops(refining.refiner))
 
 
 @lru_cache(maxsize=4 * BATCH)
@@ -66,12 +93,15 @@ class _Runner:
         context: Context,
         snapshots: SnapshotFollower,
         decided: _Decided,
+        refiner: "Refiner | None",
         agent_id: str,
         analyze: Analyze,
     ) -> None:
         self._context = context
         self._snapshots = snapshots
         self._decided = decided
+        self._refiner = refiner if agent_id in MODEL_AGENTS else None
+        self._pending = Pending(context.settings.llm_concurrency)
         self._agent_id = agent_id
         self._analyze = analyze
 
@@ -82,13 +112,16 @@ class _Runner:
         if not await self._snapshots.reach():
             return
         async with context.log.member(topics.items, topics.agent_group(self._agent_id)) as items:
-            while context.running:
-                context.health.beat(self._agent_id, ready=items.generation > 0)
-                if await self._answer_all(await items.poll(POLL_SECONDS, BATCH)):
-                    items.done()
+            try:
+                while context.running:
+                    context.health.beat(self._agent_id, ready=items.generation > 0)
+                    if await self._answer_all(await items.poll(POLL_SECONDS, BATCH)):
+                        items.done(self._pending.oldest())
+            finally:
+                await self._pending.abandon()
 
     async def _answer_all(self, records: list[Record]) -> bool:
-        """False if the service was told to stop before all were answered."""
+        """False if the service was told to stop before all were answered or left pending."""
         deliveries = []
         for record in records:
             item = None if await self._decided(record) else _decode(record.value)
@@ -96,20 +129,49 @@ class _Runner:
                 continue
             if not await self._snapshots.reach(item.snapshot_position):
                 return False
-            value = self._result(item, record.offset)
-            topic, number = self._context.topics.results, record.partition.number
-            deliveries.append(
-                await self._context.log.send([Outgoing(topic, item.id.encode(), value, number)])
-            )
+            started = time.perf_counter()
+            draft = answer(self._agent_id, self._analyze, item, self._snapshots.table)
+            if result := self._answer_now(record, item, draft, started):
+                outgoing = self._outgoing(record, item, result, started)
+                deliveries.append(await self._context.log.send([outgoing]))
             await asyncio.sleep(0)  # Lets heartbeats and the other agents run.
         await asyncio.gather(*deliveries)
         return True
 
-    def _result(self, item: Item, offset: int) -> bytes:
-        started = time.perf_counter()
-        result = answer(self._agent_id, self._analyze, item, self._snapshots.table)
+    def _answer_now(
+        self, record: Record, item: Item, draft: AgentResult, started: float
+    ) -> AgentResult | None:
+        """None if the answer will follow, once a model or a search has had its say."""
+        refiner = self._refiner
+        if refiner is None or not refiner.wants(item, draft):
+            return draft
+        if record in self._pending:
+            return None
+        if (seconds := self._seconds_left(record, item)) <= 0:
+            return refiner.pass_over(item, draft, Unrefined("late", "the deadline was too near"))
+        if self._pending.is_full:
+            return refiner.pass_over(item, draft, Unrefined("busy", "no slot was free"))
+
+        async def answer_later() -> None:
+            view = self._snapshots.table.view(item.as_of)
+            result = await refiner.refine(item, draft, view, seconds)
+            await append(self._context.log, [self._outgoing(record, item, result, started)])
+
+        self._pending.start(record, answer_later())
+        return None
+
+    def _seconds_left(self, record: Record, item: Item) -> float:
+        """Counted from when the item was issued: the other agents may have answered at once."""
+        deadline = next(s.deadline_ms for s in item.expected if s.agent_id == self._agent_id) / 1000
+        age = max(time.time() - record.timestamp_ms / 1000, 0)
+        left = deadline - min(DELIVERY_SECONDS, deadline / 5) - age
+        return min(left, self._context.settings.llm_timeout_ms / 1000)
+
+    def _outgoing(
+        self, record: Record, item: Item, result: AgentResult, started: float
+    ) -> Outgoing:
         seconds = time.perf_counter() - started
-        stamps = {"latency_ms": round(seconds * 1000, 3), "item_offset": offset}
+        stamps = {"latency_ms": round(seconds * 1000, 3), "item_offset": record.offset}
         try:
             value = result.model_copy(update=stamps).encode()
             if len(value) > MAX_VALUE_BYTES:
@@ -121,4 +183,5 @@ class _Runner:
         metrics.RESULTS.labels(self._agent_id, result.status).inc()
         if result.status == "failed":
             logger.error("agent failed", agent=self._agent_id, item=item.id, error=result.error)
-        return value
+        topic = self._context.topics.results
+        return Outgoing(topic, item.id.encode(), value, record.partition.number)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from newsjury.events.batch import batched
 from newsjury.events.facts.base import Fact
@@ -16,6 +16,9 @@ from newsjury_agents.registry import load_agent
 from newsjury_ingest.intake import Dropped, Intake
 from newsjury_synthesizer.outputs import make_signal
 
+if TYPE_CHECKING:
+    from newsjury_agents.refining.replayed import ReplayedRefining
+
 
 class Decided(NamedTuple):
     signal: Signal
@@ -25,6 +28,8 @@ class Decided(NamedTuple):
 
 class Replay:
     def __init__(self, settings: Settings, facts: Iterable[Fact] = ()) -> None:
+        settings = settings.without_external_agents()
+        self._refining = _refining(settings)
         self.table = SnapshotTable(facts)
         model = load_model(settings.model_path)
         self._intake = Intake(
@@ -42,4 +47,18 @@ class Replay:
         if isinstance(item, Dropped):
             return item
         results = [answer(name, agent, item, self.table) for name, agent in self._agents.items()]
+        if self._refining:
+            results = self._refining.refine(item, results, self.table)
         return Decided(*make_signal(item, results))
+
+    def notices(self) -> list[str]:
+        """What a user should be told about language models, once all is processed."""
+        return self._refining.notices() if self._refining else []
+
+
+def _refining(settings: Settings) -> "ReplayedRefining | None":
+    if not (settings.llm_model or settings.llm_recording):
+        return None
+    from newsjury_agents.refining.replayed import ReplayedRefining
+
+    return ReplayedRefining(settings)

@@ -123,6 +123,19 @@ async def test_a_group_resumes_after_what_was_done_not_after_what_was_read(log, 
         assert await take(member, 1) == [b"only read"]
 
 
+@pytest.mark.parametrize(("finishes", "committed"), [(False, 1), (True, 3)])
+async def test_nothing_is_committed_past_an_unfinished_record(log, topic, finishes, committed):
+    await fill(log, topic, b"done", b"slow", b"done early")
+    await fill(log, topic, b"elsewhere", partition=1)
+    first, second = await log.partitions(topic)
+    async with log.member(topic, topic) as member:
+        await take(member, 4)
+        member.done({first: 1})
+        if finishes:
+            member.done()
+    assert await log.committed(topic) == {first: committed, second: 1}
+
+
 async def test_each_group_gets_every_record(log, topic):
     await fill(log, topic, b"a")
     for group in ("one", "other"):

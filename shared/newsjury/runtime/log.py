@@ -80,8 +80,13 @@ class Member(Protocol):
     async def poll(self, wait: float, limit: int = 500) -> list[Record]:
         """The next records. The member keeps its partitions until `done` is called."""
 
-    def done(self) -> None:
-        """All that was polled has had its effect, and may be committed."""
+    def done(self, unfinished: Mapping[Partition, int] | None = None) -> None:
+        """All that was polled has had its effect, and may be committed.
+
+        `unfinished` names, for any partition, the oldest offset that is still being worked on.
+        Nothing from there on is committed until a later call no longer names it. It does not
+        hold up a rebalance: the partition's next owner repeats that work.
+        """
 
 
 class Log(Protocol):

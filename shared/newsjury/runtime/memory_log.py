@@ -146,5 +146,5 @@ class _Member(_Reader):
         self._positions = {p: committed.get(p, 0) for p in self._partitions}
         self.generation += 1
 
-    def done(self) -> None:
-        self._log.commit(self._group, self._positions)
+    def done(self, unfinished: Mapping[Partition, int] | None = None) -> None:
+        self._log.commit(self._group, {**self._positions, **(unfinished or {})})

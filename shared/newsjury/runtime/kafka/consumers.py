@@ -63,9 +63,11 @@ class KafkaMember(KafkaReader, ConsumerRebalanceListener):  # type: ignore[misc]
             self._polled.update({TopicPartition(*r.partition): r.offset + 1 for r in records})
         return records
 
-    def done(self) -> None:
-        self._done.update(self._polled)
-        self._polled.clear()
+    def done(self, unfinished: Mapping[Partition, int] | None = None) -> None:
+        # A partition that was taken away is no longer in `_polled`, so it is never committed.
+        held = unfinished or {}
+        self._done.update({tp: min(end, held.get(tp, end)) for tp, end in self._polled.items()})
+        self._polled = {tp: end for tp, end in self._polled.items() if tp in held}
         self._idle.set()
 
     async def commit(self) -> None:
