@@ -121,8 +121,7 @@ async def test_the_page_says_that_redis_is_away_and_recovers_with_it(page, conte
 
 async def test_a_tried_headline_opens_its_signal_and_a_repeat_is_explained(page, settings):
     headline = "Nvidia beats third-quarter estimates"
-    async with embedded_stack(settings) as context, running_api(context, api_token="t0ken") as api:
-        await page.context.set_extra_http_headers({"Authorization": "Basic OnQwa2Vu"})
+    async with embedded_stack(settings) as context, running_api(context) as api:
         await open_live(page, api.url)
         await page.keyboard.press("t")
         await page.keyboard.type(headline + "\n")
@@ -131,6 +130,18 @@ async def test_a_tried_headline_opens_its_signal_and_a_repeat_is_explained(page,
         await expect(page.get_by_role("button", name="Judge")).to_be_enabled()
         await page.keyboard.type(headline + "\n")
         await expect(page.locator(".try")).to_contain_text("repeats a recent one")
+
+
+async def test_one_sign_in_opens_the_page_its_api_calls_and_its_stream(browser, context):
+    login = {"username": "anyone", "password": "t0ken"}
+    async with (
+        running_api(context, api_token="t0ken") as api,
+        await browser.new_context(http_credentials=login) as profile,
+    ):
+        page = await profile.new_page()
+        await open_live(page, api.url)
+        await publish(context, story(1))
+        await expect(page.locator(".detail h1")).to_have_text("Story 1")
 
 
 async def test_the_keyboard_moves_through_stories_and_to_a_ticker(page, api):
