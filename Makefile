@@ -19,6 +19,9 @@ demo: .venv/runtime ## Run everything in one process on a synthetic market (ARGS
 test: .venv/dev ## Run the tests, with real Kafka, Redis, Prometheus and Chromium (ARGS="-k join")
 	$(BIN)/pytest $(ARGS)
 
+test-llm: .venv/dev ## Run the agents against a real, small language model; downloads it and llama.cpp
+	$(BIN)/pytest tests/real_model --capture=no $(ARGS)
+
 lint: .venv/dev ## Check style, types and the layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -32,6 +32,12 @@ def chosen_settings(watch: Sequence[str] | None, profile: Profile | None) -> Set
     return settings.model_copy(update=changes)
 
 
+def say_notices(pipeline: Replay) -> None:
+    """What a language model, if there is one, did during the run."""
+    for notice in pipeline.notices():
+        say(notice)
+
+
 def loaded_pipeline(settings: Settings, facts: Iterable[Fact]) -> Replay:
     pipeline = Replay(settings, facts)
     pipeline.load(replacement((), settings.watch))

@@ -43,7 +43,7 @@ def backtest(
     from newsjury_cli.console import say, terminal, write_line
     from newsjury_cli.files import Files
     from newsjury_cli.moments import Window
-    from newsjury_cli.replaying import chosen_settings, loaded_pipeline, replayed
+    from newsjury_cli.replaying import chosen_settings, loaded_pipeline, replayed, say_notices
     from newsjury_cli.views.backtest import records, summary
     from newsjury_embedded.backtest.export import write_calls
     from newsjury_embedded.backtest.learning import Backtest
@@ -55,13 +55,15 @@ def backtest(
     _check_outputs({"--report": report, "--csv": csv, "--signals": signals}, [*news, *(data or ())])
     files = Files(ticker, timezone, date_order, decimal, encoding)
     window, settings = Window.of(since, until, files.options), chosen_settings(watch, profile)
-    run = Backtest(loaded_pipeline(settings, files.facts(data)))
+    pipeline = loaded_pipeline(settings, files.facts(data))
+    run = Backtest(pipeline)
     known = run.table.view(END_OF_TIME)
     if not known.subjects(Bar):
         raise UserError("a backtest needs daily prices: name their files with --data")
     stories = files.news(news, window, known)
     with (signals or Path(os.devnull)).open("wb") as lines:
         lines.writelines(decided.value + b"\n" for decided in replayed(run, stories))
+    say_notices(pipeline)
     results = results_of(run, cost_bps)
     if report:
         report.write_text(render_report(results, settings.profile), "utf-8")

@@ -31,7 +31,7 @@ def replay(
     from newsjury_cli.files import Files
     from newsjury_cli.moments import Window
     from newsjury_cli.printing import signal_printer
-    from newsjury_cli.replaying import chosen_settings, loaded_pipeline, replayed
+    from newsjury_cli.replaying import chosen_settings, loaded_pipeline, replayed, say_notices
 
     files = Files(ticker, timezone, date_order, decimal, encoding)
     window = Window.of(since, until, files.options)
@@ -48,4 +48,5 @@ def replay(
         show = signal_printer(output_format)
         for decided in replayed(pipeline, stories):
             show(*decided)
+    say_notices(pipeline)
     files.finish()
