@@ -18,6 +18,7 @@ from newsjury.runtime.signals import follow_signals
 from newsjury.runtime.snapshots import read_table
 from newsjury_cli.connection import on_stack
 from newsjury_cli.console import count_of, progress, say
+from newsjury_cli.replaying import say_notices
 from newsjury_cli.sending import send_news
 from newsjury_embedded.replay import Decided, Replay
 
@@ -45,6 +46,7 @@ class LocalJury:
             if not isinstance(outcome, Decided):
                 raise UserError(outcome.reason)
             yield outcome
+        say_notices(self._pipeline)
 
 
 class StackJury:
