@@ -1,0 +1,1 @@
+"""The whole pipeline on real Kafka and Redis, against the same processes doing no work."""
