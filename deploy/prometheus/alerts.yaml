@@ -95,6 +95,21 @@ groups:
           summary: "{{ $labels.agent }} fails on {{ $value | humanizePercentage }} of items."
           runbook: docs/monitoring.md#newsjuryagentfailing
 
+      - alert: NewsjuryModelNotUsed
+        expr: |
+          sum by (job, outcome) (
+            rate(newsjury_llm_readings_total{job="newsjury", outcome!~"ok|withheld"}[15m])
+          )
+          / on (job) group_left sum by (job) (rate(newsjury_llm_readings_total{job="newsjury"}[15m]))
+          > 0.25
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            {{ $value | humanizePercentage }} of readings go without the language model:
+            {{ $labels.outcome }}.
+          runbook: docs/monitoring.md#newsjurymodelnotused
+
       - alert: NewsjuryDeadLetters
         expr: sum by (job, service) (increase(newsjury_dead_letters_total{job="newsjury"}[30m])) > 0
         labels: {severity: warning}

@@ -32,6 +32,13 @@ PACKAGES = {
 
 
 def find_program(name: str, tools_dir: Path, say: Say) -> Path:
+    """One of `PACKAGES`."""
+    return find_or_fetch(name, PACKAGES[name].conda_forge, _install_command(), tools_dir, say)
+
+
+def find_or_fetch(
+    name: str, packages: Sequence[str], install_command: str, tools_dir: Path, say: Say
+) -> Path:
     """From PATH, or else from conda-forge into `tools_dir`, which needs no privileges."""
     prefix = tools_dir / name
     for found in (shutil.which(name), shutil.which(name, path=prefix / "bin")):
@@ -39,16 +46,15 @@ def find_program(name: str, tools_dir: Path, say: Say) -> Path:
             return Path(found)
     conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if conda is None:
-        raise UserError(f"{name} is missing or too old. Install it with: {_install_command()}")
+        raise UserError(f"{name} is missing or too old. Install it with: {install_command}")
     say(f"Installing {name} from conda-forge into {prefix}")
     tools_dir.mkdir(parents=True, exist_ok=True)
     with FileLock(tools_dir / f"{name}.lock"):
         if not (prefix / "bin" / name).exists():
             options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-            packages = PACKAGES[name].conda_forge
             run(
                 [conda, "create", *options, "--prefix", str(prefix), *packages],
-                f"installing {name} (instead you can run: {_install_command()})",
+                f"installing {name} (instead you can run: {install_command})",
             )
     return prefix / "bin" / name
 
