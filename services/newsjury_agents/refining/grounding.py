@@ -19,7 +19,7 @@ ABBREVIATIONS = frozenset({
 # fmt: on
 """Any other word in capitals that the evidence lacks is taken for a made-up ticker."""
 
-_SENTENCE = re.compile(r".+?(?:[。！？]|(?<![A-Z])[.!?](?= [^a-z0-9]|$)|$)")
+_SENTENCE = re.compile(r".+?(?:[。！？]|(?<!\b[A-Z])[.!?](?= [^a-z0-9]|$)|$)")
 _SYMBOL = re.compile(r"(?<![A-Za-z])[A-Z]{2,5}(?![A-Za-z])|(?<=\$)[A-Za-z]{1,5}(?![A-Za-z])")
 _ONLY_IF_QUOTED = re.compile(
     rf"{SPELLED_OUT.pattern}|https?://\S+|www\.\S+|\bstrong[ _](?:buy|sell)\b|强烈(?:买入|卖出)"
@@ -33,7 +33,7 @@ class Evidence:
     """All that a model was told. `dropped` counts the claims that it could not have got from it."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._text = " ".join(texts).casefold()
+        self._text = "\n".join(texts).casefold()
         self._words = set(_WORD.findall(self._text))
         self._amounts = [*amounts_in(self._text), *counts_in(self._text)]
         self.dropped = 0
