@@ -53,6 +53,8 @@ class AlertCard(Model):
     entry: float | None = None
     stop: float | None = None
     target: float | None = None
+    cautions: tuple[str, ...] = ()
+    """The verdict's. Like the size and the levels, they come only with a `BUY`."""
     flags: tuple[str, ...] = ()
     """The card's, and those of its assessments that a rule asked for."""
 
@@ -99,6 +101,7 @@ def alert_of(
             ratings=Ratings.of(card),
             previous_ratings=previous.get(card.ticker),
             action=row.action,
+            cautions=card.verdict.cautions if card.verdict and plan else (),
             flags=tuple(sorted({*card.flags, *matched.get(card.ticker, ())})),
             **row.model_dump(include=plan),
         )

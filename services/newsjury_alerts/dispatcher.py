@@ -61,7 +61,9 @@ class Dispatcher:
         except ValidationError as error:
             # A letter would put the record back on `signals`, and the ledger already writes one.
             logger.warning("skipped what is no signal", offset=record.offset, cause=describe(error))
-            return []
+        except Exception:  # A fault in a rule must not become a crash loop.
+            logger.exception("skipped a signal that the rules failed on", offset=record.offset)
+        return []
 
     def _alerts(self, signal: Signal) -> list[Outgoing]:
         age = dt.datetime.now(dt.UTC) - signal.as_of

@@ -18,7 +18,7 @@ LINKS: dict[LinkType, str] = {
     "customer": "customer of",
     "sector": "peer of",
 }
-CAUTIONS = {
+FLAG_WORDS = {
     "degraded": "an agent did not answer",
     "fresh_news_guard": "rating held back by fresh news",
     "price_predates_news": "prices predate the news",
@@ -64,7 +64,7 @@ def compose(alert: Alert) -> Message:
     source = shortened(alert.source or "", MAX_SOURCE_CHARS)
     closing = [
         f"Also affects {linked}" if linked else "",
-        _cautions(set(alert.flags).difference(*(card.flags for card in matched))),
+        _flag_note(set(alert.flags).difference(*(card.flags for card in matched))),
         f"Rule: {', '.join(alert.rules)}" if alert.rules else "",
     ]
     dateline = _dotted(source, f"{alert.as_of.day} {alert.as_of:%b %H:%M} UTC")
@@ -81,7 +81,8 @@ def _title(alert: Alert, matched: list[AlertCard]) -> str:
     if (more := len(matched) - MOST_IN_TITLE) > 0:
         tickers += f" +{more}"
     kind = alert.urgency or ("NEWS" if alert.headline else "REVIEW")
-    return _dotted(kind, tickers, _words(alert.signal_type or ""))
+    rerated = any(card.previous_ratings not in (None, card.ratings) for card in matched)
+    return _dotted(kind, tickers, _words(alert.signal_type or ""), "new rating" if rerated else "")
 
 
 def _marked(card: AlertCard) -> str:
@@ -101,7 +102,8 @@ def _card_lines(card: AlertCard) -> list[str]:
         levels = {"entry": card.entry, "stop": card.stop, "target": card.target}
         prices = (f"{level} {price_text(price)}" for level, price in levels.items())
         plan = f"Plan: {card.size_pct or 0:.1f}% of capital, {', '.join(prices)}"
-    return [f"{name}: {verdict}{_ratings(card)}", plan, _cautions(card.flags)]
+    cautions = [f"Caution: {caution}" for caution in card.cautions]
+    return [f"{name}: {verdict}{_ratings(card)}", plan, *cautions, _flag_note(card.flags)]
 
 
 def _ratings(card: AlertCard) -> str:
@@ -114,8 +116,8 @@ def _ratings(card: AlertCard) -> str:
     return ", ".join(parts) or "too little data for a rating"
 
 
-def _cautions(flags: Iterable[str]) -> str:
-    said = [CAUTIONS.get(flag, _words(flag)) for flag in sorted(flags) if flag not in UNSHOWN]
+def _flag_note(flags: Iterable[str]) -> str:
+    said = [FLAG_WORDS.get(flag, _words(flag)) for flag in sorted(flags) if flag not in UNSHOWN]
     return f"Note: {'; '.join(said)}" if said else ""
 
 

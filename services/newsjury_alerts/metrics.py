@@ -2,6 +2,10 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
+from newsjury.runtime.metrics import DEAD_LETTERS
+
+DEAD_LETTERS.labels("alerts")  # From zero, so that the first letter shows as an increase.
+
 ACTIVE = Gauge("newsjury_alerts_active", "1 in the replica that sends alerts, else 0.")
 LAG = Gauge("newsjury_alerts_lag", "Signals that the alerts service has yet to read.")
 PENDING = Gauge("newsjury_alerts_pending", "Alerts that wait to be delivered.", ["destination"])

@@ -2,8 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from urllib.parse import quote, unquote
 
@@ -11,14 +11,19 @@ import httpx
 
 from newsjury.errors import UserError
 from newsjury.printable import printable
-from newsjury.runtime.settings.alerts import SHORTHANDS, AlertSettings, Destination
+from newsjury.runtime.settings.alerts import SHORTHANDS, AlertSettings, Destination, Kind
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.senders.base import DeliveryError, FieldError, Sender
 from newsjury_alerts.senders.chats import Discord, Slack, Telegram
 from newsjury_alerts.senders.mail import Mail
 from newsjury_alerts.senders.webhook import Webhook
 
-WEB_SENDERS = {"telegram": Telegram, "slack": Slack, "discord": Discord, "webhook": Webhook}
+WEB_SENDERS: dict[Kind, Callable[[Destination, httpx.AsyncClient], Sender]] = {
+    "telegram": Telegram,
+    "slack": Slack,
+    "discord": Discord,
+    "webhook": Webhook,
+}
 MASK = "REDACTED"
 # A server may echo any piece of an address. Shorter pieces also occur in ordinary words.
 _PIECE = re.compile(r"[^\s/:@?&=]{6,}")
@@ -28,14 +33,11 @@ _PIECE = re.compile(r"[^\s/:@?&=]{6,}")
 async def open_senders(settings: AlertSettings) -> AsyncIterator[dict[str, Sender]]:
     """Raises UserError for a destination that is incomplete."""
     seconds, senders = settings.alert_timeout_seconds, dict[str, Sender]()
-    async with AsyncExitStack() as stack:
-        # Each destination has one request open at most, so none waits for a connection.
-        client = httpx.AsyncClient(
-            headers={"User-Agent": f"newsjury/{version('newsjury')}"},
-            timeout=None,
-            limits=httpx.Limits(max_connections=None),
-        )
-        await stack.enter_async_context(client)
+    async with httpx.AsyncClient(
+        headers={"User-Agent": f"newsjury/{version('newsjury')}"},
+        timeout=None,  # Its limits are for each read. `_Guarded` limits the whole attempt.
+        limits=httpx.Limits(max_connections=None),  # No destination may wait for another's.
+    ) as client:
         for name, destination in settings.destinations.items():
             try:
                 sender: Sender = (
