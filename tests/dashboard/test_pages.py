@@ -49,6 +49,7 @@ async def test_a_ticker_page_shows_the_whole_card_and_follows_a_newer_one(page, 
     await publish(api.context, signal_of(item=later, **BULLISH).model_copy(update={"id": "later"}))
     await expect(page.locator(".lens .rating")).to_have_text(["Buy", "Suppressed"])
     await expect(panel(page, "Rules that fired")).to_contain_text("halted (News pending)")
+    await expect(page.locator(".verdict .notes")).to_contain_text("No BUY: trading is halted")
     await expect(page.locator(".level")).to_have_count(0)
 
     await page.get_by_role("button", name="1M").click()

@@ -15,7 +15,8 @@ export function verdictPanel({ verdict, trade_score: trade }) {
     return panel("Verdict", empty("Not enough data for a verdict", advice));
   }
   const size = verdict.action === "BUY" ? `${fixed(verdict.size_pct, 1)}%` : "None";
-  const held = Object.values(verdict.held_by);
+  const held = Object.values(verdict.held_by).map((why) => `No BUY: ${why}.`);
+  const notes = [...held, ...(verdict.cautions ?? [])];
   return h(
     "section.panel.verdict",
     h("h2", "Verdict", h("span.faint", `${verdict.profile} profile · edge ${verdict.edge_source}`)),
@@ -27,10 +28,10 @@ export function verdictPanel({ verdict, trade_score: trade }) {
       stat("Size", size),
       trade && stat("Trade Score", `${trade.score} ${trade.grade}`),
     ),
-    held.length > 0 &&
+    notes.length > 0 &&
       h(
         "ul.notes",
-        held.map((why) => h("li", `No BUY: ${why}.`)),
+        notes.map((note) => h("li", note)),
       ),
     h("ul.claims", verdict.claims.map(claim)),
   );
