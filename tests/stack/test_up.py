@@ -14,13 +14,12 @@ from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import ticker_signals
 from newsjury.formats.importers.plain import plain_row
 from newsjury.runtime.redis_cache import open_cache
-from newsjury.runtime.settings import Settings
 from newsjury_cli.connection import connected
-from newsjury_cli.servers.process import free_port, is_listening
+from newsjury_cli.servers.process import is_listening
 from newsjury_embedded.synthetic import dated_news, generate_market
 from tests.support.cli import newsjury
 from tests.support.data import REAL_DATA, needs_real_data
-from tests.support.stack import documents_of, started
+from tests.support.stack import documents_of, is_ready, own_servers, started
 from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.servers, pytest.mark.timeout(600)]
@@ -49,26 +48,10 @@ def without_timings(signal):
     return signal
 
 
-def own_servers(folder):
-    return Settings(
-        data_dir=folder / "kept",
-        local_kafka_port=free_port(),
-        local_redis_port=free_port(),
-        api_port=free_port(),
-        ops_port=0,
-        # The jury must be whole even when the machine is crowded.
-        agent_deadline_ms=60_000,
-    )
-
-
 async def succeeds(settings, *arguments):
     ran = await asyncio.to_thread(newsjury, *arguments, settings=settings)
     assert ran.status == 0, ran.err
     return ran
-
-
-async def is_ready(log_file, times=1):
-    await eventually(lambda: log_file.read_text().count("Ready.") == times, patience=240)
 
 
 @pytest.mark.parametrize("inputs", [generated, pytest.param(real_week, marks=needs_real_data)])

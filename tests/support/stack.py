@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from newsjury.events.news import NewsItem
 from newsjury.runtime.log import Outgoing, append
 from newsjury.runtime.scan import scan_topic
-from newsjury_cli.servers.process import Child
+from newsjury.runtime.settings import Settings
+from newsjury_cli.servers.process import Child, free_port
 from tests.support.cli import COMMAND, variables
+from tests.support.waiting import eventually
 
 
 @contextmanager
@@ -20,6 +22,24 @@ def started(settings, log_file, *arguments):
     finally:
         child.stop()
         print(f"--- {child.name}\n{log_file.read_text()[-5_000:]}")
+
+
+def own_servers(folder):
+    """Settings with which `up` starts its servers on free ports."""
+    return Settings(
+        data_dir=folder / "kept",
+        local_kafka_port=free_port(),
+        local_redis_port=free_port(),
+        api_port=free_port(),
+        ops_port=0,
+        feeds="none",
+        # The jury must be whole even when the machine is crowded.
+        agent_deadline_ms=60_000,
+    )
+
+
+async def is_ready(log_file, times=1):
+    await eventually(lambda: log_file.read_text().count("Ready.") == times, patience=240)
 
 
 async def send_news(context, *stories):

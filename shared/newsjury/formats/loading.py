@@ -37,12 +37,13 @@ def read_facts(paths: Paths, options: ReadOptions, report: Report) -> Iterator[F
     reading = _Reading(_facts, "market data", options, report, knowing(()))
     report.files += len(files)
     first = {file: None for file in files if len(files) > 1 and _may_list_companies(file, options)}
-    companies = []
+    companies: list[Company] = []
     for file in first:
         facts = reading.read(file)
-        companies += [fact for fact in facts if isinstance(fact, Company)]
+        if listed := [fact for fact in facts if isinstance(fact, Company)]:
+            companies += listed
+            reading.known = knowing(companies)
         yield from facts
-    reading.known = knowing(companies)
     for file in files:
         if file not in first:
             yield from reading.read(file)

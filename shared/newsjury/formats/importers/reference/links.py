@@ -38,7 +38,7 @@ def read_links(source: Source) -> Iterator[Fact]:
     unknown = sorted(end for end in ends - named - {EVERY_COMPANY} if end not in source.directory)
     if unknown:
         listed = ", ".join(unknown[:5]) + (", ..." if len(unknown) > 5 else "")
-        source.notice(f"not in the built-in directory or a list given with this file: {listed}")
+        source.notice(f"not in the built-in directory or a list read before this file: {listed}")
     return iter(merged.values())
 
 
