@@ -1,6 +1,6 @@
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["gguf>=0.17", "huggingface-hub>=1", "numpy>=2", "safetensors>=0.4", "sentencepiece"]
+# dependencies = ["gguf>=0.17", "huggingface-hub>=1", "safetensors>=0.4", "sentencepiece"]
 # ///
 """Downloads a SmolLM2 model and writes it in llama.cpp's format: `uv run to_gguf.py NAME FILE`.
 

@@ -10,6 +10,7 @@ from newsjury.agent import clamp
 from newsjury.events.assessment import Assessment, Value
 from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.governance.critique import IN_FIELD
+from newsjury.governance.lenses.fresh_news_guard import MAJOR_IMPACT
 from newsjury.governance.news_verdict import ANCHOR, urgency_of
 from newsjury_agents.refining.opinion import Opinion
 
@@ -47,14 +48,16 @@ def blended(draft: AgentResult, opinion: Opinion, leash: Leash) -> AgentResult:
     }
     confidence = draft.confidence_score if opinion.confidence is None else opinion.confidence
     main = next(iter(local), None)
+    is_muddled = opinion.signal_type == "routine_news" and impact >= MAJOR_IMPACT
+    signal_type = None if relevance < IN_FIELD or is_muddled else opinion.signal_type
     changes = {
-        "signal_type": (relevance >= IN_FIELD and opinion.signal_type) or draft.signal_type,
+        "signal_type": signal_type or draft.signal_type,
         "urgency": urgency_of(impact),
         "impact_score": clamp(impact),
         "confidence_score": confidence,
         "relevance": relevance,
         "tickers_linked": tuple(
-            _relinked(link, scores[link.ticker], impact if link.ticker == main else 0.0)
+            _relinked(link, scores[link.ticker], impact if link.ticker == main else 0.0, leash)
             if link.ticker in scores
             else link
             for link in draft.tickers_linked
@@ -87,8 +90,11 @@ def rescored(local: Assessment, score: float, confidence: float | None, leash: L
     return local.model_copy(update=changes)
 
 
-def _relinked(link: LinkedTicker, score: float, story_impact: float) -> LinkedTicker:
+def _relinked(link: LinkedTicker, score: float, story_impact: float, leash: Leash) -> LinkedTicker:
     """A score is direction times impact, so a major story of mixed sign keeps its impact."""
+    if link.impact_score >= MAJOR_IMPACT and link.direction * score < 0:
+        leash.pulled = True  # The fresh news guard reads this link, and a model cannot turn it.
+        return link
     impact = clamp(max(abs(score), story_impact))
     direction = clamp(score / impact) if impact else 0.0
     return link.model_copy(update={"impact_score": impact, "direction": direction})

@@ -28,11 +28,12 @@ async def refine(item: Item, draft: AgentResult, tools: Tools) -> AgentResult:
     record = {"headline": item.headline, "body": body, "companies": companies, "facts": facts}
     evidence = Evidence([item.headline, body, *companies, *facts])
 
-    first = await tools.ask(question(draft.agent_id, record))
+    others = list(local_scores(draft))[1:]
+    first = await tools.ask(question(draft.agent_id, record, others))
     if not _deserves_second_look(draft, first.opinion, tools):
         return _result(draft, first, evidence, tools)
     try:
-        second = await tools.ask(question(draft.agent_id, record, draft=first.opinion))
+        second = await tools.ask(question(draft.agent_id, record, others, first.opinion))
     except Unrefined as failure:
         result = _result(draft, first, evidence, tools)
         return flagged(result, "llm_unreviewed", note=f"no second look: {failure}")

@@ -1,7 +1,7 @@
 """What each agent asks a model. A change to any wording here makes recorded exchanges miss."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
 from newsjury.events.base import SignalType, digest
@@ -36,7 +36,6 @@ def _number(low: int) -> dict[str, Any]:
 
 
 _TEXT = {"type": "string"}
-_SCORES = {"type": "object", "additionalProperties": _number(-1)}
 
 KEYS: dict[str, tuple[str, Mapping[str, Any]]] = {
     "critique": ("one or two sentences on what your draft got wrong or overlooked", _TEXT),
@@ -58,7 +57,7 @@ KEYS: dict[str, tuple[str, Mapping[str, Any]]] = {
         "-1 (very bad) to 1 (very good) for the first company listed, or else for the market",
         _number(-1),
     ),
-    "tickers": ("an object that gives each other listed ticker such a score", _SCORES),
+    "tickers": ("an object that gives each other listed ticker such a score", _number(-1)),
     "confidence": ("0 to 1", _number(0)),
 }
 """Each key's meaning and schema. Words come before numbers, so that the numbers can follow."""
@@ -75,30 +74,37 @@ class Question(NamedTuple):
     agent_id: str
     system: str
     user: str
-    keys: tuple[str, ...]
+    schema: Mapping[str, Any]
 
     @property
     def id(self) -> str:
         return digest(self.agent_id, self.system, self.user)
 
-    @property
-    def schema(self) -> dict[str, Any]:
-        return {
-            "type": "object",
-            "properties": {key: KEYS[key][1] for key in self.keys},
-            "required": self.keys,
-            "additionalProperties": False,
-        }
 
-
-def question(agent_id: str, record: Mapping[str, object], draft: Opinion | None = None) -> Question:
-    """With a `draft`, it asks for a critique and a revision."""
+def question(
+    agent_id: str,
+    record: Mapping[str, object],
+    others: Sequence[str] = (),
+    draft: Opinion | None = None,
+) -> Question:
+    """`others` are the tickers after the first. A `draft` asks for a critique and a revision."""
     keys = _COVERAGE_KEYS if agent_id == "news_sentiment" else _NEWS_KEYS
-    task = (
-        f"You are {agent_id}, one analyst on a jury that reads financial news. {FIELDS[agent_id]}"
-    )
+    task = f"You are {agent_id}, an analyst on a jury that reads financial news. {FIELDS[agent_id]}"
     if draft:
         task, keys = f"{task} {_SECOND_LOOK}", ("critique", *keys)
         record = {**record, "draft": draft.model_dump(exclude_defaults=True)}
-    lines = [task, "", _RULES, *(f"- {key}: {KEYS[key][0]}" for key in keys)]
-    return Question(agent_id, "\n".join(lines), json.dumps(record, ensure_ascii=False), keys)
+    shapes = {key: KEYS[key][1] for key in keys if key != "tickers"}
+    if others:  # Given an open object, a small model fills it with whatever it has read.
+        shapes["tickers"] = _object(dict.fromkeys(others, KEYS["tickers"][1]))
+    lines = [task, "", _RULES, *(f"- {key}: {KEYS[key][0]}" for key in shapes)]
+    user = json.dumps(record, ensure_ascii=False)
+    return Question(agent_id, "\n".join(lines), user, _object(shapes))
+
+
+def _object(shapes: Mapping[str, object]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": shapes,
+        "required": list(shapes),
+        "additionalProperties": False,
+    }

@@ -5,8 +5,8 @@ from prometheus_client import REGISTRY
 
 from newsjury.events.facts.context import Article
 from newsjury_agents.refining.prompts import FIELDS
-from tests.support.newsroom import after, result_of
-from tests.support.prices import make_bars
+from tests.support.newsroom import after, by_ticker, result_of
+from tests.support.prices import make_bars, walk
 
 MAJOR = "Zorblat cuts its full-year outlook by 12% as orders slow"
 UNSURE = "Zorblat: quarterly notes from the shop floor"
@@ -94,6 +94,22 @@ def test_a_model_alone_cannot_make_an_alert_of_a_trifle(model, judge):
     assert "llm_capped" in signal.flags
     assert signal.top_signal.urgency == "DIGEST"
     assert judge(trifle, llm_mode="always", llm_max_shift=1).top_signal.urgency == "FLASH"
+
+
+def test_a_model_that_turns_major_bad_news_round_does_not_lift_the_guard(model, judge):
+    model.say = lambda asked: {"score": 1, "signal_type": "routine_news"}
+    signal = judge(MAJOR, facts=make_bars(walk(120, drift=0.006, noise=0.004), "ZORB"))
+    assert scope(signal).assessments[0].score == 0.4
+    assert "fresh_news_guard" in signal.cards[0].flags
+    assert signal.top_signal.signal_type == "guidance"
+
+
+def test_a_model_may_score_the_companies_that_the_agent_linked(model, judge):
+    model.say = lambda asked: {"score": -0.3, "tickers": {"GLAZ": -0.1}}
+    links = by_ticker(result_of(judge(MAJOR), "sectorscan").tickers_linked)
+    assert links["GLAZ"].direction * links["GLAZ"].impact_score == -0.1
+    schema = model.asked_by("sectorscan")[0].body["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["tickers"]["required"] == list(links)[1:]
 
 
 def test_a_borderline_draft_is_critiqued_and_revised_once(model, judge):
