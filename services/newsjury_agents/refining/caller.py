@@ -52,7 +52,7 @@ class ModelCaller:
             await self.server.close()
 
     async def call(self, question: Question, seconds: float) -> Exchange:
-        """Raises only if time or the budget forbids the call. Any other failure is in the exchange."""
+        """Raises only if time or the budget forbids it. Any other failure is in the exchange."""
         exchange = Exchange(
             kind="model",
             key=question.id,
