@@ -1,14 +1,11 @@
 """Hosts agents. Each is its own consumer group on `items`; they share a producer and a table."""
 
-import asyncio
 import time
 from collections.abc import Coroutine, Sequence
 from contextlib import aclosing
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import structlog
-from pydantic import ValidationError
 
 from newsjury.agent import Analyze
 from newsjury.events.item import Item
@@ -16,6 +13,7 @@ from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
 from newsjury.runtime.context import POLL_SECONDS, Context, together
 from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, Partition, Record, append
+from newsjury.runtime.outbox import Outbox
 from newsjury.runtime.settings.llm import MODEL_AGENTS
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_agents import metrics
@@ -23,6 +21,7 @@ from newsjury_agents.answer import answer, failure
 from newsjury_agents.pending import Pending
 from newsjury_agents.refining.failures import Unrefined
 from newsjury_agents.registry import load_agent
+from newsjury_agents.shared_items import SharedItems
 
 if TYPE_CHECKING:
     from newsjury_agents.refining.refiner import Refiner
@@ -41,9 +40,10 @@ async def serve(context: Context, seats: Sequence[Seat]) -> None:
 
 async def run_agents(context: Context, agents: dict[str, Analyze]) -> None:
     snapshots, decided = SnapshotFollower(context), _Decided(context)
+    shared = snapshots, SharedItems(len(agents)), decided
 
     def loops(refiner: "Refiner | None") -> list[Coroutine[Any, Any, None]]:
-        runners = [_Runner(context, snapshots, decided, refiner, *each) for each in agents.items()]
+        runners = [_Runner(context, *shared, refiner, *each) for each in agents.items()]
         return [snapshots.follow(), *(runner.run() for runner in runners)]
 
     settings = context.settings
@@ -59,15 +59,6 @@ async def run_agents(context: Context, agents: dict[str, Analyze]) -> None:
         context.health.beat("snapshots", ready=False)
         await refining.warm_up()
         await together(refining.follow(), *loops(refining.refiner))
-
-
-@lru_cache(maxsize=4 * BATCH)
-def _decode(value: bytes) -> Item | None:
-    """Once per process, however many agents it hosts."""
-    try:
-        return Item.model_validate_json(value)
-    except ValidationError:
-        return None  # The synthesizer makes it a dead letter.
 
 
 class _Decided:
@@ -92,6 +83,7 @@ class _Runner:
         self,
         context: Context,
         snapshots: SnapshotFollower,
+        items: SharedItems,
         decided: _Decided,
         refiner: "Refiner | None",
         agent_id: str,
@@ -99,6 +91,7 @@ class _Runner:
     ) -> None:
         self._context = context
         self._snapshots = snapshots
+        self._items = items
         self._decided = decided
         self._refiner = refiner if agent_id in MODEL_AGENTS else None
         self._pending = Pending(context.settings.llm_concurrency)
@@ -122,20 +115,20 @@ class _Runner:
 
     async def _answer_all(self, records: list[Record]) -> bool:
         """False if the service was told to stop before all were answered or left pending."""
-        deliveries = []
+        outbox = Outbox(self._context.log)
         for record in records:
-            item = None if await self._decided(record) else _decode(record.value)
+            item = None if await self._decided(record) else self._items.take(record)
             if item is None or all(seat.agent_id != self._agent_id for seat in item.expected):
                 continue
-            if not await self._snapshots.reach(item.snapshot_position):
-                return False
+            if self._snapshots.position < item.snapshot_position:
+                await outbox.confirm()  # Earlier items must not wait for a large load of facts.
+                if not await self._snapshots.reach(item.snapshot_position):
+                    return False
             started = time.perf_counter()
             draft = answer(self._agent_id, self._analyze, item, self._snapshots.table)
-            if result := self._answer_now(record, item, draft, started):
-                outgoing = self._outgoing(record, item, result, started)
-                deliveries.append(await self._context.log.send([outgoing]))
-            await asyncio.sleep(0)  # Lets heartbeats and the other agents run.
-        await asyncio.gather(*deliveries)
+            result = self._answer_now(record, item, draft, started)
+            await outbox.add([self._outgoing(record, item, result, started)] if result else [])
+        await outbox.confirm()
         return True
 
     def _answer_now(

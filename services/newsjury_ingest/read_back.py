@@ -24,6 +24,8 @@ class ReadBack:
         self._remember = remember
         self._positions: dict[Partition, int] = {}
         self._issued: OrderedDict[Origin, None] = OrderedDict()
+        self._own: dict[bytes, Origin] = {}
+        """This replica's items that are on their way back. It remembers them already."""
 
     async def follow(self) -> None:
         context = self._context
@@ -34,8 +36,7 @@ class ReadBack:
             while context.running:
                 context.health.beat("story memory", ready=self._has_reached(ends))
                 for record in await reader.poll(POLL_SECONDS, limit=200):
-                    with suppress(ValidationError):  # The synthesizer makes it a dead letter.
-                        self._take(Item.model_validate_json(record.value))
+                    self._take(record.value)
                     self._positions[record.partition] = record.offset + 1
                 await asyncio.sleep(0)
 
@@ -46,14 +47,23 @@ class ReadBack:
             await self._context.sleep(0.02)
         return self._has_reached(ends)
 
+    def expect(self, value: bytes, origin: Origin) -> None:
+        """Spares decoding an item that this replica is about to send."""
+        self._own[value] = origin
+
     def was_issued(self, origin: Origin) -> bool:
         """Whether this record of `news` already became an item, before a restart or handover."""
         return origin in self._issued
 
-    def _take(self, item: Item) -> None:
-        self._remember(item)
-        if item.origin:
-            self._issued[item.origin] = None
+    def _take(self, value: bytes) -> None:
+        origin = self._own.pop(value, None)
+        if origin is None:
+            with suppress(ValidationError):  # The synthesizer makes it a dead letter.
+                item = Item.model_validate_json(value)
+                self._remember(item)
+                origin = item.origin
+        if origin:
+            self._issued[origin] = None
             if len(self._issued) > ORIGINS_KEPT:
                 self._issued.popitem(last=False)
 

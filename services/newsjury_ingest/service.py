@@ -1,18 +1,17 @@
 """The ingest loop. A record on `news` ends as an item, filtered, a duplicate or a dead letter."""
 
-import asyncio
-
 import structlog
 
 from newsjury.events.decoding import BadRecordError, decode_news
 from newsjury.events.facts.base import ALWAYS_KNOWN
 from newsjury.events.facts.control import Watch
-from newsjury.events.item import Item
+from newsjury.events.item import Item, Origin
 from newsjury.market.watchlist import parse_tickers, replacement
 from newsjury.reading.model import TextModel, load_model
 from newsjury.runtime.context import POLL_SECONDS, Context, together
 from newsjury.runtime.lag import report_lag
 from newsjury.runtime.log import Member, Outgoing, Partition, Record, append
+from newsjury.runtime.outbox import Outbox
 from newsjury.runtime.snapshots import SnapshotFollower, publish_facts, read_table
 from newsjury_ingest import metrics
 from newsjury_ingest.back_pressure import BackPressure
@@ -75,20 +74,21 @@ class _Ingest:
             self._generation = news.generation
             if not await self._read_back.catch_up():
                 return
-        deliveries = []
+        outbox = Outbox(self._context.log)
         for record in records:
-            deliveries.append(await self._context.log.send(self._outputs(record)))
-            await asyncio.sleep(0)
-        await asyncio.gather(*deliveries)
+            await outbox.add(self._outputs(record))
+        await outbox.confirm()
         news.done()
 
     def _outputs(self, record: Record) -> list[Outgoing]:
-        outcome = self._admit(record)
+        origin = record.origin
+        outcome = self._admit(record, origin)
         if isinstance(outcome, Item):
             metrics.NEWS.labels("item").inc()
             self._pressure.spend(1)
-            stamps = {"snapshot_position": self._snapshots.position, "origin": record.origin}
+            stamps = {"snapshot_position": self._snapshots.position, "origin": origin}
             value = outcome.model_copy(update=stamps).encode()
+            self._read_back.expect(value, origin)
             return [Outgoing(self._context.topics.items, outcome.id.encode(), value)]
         metrics.NEWS.labels(outcome.outcome).inc()
         if outcome.outcome == "dead_letter":
@@ -96,12 +96,12 @@ class _Ingest:
         logger.debug(outcome.outcome, reason=outcome.reason, offset=record.offset)
         return []
 
-    def _admit(self, record: Record) -> Item | Dropped:
-        if self._read_back.was_issued(record.origin):
+    def _admit(self, record: Record, origin: Origin) -> Item | Dropped:
+        if self._read_back.was_issued(origin):
             return Dropped("duplicate", "this record already became an item")
         try:
             news = decode_news(record.value)
-            return self._intake.admit(news, news.received_at or record.time)
+            return self._intake.admit(news, news.received_at or origin.recorded_at)
         except BadRecordError as error:
             return Dropped("dead_letter", str(error))
         except Exception as error:  # A fault in a rule must not become a crash loop.

@@ -59,6 +59,8 @@ class Worker:
         for reason, count in self.join.unused.items():
             metrics.UNUSED_RESULTS.labels(reason).inc(count)
         self.join.unused.clear()
+        if self._patience.has_given_up:
+            await self.append_deadlines()  # Or every signal would wait for the next tick.
 
     async def append_deadlines(self) -> None:
         topic, number = self.results

@@ -62,6 +62,11 @@ class Patience:
     def given_up(self, agent: str) -> bool:
         return self._timeouts[agent] >= GIVE_UP_AFTER
 
+    @property
+    def has_given_up(self) -> bool:
+        """On any agent."""
+        return any(map(self.given_up, self._timeouts))
+
     def overdue(self, join: Join, now: float) -> list[Deadline]:
         """The deadline records to append now. Each is proposed once."""
         answered = max(self._reached.values(), default=-1)

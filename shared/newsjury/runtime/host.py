@@ -1,13 +1,16 @@
 """Runs one service as a process: logs, probes, connections, signals and the exit status."""
 
 import asyncio
+import gc
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 import structlog
 
 from newsjury.errors import UserError
+from newsjury.runtime import metrics
 from newsjury.runtime.context import Context
 from newsjury.runtime.health import Health, serve_probes
 from newsjury.runtime.kafka.log import connect
@@ -21,6 +24,9 @@ Serve = Callable[[Context], Awaitable[None]]
 """A service. It returns soon after `context.stop` is set, with its work committed."""
 
 GRACE_SECONDS = 20
+COLLECT_AFTER_OBJECTS = 50_000
+"""Python's default is less than one signal holds, and each pass brings a full one nearer, which
+walks every fact while items wait. Events hold no cycles, so they are freed without it."""
 
 logger = structlog.get_logger()
 
@@ -28,8 +34,11 @@ logger = structlog.get_logger()
 def host(name: str, serve: Serve, settings: Settings, default_port: int) -> int:
     """Runs until SIGTERM or SIGINT, and returns the exit status."""
     configure_logs(name, settings)
+    gc.freeze()
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
     try:
-        asyncio.run(_run(serve, settings, default_port))
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(_run(serve, settings, default_port))
     except UserError as error:
         logger.error("stopped", cause=str(error))
         return 1
@@ -40,8 +49,17 @@ def host(name: str, serve: Serve, settings: Settings, default_port: int) -> int:
     return 0
 
 
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
 async def _run(serve: Serve, settings: Settings, default_port: int) -> None:
     health, stop = Health(), asyncio.Event()
+    metrics.READY.set_function(lambda: not health.why_not_ready())
     loop = asyncio.get_running_loop()
     grace = asyncio.timeout(None)
 

@@ -1,6 +1,7 @@
 """How far the pipeline's consumer groups are behind."""
 
 from contextlib import suppress
+from itertools import cycle
 from typing import NamedTuple
 
 from newsjury.runtime import metrics
@@ -35,11 +36,12 @@ async def lag_of(log: Log, consumer: Consumer) -> int:
 
 async def report_lag(context: Context) -> None:
     """Asks the broker about every group, since a consumer that is down cannot speak for itself."""
-    while context.running:
-        for consumer in pipeline_consumers(context):
-            with suppress(LogError):  # The loops that do the work decide when to give up.
-                if context.running:
-                    metrics.CONSUMER_LAG.labels(consumer.name).set(
-                        await lag_of(context.log, consumer)
-                    )
-        await context.sleep(EVERY_SECONDS)
+    consumers = pipeline_consumers(context)
+    for asked, consumer in enumerate(cycle(consumers), 1):
+        if not context.running:
+            return
+        with suppress(LogError):  # The loops that do the work decide when to give up.
+            metrics.CONSUMER_LAG.labels(consumer.name).set(await lag_of(context.log, consumer))
+        # Once every series exists, one group at a time: a burst of questions holds up signals.
+        if asked >= len(consumers):
+            await context.sleep(EVERY_SECONDS / len(consumers))

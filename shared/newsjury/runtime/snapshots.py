@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
@@ -32,12 +32,17 @@ async def publish_facts(log: Log, topics: Topics, facts: Iterable[Fact]) -> None
 
 async def read_table(log: Log, topics: Topics, *kinds: str) -> SnapshotTable:
     """The facts on the topic now: all, or those of the given kinds."""
-    table, keys = SnapshotTable(), tuple(f"{kind}/".encode() for kind in kinds)
+    table = SnapshotTable()
     async for record in scan_topic(log, topics.snapshots):
-        if not keys or (record.key or b"").startswith(keys):
+        if _is_among(record, kinds):
             with suppress(ValidationError):  # Ingest has made it a dead letter.
                 table.apply(Batch.model_validate_json(record.value))
     return table
+
+
+def _is_among(record: Record, kinds: Sequence[str]) -> bool:
+    """By its key, which spares decoding it. No kinds means all."""
+    return not kinds or (record.key or b"").partition(b"/")[0].decode(errors="replace") in kinds
 
 
 async def _only_log(record: Record, reason: str) -> None:
@@ -45,15 +50,19 @@ async def _only_log(record: Record, reason: str) -> None:
 
 
 class SnapshotFollower:
-    """A process's table of facts."""
+    """A process's table of facts: all, or those of the given kinds."""
 
     def __init__(
-        self, context: Context, on_bad_record: Callable[[Record, str], Awaitable[None]] = _only_log
+        self,
+        context: Context,
+        on_bad_record: Callable[[Record, str], Awaitable[None]] = _only_log,
+        kinds: Sequence[str] = (),
     ) -> None:
         self.table = SnapshotTable()
         self.position = 0
         self._context = context
         self._on_bad_record = on_bad_record
+        self._kinds = kinds
         self._partition = Partition(context.topics.snapshots, 0)
         self._advanced = asyncio.Condition()
         self._newest: dict[str, datetime] = {}
@@ -66,7 +75,10 @@ class SnapshotFollower:
             while context.running:
                 context.health.beat("snapshots", ready=self.position >= backlog_end)
                 for record in await reader.poll(POLL_SECONDS, limit=20):
-                    await self._apply(record)
+                    if _is_among(record, self._kinds):
+                        await self._apply(record)
+                    self.position = record.offset + 1
+                    await asyncio.sleep(0)
                 await self._notify()
         await self._notify()
 
@@ -94,8 +106,6 @@ class SnapshotFollower:
             await self._on_bad_record(record, f"not a batch of facts: {describe(error)}")
         except Exception as error:  # No record may stop every process that reads the topic.
             await self._on_bad_record(record, f"the facts could not be stored: {error!r}")
-        self.position = record.offset + 1
-        await asyncio.sleep(0)
 
     def _note_age(self, batch: Batch) -> None:
         newest = max((row.known_at for row in batch.rows), default=ALWAYS_KNOWN)
