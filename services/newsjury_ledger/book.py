@@ -10,6 +10,7 @@ from newsjury.events.signal import Signal
 from newsjury.market.snapshots import SnapshotView
 from newsjury_ledger.calls import calls_in, first_session, plan_of
 from newsjury_ledger.entries import Entry, resolved, tallies, with_call
+from newsjury_ledger.outline import SignalOutline
 
 MAX_ENTRIES = 200_000
 """Over a year of 500 tickers that are all in the news every day."""
@@ -45,7 +46,7 @@ class Book:
     def open_entries(self) -> int:
         return len(self._open)
 
-    def record(self, signal: Signal) -> list[Entry]:
+    def record(self, signal: Signal | SignalOutline) -> list[Entry]:
         """Takes down the signal's calls and plans, and returns the entries that changed."""
         drafts: dict[str, Entry] = {}
         for call in calls_in(signal):

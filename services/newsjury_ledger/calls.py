@@ -10,6 +10,7 @@ from newsjury.events.facts.control import VERDICT
 from newsjury.events.signal import Signal
 from newsjury.governance.arithmetic import settle
 from newsjury.market.calendars import local_date, next_session, session_open
+from newsjury_ledger.outline import CardOutline, SignalOutline
 
 CALL_SCORE = 0.15
 """A weaker score is no call."""
@@ -40,7 +41,7 @@ def first_session(ticker: str, as_of: dt.datetime) -> dt.date:
     return session if session_open(ticker, session) > as_of else next_session(ticker, session)
 
 
-def calls_in(signal: Signal) -> Iterator[Call]:
+def calls_in(signal: Signal | SignalOutline) -> Iterator[Call]:
     """Each agent's own score, never the jury's; then each verdict that takes a side."""
     for result in signal.agents_breakdown:
         for assessment in result.assessments if result.status == "ok" else ():
@@ -51,7 +52,7 @@ def calls_in(signal: Signal) -> Iterator[Call]:
             yield Call(VERDICT, card.ticker, card.verdict.score)
 
 
-def plan_of(card: Card) -> Plan | None:
+def plan_of(card: Card | CardOutline) -> Plan | None:
     """None unless the verdict is `BUY`."""
     if not (card.verdict and card.verdict.odds and card.thesis and card.prices):
         return None

@@ -18,7 +18,6 @@ from pydantic import ValidationError
 
 from newsjury.errors import describe
 from newsjury.events.facts.control import Tally
-from newsjury.events.signal import Signal
 from newsjury.market.snapshots import SnapshotView
 from newsjury.market.track_record import agent_records
 from newsjury.runtime.context import Context
@@ -26,6 +25,7 @@ from newsjury.runtime.log import Outgoing, Partition, Record, append
 from newsjury.runtime.snapshots import SnapshotFollower, publish_facts
 from newsjury_ledger import metrics
 from newsjury_ledger.book import Book
+from newsjury_ledger.outline import SignalOutline
 from newsjury_ledger.store import PROGRESS_KEY, Progress, deleting, restore, saving
 
 RESOLVE_SECONDS = 2.0
@@ -75,7 +75,7 @@ class Keeper:
 
     def _take(self, record: Record) -> list[Outgoing]:
         try:
-            changed = self.book.record(Signal.model_validate_json(record.value))
+            changed = self.book.record(SignalOutline.model_validate_json(record.value))
         except ValidationError as error:
             return [self._context.dead_letter("ledger", record, f"no signal: {describe(error)}")]
         except Exception as error:  # A fault in a rule must not become a crash loop.

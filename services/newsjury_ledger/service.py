@@ -8,18 +8,22 @@ from functools import partial
 
 import structlog
 
+from newsjury.events.facts.control import CallTally, PlanTally
+from newsjury.events.facts.prices import Bar, Split
 from newsjury.runtime.context import POLL_SECONDS, Context, together
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury.runtime.sole_owner import StillOwner, as_sole_owner
 from newsjury_ledger import metrics
 from newsjury_ledger.keeper import Keeper
 
+KINDS_READ = (Bar.kind, Split.kind, CallTally.kind, PlanTally.kind)
+
 logger = structlog.get_logger()
 
 
 async def serve(context: Context) -> None:
     context.health.beat("ledger", ready=False)
-    snapshots = SnapshotFollower(context)
+    snapshots = SnapshotFollower(context, kinds=KINDS_READ)
     await together(snapshots.follow(), _take_turns(context, snapshots))
 
 
