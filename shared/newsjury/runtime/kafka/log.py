@@ -35,10 +35,12 @@ class KafkaLog:
         self._admin = _Admin(**self._options)
         # Its own connection, so that a question about offsets never queues behind a long poll.
         self._offsets = AIOKafkaConsumer(**self._options, enable_auto_commit=False)
+        codec = settings.kafka_compression
         self._producer = AIOKafkaProducer(
             **self._options,
             enable_idempotence=True,
             acks="all",
+            compression_type=None if codec == "none" else codec,
             max_batch_size=256 * 1024,
             max_request_size=NEWS_MAX_BYTES,
         )

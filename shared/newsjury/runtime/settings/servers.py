@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import Annotated, Literal
 
 import platformdirs
 from pydantic import Field, SecretStr, field_validator
 
-from newsjury.runtime.settings.base import Port, Positive, Section
+from newsjury.runtime.settings.base import ANY_CASE, Port, Positive, Section
 
 
 class ServerSettings(Section):
@@ -35,6 +36,10 @@ class ServerSettings(Section):
     """Of new topics. From 3, two replicas must be in sync."""
     retention_days: Positive = 7
     """Of new topics. `results` keeps twice as long, and `dead-letters` four times."""
+    kafka_compression: Annotated[Literal["none", "gzip", "lz4", "snappy", "zstd"], ANY_CASE] = (
+        "none"
+    )
+    """Of what newsjury writes. It saves most of the disk, but every reader needs the codec."""
     session_timeout_ms: int = Field(default=8_000, ge=1_000, le=60_000)
     """How long a silent consumer keeps its partitions."""
 

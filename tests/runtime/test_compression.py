@@ -1,0 +1,31 @@
+"""The `kafka_compression` setting, on a real broker."""
+
+import pytest
+
+from newsjury.runtime.kafka.log import connect
+from newsjury.runtime.log import LogError, Outgoing, TopicSpec, append
+from newsjury.runtime.scan import scan_topic
+
+pytestmark = pytest.mark.servers
+
+VALUE = b"well packed " * 10_000
+
+
+async def send_to_a_narrow_topic(settings):
+    """The broker's limit applies to what it is sent, so the value fits only if compressed."""
+    topic = f"{settings.topic_prefix}narrow"
+    async with connect(settings) as log:
+        await log.create([TopicSpec(topic, config={"max.message.bytes": "20000"})])
+        await append(log, [Outgoing(topic, None, VALUE)])
+        return [record.value async for record in scan_topic(log, topic)]
+
+
+@pytest.mark.parametrize("codec", ["gzip", "lz4", "snappy", "zstd"])
+async def test_records_are_compressed_as_set_and_read_back_whole(server_settings, codec):
+    settings = server_settings.model_copy(update={"kafka_compression": codec})
+    assert await send_to_a_narrow_topic(settings) == [VALUE]
+
+
+async def test_by_default_a_reader_needs_no_codec(server_settings):
+    with pytest.raises(LogError, match="MessageSizeTooLarge"):
+        await send_to_a_narrow_topic(server_settings)
