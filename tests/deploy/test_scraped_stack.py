@@ -88,6 +88,7 @@ def outside_world(server, headline):
         "webhook_url": f"{server.url}/hook",
         "webhook_secret": SECRET,
         "alert_urgencies": ("FLASH", "ALERT", "DIGEST", "FYI"),
+        "alert_cooldown_minutes": 0,
     }
 
 
