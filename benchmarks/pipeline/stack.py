@@ -16,13 +16,13 @@ from newsjury.events.facts.base import Fact
 from newsjury.runtime.context import Context
 from newsjury.runtime.settings import load_settings
 from newsjury.runtime.snapshots import publish_facts
-from newsjury_cli.checks import check_stack, is_ready
-from newsjury_cli.connection import connected
 from newsjury_cli.console import say
 from newsjury_cli.servers.kafka import local_kafka
 from newsjury_cli.servers.process import Child, free_port
 from newsjury_cli.servers.redis import local_redis
-from newsjury_cli.services import SERVICES
+from newsjury_cli.stack.checks import check_stack, is_ready
+from newsjury_cli.stack.connection import connected
+from newsjury_cli.stack.services import SERVICES
 
 PRODUCT, FLOOR = "newsjury_cli", "benchmarks.pipeline.floor"
 ROOT = Path(__file__).resolve().parents[2]

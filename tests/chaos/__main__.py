@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from newsjury_cli.services import SERVICES
+from newsjury_cli.stack.services import SERVICES
 from tests.chaos import faults
 from tests.chaos.audit import longest_stall
 from tests.chaos.run import Fault, run_chaos

@@ -9,8 +9,8 @@ from redis import RedisError
 from redis.asyncio import Redis
 
 from newsjury.runtime.log import LogError, Outgoing, Partition, append
-from newsjury_cli.connection import connected
 from newsjury_cli.servers.process import STOP_SECONDS, is_listening
+from newsjury_cli.stack.connection import connected
 from tests.support.waiting import eventually
 
 PAUSE_SECONDS = (2, 12)

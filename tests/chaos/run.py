@@ -9,8 +9,8 @@ from typing import NamedTuple
 from newsjury.runtime.lag import lag_of, pipeline_consumers
 from newsjury.runtime.log import LogError, Outgoing, append
 from newsjury.runtime.snapshots import publish_facts
-from newsjury_cli.checks import check_stack, is_ready
-from newsjury_cli.connection import connected
+from newsjury_cli.stack.checks import check_stack, is_ready
+from newsjury_cli.stack.connection import connected
 from newsjury_embedded.synthetic import generate_market, stories
 from tests.chaos.audit import audit
 from tests.chaos.cluster import running_cluster

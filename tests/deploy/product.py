@@ -8,7 +8,7 @@ import typer
 
 from newsjury.runtime.settings import Settings
 from newsjury_cli.main import app
-from newsjury_cli.services import SERVICES
+from newsjury_cli.stack.services import SERVICES
 
 
 def parsed(arguments):

@@ -12,7 +12,7 @@ import yaml
 
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_cli.servers.process import Child, free_port
-from newsjury_cli.services import SERVICES
+from newsjury_cli.stack.services import SERVICES
 from newsjury_embedded.synthetic import dated_news, generate_market
 from tests.deploy.tools import (
     DASHBOARDS,

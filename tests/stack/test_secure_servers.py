@@ -11,10 +11,10 @@ from newsjury.errors import UserError
 from newsjury.events.news import NewsItem
 from newsjury.runtime.redis_cache import open_cache
 from newsjury.runtime.settings import Settings
-from newsjury_cli.connection import connected
 from newsjury_cli.servers.kafka import local_kafka
 from newsjury_cli.servers.process import free_port
 from newsjury_cli.servers.redis import local_redis
+from newsjury_cli.stack.connection import connected
 from tests.support.servers import TOOLS, running
 from tests.support.stack import documents_of, send_news, started
 from tests.support.waiting import eventually

@@ -14,8 +14,8 @@ from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import ticker_signals
 from newsjury.formats.importers.plain import plain_row
 from newsjury.runtime.redis_cache import open_cache
-from newsjury_cli.connection import connected
 from newsjury_cli.servers.process import is_listening
+from newsjury_cli.stack.connection import connected
 from newsjury_embedded.synthetic import dated_news, generate_market
 from tests.support.cli import newsjury
 from tests.support.data import REAL_DATA, needs_real_data

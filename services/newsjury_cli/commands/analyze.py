@@ -54,9 +54,9 @@ def analyze(
     """
     from newsjury.market.watchlist import parse_tickers
     from newsjury_cli.console import say
-    from newsjury_cli.files import Files
-    from newsjury_cli.moments import as_of_or_now
-    from newsjury_cli.replaying import chosen_settings, loaded_pipeline
+    from newsjury_cli.inputs.files import Files
+    from newsjury_cli.inputs.moments import as_of_or_now
+    from newsjury_cli.offline.replaying import chosen_settings, loaded_pipeline
     from newsjury_cli.reviewing.advice import data_advice
     from newsjury_cli.reviewing.choice import chosen_tickers
     from newsjury_cli.reviewing.juries import Jury, LocalJury, StackJury

@@ -41,9 +41,14 @@ def backtest(
     from newsjury.events.facts.base import END_OF_TIME
     from newsjury.events.facts.prices import Bar
     from newsjury_cli.console import say, terminal, write_line
-    from newsjury_cli.files import Files
-    from newsjury_cli.moments import Window
-    from newsjury_cli.replaying import chosen_settings, loaded_pipeline, replayed, say_notices
+    from newsjury_cli.inputs.files import Files
+    from newsjury_cli.inputs.moments import Window
+    from newsjury_cli.offline.replaying import (
+        chosen_settings,
+        loaded_pipeline,
+        replayed,
+        say_notices,
+    )
     from newsjury_cli.views.backtest import records, summary
     from newsjury_embedded.backtest.export import write_calls
     from newsjury_embedded.backtest.learning import Backtest

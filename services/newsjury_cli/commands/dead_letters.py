@@ -21,8 +21,8 @@ def list_letters(
     """Print the dead letters, oldest first."""
     from newsjury.runtime.context import Context
     from newsjury.runtime.dead_letters import read_letters
-    from newsjury_cli.connection import on_stack
     from newsjury_cli.console import count_of, say, terminal, write_line
+    from newsjury_cli.stack.connection import on_stack
     from newsjury_cli.views.plain_table import plain_table
 
     as_table = options.wants_table(output_format)
@@ -47,8 +47,8 @@ def list_letters(
 def retry() -> None:
     """Send each dead letter back to its topic, once. What fails again gets a new letter."""
     from newsjury.runtime.dead_letters import retry_letters
-    from newsjury_cli.connection import on_stack
     from newsjury_cli.console import count_of, say
+    from newsjury_cli.stack.connection import on_stack
 
     sent, left = on_stack(retry_letters)
     for cause in left:

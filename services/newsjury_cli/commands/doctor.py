@@ -22,11 +22,11 @@ def doctor(
     """
     from newsjury.market.snapshots import SnapshotTable
     from newsjury.runtime.snapshots import read_table
-    from newsjury_cli.connection import on_stack
-    from newsjury_cli.diagnosis import print_checks, print_coverage
-    from newsjury_cli.files import Files
-    from newsjury_cli.moments import as_of_or_now
-    from newsjury_cli.replaying import chosen_settings
+    from newsjury_cli.inputs.files import Files
+    from newsjury_cli.inputs.moments import as_of_or_now
+    from newsjury_cli.offline.replaying import chosen_settings
+    from newsjury_cli.stack.connection import on_stack
+    from newsjury_cli.stack.diagnosis import print_checks, print_coverage
 
     files = Files(ticker, timezone, date_order, decimal, encoding)
     moment = as_of_or_now(as_of, files.options)

@@ -18,7 +18,7 @@ def explain(
 ) -> None:
     """Trace a signal from its ratings through each rule and agent to the cited data."""
     from newsjury_cli.console import terminal
-    from newsjury_cli.lookup import signal_in_file, signal_on_stack
+    from newsjury_cli.stack.lookup import signal_in_file, signal_on_stack
     from newsjury_cli.views.explanation import explanation
 
     signal = signal_in_file(file, signal_id) if file else signal_on_stack(signal_id)

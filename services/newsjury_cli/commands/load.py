@@ -24,7 +24,7 @@ def load(
 
     from newsjury.formats.importers.plain import plain_row
     from newsjury_cli.console import count_of, say, write_line
-    from newsjury_cli.files import Files
+    from newsjury_cli.inputs.files import Files
 
     files = Files(ticker, timezone, date_order, decimal, encoding, name_each=True)
     facts = files.facts_with_price_notices(paths)
@@ -33,7 +33,7 @@ def load(
             write_line(to_json(plain_row(fact)))
     else:
         from newsjury.runtime.snapshots import publish_facts
-        from newsjury_cli.connection import on_stack
+        from newsjury_cli.stack.connection import on_stack
 
         on_stack(lambda context: publish_facts(context.log, context.topics, facts))
     rows = count_of(sum(each.rows for each in files.report.loaded), "row")

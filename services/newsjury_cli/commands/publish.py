@@ -22,8 +22,8 @@ def publish(
 ) -> None:
     """Send news files to the running stack, in time order."""
     from newsjury_cli.console import count_of, say, write_line
-    from newsjury_cli.files import Files, time_of
-    from newsjury_cli.moments import Window
+    from newsjury_cli.inputs.files import Files, time_of
+    from newsjury_cli.inputs.moments import Window
 
     files = Files(timezone=timezone, date_order=date_order, encoding=encoding)
     window = Window.of(since, until, files.options)
@@ -34,8 +34,8 @@ def publish(
         for story in stories:
             write_line(story.encode())
     else:
-        from newsjury_cli.connection import on_stack
-        from newsjury_cli.sending import send_news
+        from newsjury_cli.stack.connection import on_stack
+        from newsjury_cli.stack.sending import send_news
 
         on_stack(lambda context: send_news(context, stories))
     say(f"{'Read' if dry_run else 'Published'} {count_of(len(stories), 'story')}.")

@@ -21,6 +21,6 @@ def read(
     output_format: options.Format = None,
 ) -> None:
     """Print the companies, tone, topic and signal type of each line. Needs no servers."""
-    from newsjury_cli.line_reading import read_lines
+    from newsjury_cli.offline.line_reading import read_lines
 
     read_lines(file, data, as_table=options.wants_table(output_format))

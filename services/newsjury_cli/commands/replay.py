@@ -28,10 +28,15 @@ def replay(
 ) -> None:
     """Print the signals for news files, in time order. Needs no servers."""
     from newsjury.events.facts.base import END_OF_TIME
-    from newsjury_cli.files import Files
-    from newsjury_cli.moments import Window
-    from newsjury_cli.printing import signal_printer
-    from newsjury_cli.replaying import chosen_settings, loaded_pipeline, replayed, say_notices
+    from newsjury_cli.inputs.files import Files
+    from newsjury_cli.inputs.moments import Window
+    from newsjury_cli.offline.replaying import (
+        chosen_settings,
+        loaded_pipeline,
+        replayed,
+        say_notices,
+    )
+    from newsjury_cli.views.printing import signal_printer
 
     files = Files(ticker, timezone, date_order, decimal, encoding)
     window = Window.of(since, until, files.options)
@@ -40,7 +45,7 @@ def replay(
     pipeline = loaded_pipeline(settings, facts)
     stories = files.news(news, window, pipeline.table.view(END_OF_TIME))
     if serve:
-        from newsjury_cli.dashboard import serve_replay
+        from newsjury_cli.offline.dashboard import serve_replay
 
         values = (decided.value for decided in replayed(pipeline, stories))
         serve_replay(settings, facts, values, port=port, browser=not no_browser)

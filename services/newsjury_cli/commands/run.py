@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from newsjury_cli.services import SERVICES
+from newsjury_cli.stack.services import SERVICES
 
 
 def run(

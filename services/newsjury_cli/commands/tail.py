@@ -22,8 +22,8 @@ def tail(
 
     from newsjury.runtime.context import Context
     from newsjury.runtime.signals import follow_signals
-    from newsjury_cli.connection import on_stack
-    from newsjury_cli.printing import signal_printer
+    from newsjury_cli.stack.connection import on_stack
+    from newsjury_cli.views.printing import signal_printer
 
     show = signal_printer(output_format)
 

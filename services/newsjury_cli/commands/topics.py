@@ -16,8 +16,8 @@ def create(
     """Create the topics that are missing, and check the others. Every service does so too."""
     from newsjury.runtime.context import Context
     from newsjury.runtime.topics import topic_specs
-    from newsjury_cli.connection import on_stack
     from newsjury_cli.console import count_of, say
+    from newsjury_cli.stack.connection import on_stack
 
     async def describe(context: Context) -> None:
         for spec in topic_specs(context.settings):

@@ -16,8 +16,8 @@ def up(
     """Start Kafka, Redis and every service on this machine. Ctrl-C stops them."""
     from newsjury.market.watchlist import parse_tickers
     from newsjury.runtime.settings import load_settings
-    from newsjury_cli.services import SERVICES
-    from newsjury_cli.supervisor import supervise
+    from newsjury_cli.stack.services import SERVICES
+    from newsjury_cli.stack.supervisor import supervise
 
     with options.as_usage_error("--watch"):
         tickers = None if watch is None else parse_tickers(watch)

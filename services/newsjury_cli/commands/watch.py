@@ -28,8 +28,8 @@ def remove(tickers: Tickers) -> None:
 def list_tickers() -> None:
     """Print the watched tickers, one a line."""
     from newsjury.runtime.watchlist import get_watchlist
-    from newsjury_cli.connection import on_stack
     from newsjury_cli.console import say, write_line
+    from newsjury_cli.stack.connection import on_stack
 
     watched = on_stack(get_watchlist)
     for ticker in sorted(watched):
@@ -40,8 +40,8 @@ def list_tickers() -> None:
 
 def _change(words: Sequence[str], *, watched: bool) -> None:
     from newsjury.market.watchlist import parse_tickers
-    from newsjury_cli.connection import on_stack
-    from newsjury_cli.watching import change_watchlist
+    from newsjury_cli.stack.connection import on_stack
+    from newsjury_cli.stack.watching import change_watchlist
 
     with options.as_usage_error():
         tickers = parse_tickers(words)

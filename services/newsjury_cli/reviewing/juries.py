@@ -16,10 +16,10 @@ from newsjury.runtime.context import Context
 from newsjury.runtime.log import LogError
 from newsjury.runtime.signals import follow_signals
 from newsjury.runtime.snapshots import read_table
-from newsjury_cli.connection import on_stack
 from newsjury_cli.console import count_of, progress, say
-from newsjury_cli.replaying import say_notices
-from newsjury_cli.sending import send_news
+from newsjury_cli.offline.replaying import say_notices
+from newsjury_cli.stack.connection import on_stack
+from newsjury_cli.stack.sending import send_news
 from newsjury_embedded.replay import Decided, Replay
 
 

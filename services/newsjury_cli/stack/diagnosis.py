@@ -9,8 +9,8 @@ from rich.text import Text
 
 from newsjury.market.snapshots import SnapshotTable
 from newsjury.runtime.settings import Settings
-from newsjury_cli.checks import check_stack, is_ready
 from newsjury_cli.console import say, terminal, write_line
+from newsjury_cli.stack.checks import check_stack, is_ready
 from newsjury_cli.views.coverage import coverage_view
 from newsjury_cli.views.plain_table import plain_table
 from newsjury_embedded.coverage import ticker_reports

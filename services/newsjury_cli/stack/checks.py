@@ -10,7 +10,7 @@ from newsjury.runtime.lag import lag_of, pipeline_consumers
 from newsjury.runtime.redis_cache import open_cache, redis_location
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.topics import check_topics, topic_specs
-from newsjury_cli.connection import connected
+from newsjury_cli.stack.connection import connected
 from newsjury_feeds.status import check_feeds
 
 

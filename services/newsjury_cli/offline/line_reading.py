@@ -17,7 +17,7 @@ from newsjury.reading.model import TextModel, load_model
 from newsjury.reading.reader import read
 from newsjury.runtime.settings import load_settings
 from newsjury_cli.console import say, terminal, write_line
-from newsjury_cli.files import Files
+from newsjury_cli.inputs.files import Files
 from newsjury_cli.text_input import name_of, text_lines
 from newsjury_cli.views.text import safe
 

@@ -20,7 +20,7 @@ from newsjury.runtime.settings import Settings, load_settings
 from newsjury.runtime.signals import follow_signals
 from newsjury_api.service import listen, url_of
 from newsjury_cli.console import say
-from newsjury_cli.printing import signal_printer
+from newsjury_cli.views.printing import signal_printer
 from newsjury_embedded.demo import demo
 from newsjury_embedded.serving import Loop, showing
 

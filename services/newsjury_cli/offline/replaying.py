@@ -12,9 +12,9 @@ from newsjury.market.coverage import price_basis_notices
 from newsjury.market.watchlist import parse_tickers, replacement
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury_cli.console import count_of, progress, say
-from newsjury_cli.files import time_of
+from newsjury_cli.inputs.files import time_of
 from newsjury_cli.options import as_usage_error
-from newsjury_cli.watching import mention_unknown
+from newsjury_cli.stack.watching import mention_unknown
 from newsjury_embedded.replay import Decided, Replay
 from newsjury_ingest.intake import Dropped
 

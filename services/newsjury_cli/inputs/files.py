@@ -20,7 +20,7 @@ from newsjury.formats.report import Entry, Loaded, Notice, Report, Skipped
 from newsjury.market.coverage import price_basis_notices
 from newsjury.market.snapshots import LOAD_CHUNK, SnapshotTable, SnapshotView
 from newsjury_cli.console import count_of, progress, say
-from newsjury_cli.moments import Window
+from newsjury_cli.inputs.moments import Window
 from newsjury_cli.options import as_usage_error
 
 T = TypeVar("T")

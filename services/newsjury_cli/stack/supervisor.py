@@ -14,13 +14,13 @@ from newsjury.errors import UserError
 from newsjury.runtime.redis_cache import redis_location
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.watchlist import set_watchlist
-from newsjury_cli.checks import check_stack, is_ready
-from newsjury_cli.connection import connected
 from newsjury_cli.console import say
 from newsjury_cli.servers.kafka import local_kafka
 from newsjury_cli.servers.process import Child, is_listening
 from newsjury_cli.servers.redis import local_redis
-from newsjury_cli.services import SERVICES
+from newsjury_cli.stack.checks import check_stack, is_ready
+from newsjury_cli.stack.connection import connected
+from newsjury_cli.stack.services import SERVICES
 
 MAX_RESTART_DELAY_SECONDS = 30
 STEADY_SECONDS = 60

@@ -11,7 +11,7 @@ from newsjury.events.signal import Signal
 from newsjury.runtime.cache import CacheError
 from newsjury.runtime.context import Context
 from newsjury.runtime.scan import scan_topic
-from newsjury_cli.connection import on_stack
+from newsjury_cli.stack.connection import on_stack
 from newsjury_cli.text_input import name_of, text_lines
 
 

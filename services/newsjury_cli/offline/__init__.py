@@ -1,0 +1,1 @@
+"""The pipeline in this process, for the commands that need no servers."""
