@@ -42,7 +42,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=100)
     parser.add_argument("--rate", type=float, default=10, help="stories a second")
-    parser.add_argument("--spacing", type=float, default=4, help="seconds between faults")
+    parser.add_argument("--spacing", type=float, default=3, help="most seconds between faults")
     options = parser.parse_args()
     random, folder = Random(options.seed), Path(tempfile.mkdtemp(prefix="newsjury-chaos-"))
     print(f"Logs and topics are in {folder}")

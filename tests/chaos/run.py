@@ -54,7 +54,8 @@ async def run_chaos(folder, kinds, plan, random, *, rate, spacing):
             traffic = tasks.create_task(_send_news(settings, stories(market), rate))
             async with asyncio.TaskGroup() as faults:
                 for fault in plan:
-                    await asyncio.sleep(spacing)
+                    await _signals_flow(settings)
+                    await asyncio.sleep(random.uniform(0, spacing))
                     task = faults.create_task(apply(fault))
                     if not fault.in_background:
                         await task
@@ -79,6 +80,20 @@ async def _send_news(settings, news, rate):
                     )
                     await asyncio.gather(asyncio.wait_for(sending, 60), asyncio.sleep(1 / rate))
         await asyncio.sleep(1)
+
+
+async def _signals_flow(settings):
+    """Waits for a new signal. So a hang fails the run, and a stall is the last fault's doing."""
+    counts = set()
+
+    async def one_more():
+        with suppress(LogError):
+            async with connected(settings, create_topics=False) as context:
+                partitions = await context.log.partitions(context.topics.signals)
+                counts.add(sum((await context.log.ends(partitions)).values()))
+        return len(counts) > 1
+
+    await eventually(one_more, SETTLE_SECONDS, every=0.5)
 
 
 async def _is_ready(settings):
