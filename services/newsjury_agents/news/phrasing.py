@@ -1,9 +1,9 @@
-"""Puts the reader's facts into English and Chinese. The Chinese is composed, not translated."""
+"""Small pieces of English and Chinese. The Chinese is composed, not translated."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from newsjury.events.item import Item
-from newsjury.events.reading import Figure, Happening, Reading, Stage
+from newsjury.events.reading import Happening, Reading, Stage
 from newsjury.events.result import LinkedTicker
 from newsjury.reading.catalogue import authorities, kind_of
 from newsjury.reading.headline import bare, shortened
@@ -13,49 +13,16 @@ from newsjury_agents.news.replies import Summary
 QUOTED_CHARS = 200
 CLEAR_DIRECTION = 0.15
 MOST_NAMED, MOST_SECTORS = 4, 3
+NOTHING = Summary("", "")
 
 STAGES: dict[Stage, Summary] = {
-    "done": Summary("{}", "{}"),
-    "proposed": Summary("{}, proposed or reported", "{}（拟议或传闻）"),
-    "lifted": Summary("{}, eased or ended", "{}（放宽或解除）"),
-    "denied": Summary("{}, denied or averted", "{}（被否认或未发生）"),
-    "background": Summary("{}, as background", "{}（背景）"),
+    "done": NOTHING,
+    "proposed": Summary(" (proposed or reported)", "（拟议或传闻）"),
+    "lifted": Summary(" (eased or ended)", "（已放宽或解除）"),
+    "denied": Summary(" (denied or averted)", "（被否认或未发生）"),
+    "background": Summary(" (as background)", "（背景）"),
 }
-FIGURES = {
-    "amount": Summary("sum", "金额"),
-    "buyback": Summary("buyback", "回购规模"),
-    "deal_size": Summary("deal size", "交易规模"),
-    "dividend": Summary("dividend", "股息"),
-    "eps": Summary("EPS", "每股收益"),
-    "estimate": Summary("estimate", "市场预期"),
-    "fine": Summary("fine", "罚款"),
-    "guidance": Summary("guidance", "业绩指引"),
-    "jobs": Summary("jobs", "就业岗位"),
-    "market_value": Summary("market value", "市值"),
-    "per_share": Summary("per share", "每股"),
-    "price_move": Summary("shares", "股价"),
-    "price_target": Summary("price target", "目标价"),
-    "profit": Summary("profit", "利润"),
-    "profit_change": Summary("profit", "利润"),
-    "rate": Summary("rate", "利率"),
-    "rate_change": Summary("rate move", "幅度"),
-    "revenue": Summary("revenue", "营收"),
-    "revenue_change": Summary("revenue", "营收"),
-    "statistic": Summary("reading", "读数"),
-    "surprise": Summary("gap to estimates", "与预期相差"),
-    "tariff": Summary("tariff", "税率"),
-}
-"""A figure that has no row here is kept among the values, but says too little for a summary."""
-CHANGES = frozenset({"price_move", "profit_change", "revenue_change"})
-_SCALES_EN = ((1e12, " trillion"), (1e9, " billion"), (1e6, " million"))
-_SCALES_ZH = ((1e12, "万亿"), (1e8, "亿"), (1e4, "万"))
 # fmt: off
-_UNITS_ZH = {
-    "USD": "美元", "EUR": "欧元", "GBP": "英镑", "JPY": "日元", "CNY": "元人民币", "HKD": "港元",
-    "TWD": "新台币", "KRW": "韩元", "INR": "印度卢比", "IDR": "印尼盾", "CAD": "加元",
-    "AUD": "澳元", "CHF": "瑞士法郎", "SGD": "新加坡元", "BRL": "雷亚尔", "bp": "个基点",
-    "jobs": "个",
-}
 _SECTORS_ZH = {
     "Communication Services": "通信服务", "Consumer Discretionary": "可选消费",
     "Consumer Staples": "必需消费", "Energy": "能源", "Financials": "金融",
@@ -65,63 +32,68 @@ _SECTORS_ZH = {
 # fmt: on
 
 
-def headline_of(item: Item) -> str:
-    return shortened(bare(item.headline, item.source), QUOTED_CHARS)
+def sentences(*parts: Summary | None) -> Summary:
+    """Each part becomes a sentence. A part may be empty in either language."""
+    said = [part for part in parts if part]
+    english = (part.en[0].upper() + part.en[1:] for part in said if part.en)
+    return Summary(
+        " ".join(text if text.endswith((".", "?", "!", "…")) else f"{text}." for text in english),
+        "".join(f"{part.zh.removesuffix('。')}。" for part in said if part.zh),
+    )
 
 
-def summarised(item: Item, *parts: Summary | None) -> Summary:
-    """The English keeps the source's own words first, since they say more than any label."""
-    facts = joined(parts)
-    return Summary(f"{headline_of(item)} ({facts.en})", f"{facts.zh}。")
+def summary(item: Item, *parts: Summary | None) -> Summary:
+    """Where the first part has no English, the story's own headline takes its place."""
+    said = sentences(*parts)
+    if parts[0] and parts[0].en:
+        return said
+    headline = shortened(bare(item.headline, item.source), QUOTED_CHARS)
+    stop = "" if not said.en or headline.endswith((".", "?", "!", "…")) else "."
+    return Summary(f"{headline}{stop} {said.en}".rstrip(), said.zh)
 
 
-def sentence(*parts: Summary | None) -> str:
-    text = joined(parts).en
-    return f"{text[:1].upper()}{text[1:]}."
+def listed(parts: Iterable[Summary], zh: str = "、") -> Summary:
+    """As in "A, B and C"."""
+    said = list(parts)
+    english = [part.en for part in said if part.en]
+    return Summary(
+        " and ".join(filter(None, (", ".join(english[:-1]), *english[-1:]))),
+        zh.join(part.zh for part in said if part.zh),
+    )
 
 
-def joined(parts: Iterable[Summary | None], en: str = "; ", zh: str = "；") -> Summary:
-    said = [part for part in parts if part and part.en]
-    return Summary(en.join(part.en for part in said), zh.join(part.zh for part in said))
-
-
-def labelled(label: Summary, what: Summary) -> Summary:
-    return Summary(f"{label.en}: {what.en}", f"{label.zh}：{what.zh}") if label.en else what
+def filled(template: Summary, what: Summary) -> Summary:
+    """Nothing, in a language in which there is nothing to fill in."""
+    return Summary(what.en and template.en.format(what.en), what.zh and template.zh.format(what.zh))
 
 
 def happened(happening: Happening) -> Summary:
+    """As a noun: "job cuts (proposed or reported)"."""
     kind, stage = kind_of(happening.name), STAGES[happening.stage]
-    return Summary(stage.en.format(kind.en), stage.zh.format(kind.zh))
+    return Summary(kind.en + stage.en, kind.zh + stage.zh)
 
 
-def events(reading: Reading, happenings: Sequence[Happening]) -> Summary:
-    """Each party once, with all that befell it: "ACME: job cuts and a weaker outlook"."""
-    by_party: dict[Summary, list[Summary]] = {}
-    for each in happenings:
-        by_party.setdefault(_party(reading, each), []).append(happened(each))
-    return joined(labelled(who, joined(what, " and ", "，")) for who, what in by_party.items())
+def company(reading: Reading, ticker: str) -> Summary:
+    name = next((each.name for each in reading.mentions if each.ticker == ticker), ticker)
+    if name == ticker:
+        return Summary(ticker, ticker)
+    return Summary(f"{name} ({ticker})", f"{name}（{ticker}）")
 
 
-def figures(reading: Reading) -> Summary:
-    return joined((_figure(each) for each in reading.figures if each.name in FIGURES), ", ", "，")
+def tickers(symbols: Sequence[str]) -> Summary:
+    shown = [Summary(symbol, symbol) for symbol in symbols[:MOST_NAMED]]
+    if len(symbols) <= MOST_NAMED:
+        return listed(shown)
+    names = listed([*shown, Summary(f"{len(symbols) - MOST_NAMED} more", "")])
+    return Summary(names.en, f"{names.zh}等{len(symbols)}家公司")
 
 
 def winners_and_losers(links: Sequence[LinkedTicker]) -> Summary:
     good = tickers([each.ticker for each in links if each.direction >= CLEAR_DIRECTION])
     bad = tickers([each.ticker for each in links if each.direction <= -CLEAR_DIRECTION])
-    return joined(
-        (
-            Summary(good.en and f"positive for {good.en}", f"利好{good.zh}"),
-            Summary(bad.en and f"negative for {bad.en}", f"利空{bad.zh}"),
-        )
-    )
-
-
-def tickers(symbols: Sequence[str]) -> Summary:
-    shown, more = symbols[:MOST_NAMED], max(0, len(symbols) - MOST_NAMED)
-    return Summary(
-        ", ".join(shown) + (f" and {more} more" if more else ""),
-        "、".join(shown) + (f"等{len(symbols)}家" if more else ""),
+    return sentences(
+        filled(Summary("positive for {}", "利好{}"), good),
+        filled(Summary("negative for {}", "利空{}"), bad),
     )
 
 
@@ -129,46 +101,32 @@ def sectors(leanings: Mapping[str, float]) -> Summary:
     def names(side: int) -> Summary:
         ranked = sorted(leanings, key=lambda sector: -side * leanings[sector])[:MOST_SECTORS]
         chosen = (sector for sector in ranked if side * leanings[sector] > 0)
-        return joined((Summary(sector, _SECTORS_ZH[sector]) for sector in chosen), ", ", "、")
+        return listed(Summary(sector, _SECTORS_ZH[sector]) for sector in chosen)
 
-    helped, hurt = names(1), names(-1)
-    return joined(
-        (
-            Summary(helped.en and f"helps {helped.en}", f"利好{helped.zh}板块"),
-            Summary(hurt.en and f"hurts {hurt.en}", f"利空{hurt.zh}板块"),
-        )
+    helped = filled(Summary("help {}", "利好{}板块"), names(1))
+    hurt = filled(Summary("hurt {}", "利空{}板块"), names(-1))
+    both = Summary(
+        ", and to ".join(filter(None, (helped.en, hurt.en))), listed((helped, hurt), "，").zh
     )
+    return filled(Summary("such news tends to {}", "此类消息通常{}"), both)
 
 
 def stance(reading: Reading) -> Summary | None:
     if reading.stance is None:
         return None
     if abs(reading.stance) < CLEAR_STANCE:
-        return Summary("neither hawkish nor dovish", "立场中性")
-    return Summary("hawkish", "立场偏鹰") if reading.stance > 0 else Summary("dovish", "立场偏鸽")
+        return Summary("neither hawkish nor dovish", "中性")
+    return Summary("hawkish", "偏鹰") if reading.stance > 0 else Summary("dovish", "偏鸽")
+
+
+def stance_beyond(reading: Reading, happening: Happening) -> Summary:
+    """That a rate cut is dovish goes without saying, and so does a lack of any lean."""
+    lean = stance(reading)
+    if not lean or happening.sign or abs(reading.stance or 0) < CLEAR_STANCE:
+        return NOTHING
+    return filled(Summary("the wording is {}", "措辞{}"), lean)
 
 
 def authority(reading: Reading) -> Summary:
     row = authorities().get(reading.authority or "")
-    return Summary(reading.authority or "", row.zh) if row else Summary("", "")
-
-
-def _party(reading: Reading, happening: Happening) -> Summary:
-    if reading.authority and kind_of(happening.name).is_public:
-        return authority(reading)
-    return tickers(happening.tickers)
-
-
-def _figure(figure: Figure) -> Summary:
-    name, value, unit = FIGURES[figure.name], figure.value, figure.unit
-    if unit == "%":
-        amount = f"{value:+g}%" if figure.name in CHANGES else f"{value:g}%"
-        return Summary(f"{name.en} {amount}", f"{name.zh}{amount}")
-    en, zh = _scaled(value, _SCALES_EN), _scaled(value, _SCALES_ZH) + _UNITS_ZH.get(unit, unit)
-    en = {"bp": f"{en} bp", "jobs": en}.get(unit, f"{unit} {en}")
-    return Summary(f"{name.en} {en}", f"{name.zh}{zh}")
-
-
-def _scaled(value: float, scales: Sequence[tuple[float, str]]) -> str:
-    size, word = next((row for row in scales if abs(value) >= row[0]), (1, ""))
-    return f"{value / size:,.3f}".rstrip("0").rstrip(".") + word
+    return Summary(reading.authority or "", row.zh) if row else NOTHING

@@ -11,6 +11,7 @@ from newsjury.reading.effects import exposed, named, sector_leanings
 from newsjury.reading.official import issuer_of
 from newsjury_agents.news import phrasing, replies
 from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.telling import told
 
 AGENT_ID = "policyradar"
 BANK_SHARE, BANK_RELEVANCE = 0.9, 0.6
@@ -26,13 +27,19 @@ STATUS: dict[Stage, str] = {
     "denied": "denied",
     "background": "background",
 }
-ENACTED = Summary("enacted", "已正式出台")
+STANDING: dict[Stage, str] = {
+    "done": "the measure is announced or enacted",
+    "proposed": "the measure is only proposed or reported",
+    "lifted": "the measure is being eased or ended",
+    "denied": "the measure is denied or averted",
+    "background": "the measure is only background to the story",
+}
 DOCUMENTS: dict[Stage | None, Summary] = {
     "done": Summary("a final rule", "正式规则"),
     "proposed": Summary("a proposed rule", "拟议规则"),
 }
 DOCUMENT = Summary("an official notice", "官方公告")
-TALK = Summary("about policy, with no new act", "政策相关报道，未见新举措")
+TALK = Summary("talk of policy, with no new act", "政策相关报道，未见新举措")
 NOTHING = Summary("No act of a government, agency or court.", "不涉及政府、监管机构或法院的举措。")
 
 
@@ -56,15 +63,27 @@ def _is_in_field(happening: Happening) -> bool:
 def _act(item: Item, reading: Reading, act: Happening, view: SnapshotView) -> AgentResult:
     kind = kind_of(act.name)
     links = (*(e for e in named(reading) if e.ticker in act.tickers), *exposed(view, reading, act))
-    what = phrasing.joined([phrasing.events(reading, [act]), _standing(reading, act)])
-    who = phrasing.joined([_lines_of_business(reading, act), phrasing.winners_and_losers(links)])
+    standing = Summary(STANDING[act.stage] if kind.type == "policy_change" else "", "")
+    exposure = _lines_of_business(reading, act)
+    lean = phrasing.stance_beyond(reading, act)
+    # "US imposes tariffs" needs no word on its standing. An official title does.
+    is_plain = act.stage == "done" and item.kind != "policy"
+    summary = phrasing.summary(
+        item,
+        told(item, reading, [act]),
+        None if is_plain else standing,
+        lean,
+        exposure,
+        phrasing.winners_and_losers(links),
+    )
+    subject = Summary(f"the story reports {kind.en}", "")
     relevance = BANK_RELEVANCE if kind.central_bank else 1.0
     return replies.reply(
         AGENT_ID,
         item,
         kind.type,
-        phrasing.summarised(item, what, phrasing.figures(reading), who),
-        phrasing.sentence(what, who),
+        summary,
+        phrasing.sentences(subject, standing, lean, exposure).en,
         impact=act.impact * (BANK_SHARE if kind.central_bank else 1.0),
         confidence=replies.confidence_in(reading),
         relevance=relevance if act == reading.happenings[0] else SIDE_ISSUE_RELEVANCE,
@@ -76,31 +95,26 @@ def _act(item: Item, reading: Reading, act: Happening, view: SnapshotView) -> Ag
 def _talk(item: Item, reading: Reading) -> AgentResult:
     issuer = issuer_of(item.kind, item.url, item.body)
     document = DOCUMENTS.get(issuer.stage, DOCUMENT) if issuer else TALK
-    what = phrasing.labelled(phrasing.authority(reading), document) if issuer else document
+    source = phrasing.filled(Summary(" from {}", "{}的"), phrasing.authority(reading))
+    source = source if issuer else phrasing.NOTHING
+    what = Summary(f"This is {document.en}{source.en}.", f"这是{source.zh}{document.zh}")
     return replies.reply(
         AGENT_ID,
         item,
         "policy_change",
-        phrasing.summarised(item, what),
-        f"{phrasing.sentence(what)} No exposed company was found.",
+        phrasing.summary(item, None, what if issuer else Summary("", what.zh)),
+        f"{what.en} No exposed company was found.",
         impact=reading.impact,
         confidence=reading.confidence,
         relevance=SIDE_ISSUE_RELEVANCE,
     )
 
 
-def _standing(reading: Reading, act: Happening) -> Summary | None:
-    """Any stage but `done` is already part of the happening's own words."""
-    if kind_of(act.name).central_bank:
-        return phrasing.stance(reading)
-    return ENACTED if act.stage == "done" and kind_of(act.name).is_public else None
-
-
 def _lines_of_business(reading: Reading, act: Happening) -> Summary:
     known = [name for name in reading.trades if name in trades()]
     if known and kind_of(act.name).type == "policy_change":
-        chinese = "、".join(trades()[name].zh for name in known)
-        return Summary(f"concerns {', '.join(known)}", f"涉及{chinese}行业")
+        names = phrasing.listed(Summary(name, trades()[name].zh) for name in known)
+        return phrasing.filled(Summary("it concerns {}", "事关{}行业"), names)
     return phrasing.sectors(sector_leanings(reading, act))
 
 
@@ -113,9 +127,9 @@ def _assess(item: Item, reading: Reading, act: Happening, link: LinkedTicker) ->
     if stance := phrasing.stance(reading):
         sheet.note("stance", stance.en)
         sheet.note("hawkishness", reading.stance, digits=2)
-        finding = "The central bank is {stance} ({event})."
+        finding = "The story reports {event}, which reads as {stance}."
     elif link.link_type == "direct":
-        finding = "It is named in an official act: {event}."
+        finding = "It is named in a report of {event}."
     else:
         finding = "Its line of business is exposed to {event}."
     if link.link_type != "direct":

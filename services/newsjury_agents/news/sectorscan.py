@@ -11,6 +11,7 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury.reading.effects import neighbours
 from newsjury_agents.news import phrasing, replies
 from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.telling import told
 
 AGENT_ID = "sectorscan"
 HOPS = 2
@@ -36,14 +37,14 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         return replies.outside_field(AGENT_ID, item, reading, NOTHING)
     strongest = max(link.impact_score for link in links)
     confidence = replies.confidence_in(reading)
-    cause = phrasing.events(reading, reading.happenings[:1])
+    cause = told(item, reading, reading.happenings[:1]) if reading.happenings else None
     paths = "; ".join(map(_path, links[:MOST_PATHS_SHOWN]))
     return replies.reply(
         AGENT_ID,
         item,
         reading.signal_type,
-        phrasing.summarised(item, cause, _reached(links), phrasing.winners_and_losers(links)),
-        f"It carries along {paths}.",
+        phrasing.summary(item, cause, _reached(links), phrasing.winners_and_losers(links)),
+        f"The effect is inferred from links between companies: {paths}.",
         impact=strongest,
         confidence=confidence * CONFIDENCE_PER_HOP,
         # A company's own affair barely carries, and must not be marked down for that.
@@ -70,9 +71,11 @@ def _reached(links: list[LinkedTicker]) -> Summary:
         symbols = [link.ticker for link in links if link.link_type == link_type]
         names = phrasing.tickers(symbols)
         plural = "s" * (len(symbols) > 1)
-        groups.append(Summary(names.en and f"{role.en}{plural} {names.en}", role.zh + names.zh))
-    everyone = phrasing.joined(groups)
-    return Summary(f"reaches {everyone.en}", f"波及{everyone.zh}")
+        groups.append(phrasing.filled(Summary(f"{role.en}{plural} {{}}", f"{role.zh}{{}}"), names))
+    everyone = Summary(
+        "; ".join(filter(None, (e.en for e in groups))), phrasing.listed(groups, "，").zh
+    )
+    return phrasing.filled(Summary("this may reach {}", "可能波及{}"), everyone)
 
 
 def _path(link: LinkedTicker) -> str:
@@ -88,9 +91,9 @@ def _assess(item: Item, reading: Reading, link: LinkedTicker, confidence: float)
         Citation(kind="supply_link", subject=origin, source="supply graph", known_at=ALWAYS_KNOWN)
     )
     sheet.note("origin", origin)
-    sheet.note("event", phrasing.happened(cause).en if cause else "news")
+    sheet.note("event", phrasing.happened(cause).en if cause else "an event")
     sheet.note("path", " > ".join((*link.via, link.ticker)))
     sheet.note("relation", ROLES[link.link_type].en)
-    finding = "News at {origin} ({event}) reaches it as a {relation}: {path}."
+    finding = "News of {event} at {origin} may reach it as a {relation} ({path})."
     confidence *= CONFIDENCE_PER_HOP ** len(link.via)
     return replies.concluded(sheet, link, confidence, "sector", finding)

@@ -10,8 +10,9 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury.market.watchlist import watchlist
 from newsjury.reading.catalogue import PUBLIC_TYPES, kind_of
 from newsjury.reading.effects import named
-from newsjury_agents.news import phrasing, replies
+from newsjury_agents.news import amounts, phrasing, replies
 from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.telling import told
 
 AGENT_ID = "signalscope"
 PUBLIC_SHARE = 0.97
@@ -20,14 +21,14 @@ UNWATCHED_SHARE, MINOR_BELOW = 0.8, 0.6
 """For the minor news of a company that only borders on the watchlist."""
 
 GENRES: dict[Genre, Summary] = {
-    "other": Summary("no clear event", "未发现明确事件"),
+    "other": Summary("a story with no clear event", "一般报道，未见明确事件"),
     "opinion": Summary("opinion", "观点评论"),
     "list": Summary("a list of picks", "选股清单"),
     "preview": Summary("a preview", "事前展望"),
     "transcript": Summary("a transcript", "会议记录"),
     "recap": Summary("a recap", "市场综述"),
-    "price_move": Summary("a price move alone", "股价波动报道"),
-    "holdings": Summary("investors' holdings", "投资者持仓动态"),
+    "price_move": Summary("a report of a price move", "股价波动报道"),
+    "holdings": Summary("a report of investors' holdings", "投资者持仓动态"),
     "solicitation": Summary("a law firm's notice", "律所征集公告"),
     "promotion": Summary("promotion", "宣传推广"),
 }
@@ -42,7 +43,7 @@ TOPICS: dict[SignalType, Summary] = {
 }
 """For an event that only the model's topic describes."""
 COMPANY_NEWS = Summary("company news", "公司消息")
-UNREAD = Summary("not in English, so it was not read", "原文不是英文，未作解读")
+UNREAD = Summary("The text is not in English, so it was not read.", "原文不是英文，未作解读。")
 THEMES: dict[SignalType, Theme] = {
     "earnings": "earnings",
     "guidance": "growth",
@@ -67,20 +68,18 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         return abstain(AGENT_ID, item, replies.NO_NEWS)
     links = named(reading)
     mentions = {mention.ticker: mention for mention in reading.mentions}
-    what, numbers = _what(reading, links), phrasing.figures(reading)
-    hit = [link for link in links if link.impact_score > reading.impact / 2]
     return replies.reply(
         AGENT_ID,
         item,
         reading.signal_type,
-        phrasing.summarised(item, what, numbers, phrasing.winners_and_losers(hit)),
-        _reasoning(item, reading, what),
+        _summary(item, reading, links),
+        _reasoning(item, reading),
         impact=reading.impact * _share(item, reading, links, snapshots),
         confidence=replies.confidence_in(reading),
         relevance=1,
         links=links,
         assessments=(
-            _assess(item, reading, mentions[link.ticker], link, numbers.en)
+            _assess(item, reading, mentions[link.ticker], link)
             for link in replies.on_subjects(item, links)
         ),
     )
@@ -97,19 +96,38 @@ def _share(
     return UNWATCHED_SHARE if is_unwatched and reading.impact < MINOR_BELOW else 1.0
 
 
-def _what(reading: Reading, links: tuple[LinkedTicker, ...]) -> Summary:
-    if reading.happenings:
-        return phrasing.events(reading, reading.happenings)
-    what = GENRES.get(reading.genre) or TOPICS.get(reading.signal_type, COMPANY_NEWS)
+def _summary(item: Item, reading: Reading, links: tuple[LinkedTicker, ...]) -> Summary:
     if "unknown_language" in reading.flags:
-        what = UNREAD
-    return phrasing.labelled(phrasing.tickers([link.ticker for link in links]), what)
+        return phrasing.summary(item, Summary("", UNREAD.zh))
+    hit = [link for link in links if link.impact_score > reading.impact / 2]
+    if not reading.happenings:
+        about = phrasing.filled(Summary("", "有关{}的"), phrasing.tickers([e.ticker for e in hit]))
+        return phrasing.summary(item, Summary("", f"这是{about.zh}{_genre(reading).zh}"))
+    what, move = told(item, reading, reading.happenings), amounts.share_move(reading)
+    # A quoted headline has already said how the shares moved.
+    move = move if what.en else Summary("", move.zh)
+    return phrasing.summary(item, what, move, phrasing.winners_and_losers(hit))
 
 
-def _reasoning(item: Item, reading: Reading, what: Summary) -> str:
+def _genre(reading: Reading) -> Summary:
+    return GENRES.get(reading.genre) or TOPICS.get(reading.signal_type, COMPANY_NEWS)
+
+
+def _reasoning(item: Item, reading: Reading) -> str:
+    if "unknown_language" in reading.flags:
+        return UNREAD.en
+    if reading.happenings:
+        what = (
+            f"The story reports {phrasing.listed(map(phrasing.happened, reading.happenings)).en}."
+        )
+    elif reading.is_event:
+        what = f"This reads as {_genre(reading).en}, but no known kind of event is in its wording."
+    else:
+        what = f"This is {_genre(reading).en}, so it counts for little."
     sentences = [
-        phrasing.sentence(what) if reading.is_event else f"Weak, as it is no event ({what.en}).",
-        f"Tone {reading.tone:+.2f} at confidence {reading.confidence:.2f}; topic {reading.topic}.",
+        what,
+        f"Its tone is {reading.tone_label} ({reading.tone:+.2f}),",
+        f"at confidence {reading.confidence:.2f}.",
     ]
     if item.story_id != item.id:
         adds = "adds nothing to" if "copy" in item.flags else "adds to"
@@ -117,23 +135,23 @@ def _reasoning(item: Item, reading: Reading, what: Summary) -> str:
     return " ".join(sentences)
 
 
-def _assess(
-    item: Item, reading: Reading, mention: Mention, link: LinkedTicker, numbers: str
-) -> Assessment:
+def _assess(item: Item, reading: Reading, mention: Mention, link: LinkedTicker) -> Assessment:
     sheet = replies.news_sheet(item, link.ticker)
     sheet.note("tone", mention.tone, digits=2)
     own = [each for each in reading.happenings if link.ticker in each.tickers]
     finding, theme = None, THEMES.get(kind_of(own[0].name).type if own else "routine_news", "news")
     if own:
-        sheet.note("event", phrasing.joined(map(phrasing.happened, own), " and ").en)
-        finding = "In the news: {event}."
+        sheet.note("event", phrasing.listed(map(phrasing.happened, own)).en)
+        finding = "The story reports {event}."
+        if said := told(item, reading, own).en:
+            sheet.note(
+                "summary", phrasing.sentences(Summary(said, ""), amounts.share_move(reading)).en
+            )
+            finding = "{summary}"
     # In a story about several companies, the figures are taken to be the first one's.
     if link.ticker == next((t for each in reading.happenings for t in each.tickers), link.ticker):
         for figure in reversed(reading.figures):
             sheet.note(figure.name, figure.value, figure.unit, digits=4)
-        if own and numbers:
-            sheet.note("figures", numbers)
-            finding = "In the news: {event} ({figures})."
     sheet.flag(*reading.flags)
     confidence = replies.confidence_in(reading, mention.confidence) if own else mention.confidence
     return replies.concluded(sheet, link, confidence * mention.relevance, theme, finding)

@@ -11,10 +11,13 @@ def test_signalscope_says_what_happened_with_its_figures_in_both_languages():
     signal = Desk().signal("Fonolith to buy Quixtron for $12.5 billion")
     top = signal.top_signal
     assert (top.signal_type, top.urgency in ("ALERT", "FLASH")) == ("merger", True)
-    assert "QUIX: a bid for the company" in top.headline
-    assert "USD 12.5 billion" in top.headline
-    assert "QUIX：成为收购目标" in top.summary_zh
-    assert "125亿美元" in top.summary_zh
+    assert top.headline.startswith(
+        "Quixtron (QUIX) is the target of a takeover by Fonolith (FONO) in a deal worth "
+        "USD 12.5 billion."
+    )
+    assert top.summary_zh.startswith(
+        "Quixtron（QUIX）成为Fonolith（FONO）的收购目标，金额125亿美元。"
+    )
     target = by_ticker(result_of(signal, "signalscope").assessments)["QUIX"]
     assert target.value("deal_size") == 12.5e9
 
@@ -69,7 +72,7 @@ def test_a_disruption_hurts_customers_and_helps_rivals():
 
 def test_the_thesis_quotes_the_news_with_its_figures():
     points = Desk(RISING).signal(BAD_NEWS).cards[0].thesis.bear_case.points
-    assert any(each.agent_id == "signalscope" and "-14%" in each.text for each in points)
+    assert any(each.agent_id == "signalscope" and "down 14%" in each.text for each in points)
 
 
 def test_a_neighbours_minor_news_is_only_for_information():

@@ -65,7 +65,7 @@ def test_a_series_that_is_unreleased_or_far_too_old_gives_no_regime(hours):
 
 def test_macro_news_is_set_in_its_regime():
     result = result_of(Desk(STRESS).signal("US inflation jumps to 6%"), "macromind")
-    assert "regime risk-off" in result.summary_en
+    assert "The regime is risk-off" in result.reasoning
     assert result.assessments[0].value("vix") == 35
     assert "FRED" in {each.source for each in result.assessments[0].citations}
 
@@ -85,7 +85,7 @@ def test_an_enacted_policy_outweighs_a_proposed_one_and_hits_its_trade():
     for signal, status in ((enacted, "enacted"), (proposed, "proposed")):
         result = result_of(signal, "policyradar")
         assert signal.top_signal.headline == result.summary_en
-        assert status in result.summary_en
+        assert status in result.reasoning
         assert {each.value("status") for each in result.assessments} == {status}
         assert {each.ticker for each in signal.cards} == {"ZORB", "QUIX", "LENZ"}
 

@@ -12,6 +12,7 @@ from newsjury.reading.effects import exposed, sector_leanings
 from newsjury_agents.news import phrasing, replies
 from newsjury_agents.news.macromind.regime import GAUGES, Regime, regime
 from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.telling import told
 from newsjury_agents.snapshot.worksheet import Worksheet
 
 AGENT_ID = "macromind"
@@ -25,9 +26,7 @@ DEFENSIVE = frozenset({"Consumer Staples", "Health Care", "Utilities"})
 """These feel half of the regime."""
 
 NOTHING = Summary("No macro or geopolitical event.", "不涉及宏观或地缘政治事件。")
-TALK = Summary(
-    "about the economy, with no clear release or decision", "宏观经济相关报道，未见明确数据或决议"
-)
+TALK = Summary("", "这是宏观经济相关报道，未见明确数据或决议")
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
@@ -39,17 +38,18 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         return replies.outside_field(AGENT_ID, item, reading, NOTHING)
     backdrop = regime(snapshots)
     links = exposed(snapshots, reading, event) if event else ()
-    what = phrasing.events(reading, [event]) if event else TALK
-    what = phrasing.joined([what, phrasing.stance(reading)])
+    what = told(item, reading, [event]) if event else TALK
+    lean = phrasing.stance_beyond(reading, event) if event else None
     sectors = phrasing.sectors(sector_leanings(reading, event)) if event else None
-    setting = backdrop and Summary(f"regime {backdrop.name.en}", f"宏观环境：{backdrop.name.zh}")
+    reported = phrasing.happened(event).en if event else "no clear release or decision"
+    reasons = phrasing.sentences(Summary(f"the story reports {reported}", ""), lean, sectors)
     leads = bool(event and event == reading.happenings[0])
     return replies.reply(
         AGENT_ID,
         item,
         kind_of(event.name).type if event else reading.signal_type,
-        phrasing.summarised(item, what, phrasing.figures(reading), sectors, setting),
-        f"{phrasing.sentence(what, sectors)} {_setting(backdrop)}",
+        phrasing.summary(item, what, lean, sectors),
+        f"{reasons.en} {_setting(backdrop)}",
         impact=event.impact if event else reading.impact,
         confidence=replies.confidence_in(reading),
         relevance=1 if leads else SIDE_ISSUE_RELEVANCE,
@@ -72,12 +72,12 @@ def _assess(
     item: Item, reading: Reading, event: Happening, link: LinkedTicker, view: SnapshotView
 ) -> Assessment:
     sheet = replies.news_sheet(item, link.ticker)
-    sheet.note("event", phrasing.events(reading, [event]).en)
+    sheet.note("event", phrasing.happened(event).en)
     sheet.note("sector", _sector(view, link.ticker))
     if backdrop := regime(view):
         _note_regime(sheet, backdrop, _felt(view, backdrop, link.ticker))
     verb = "help" if link.direction > 0 else "hurt"
-    finding = f"Macro news ({{event}}) tends to {verb} its sector, {{sector}}."
+    finding = f"News of {{event}} tends to {verb} its sector, {{sector}}."
     confidence = replies.confidence_in(reading) * LEANING_CONFIDENCE
     return replies.concluded(sheet, link, confidence, "macro", finding)
 

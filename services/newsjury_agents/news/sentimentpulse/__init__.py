@@ -44,8 +44,8 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         AGENT_ID,
         item,
         "social_buzz",
-        phrasing.summarised(item, _told(ticker, loudest)),
-        " ".join(f"{_told(*each).en}." for each in heard.items()),
+        phrasing.summary(item, None, _told(ticker, loudest)),
+        " ".join(_told(*each).en for each in heard.items()),
         impact=_impact(loudest) if outranks else min(_impact(loudest), reading.impact / 2),
         confidence=_confidence(loudest),
         relevance=1 if is_the_story and is_news else BACKDROP_RELEVANCE * outranks,
@@ -71,16 +71,15 @@ def _mood(heard: Chatter) -> Summary:
 
 def _told(ticker: str, heard: Chatter) -> Summary:
     mood, times, move = _mood(heard), heard.times_baseline, heard.move_pct
-    parts = [
-        Summary(f"{heard.posts} posts in a day, {mood.en}", f"一天内{heard.posts}条帖子，{mood.zh}")
-    ]
+    en = f"{ticker} drew {heard.posts} social posts in a day"
+    zh = f"{ticker}一天内有{heard.posts}条社交媒体帖子"
     if heard.surges:
-        parts.append(Summary(f"{times:.1f} times the usual", f"为平时的{times:.1f}倍"))
+        en, zh = f"{en}, {times:.1f} times the usual", f"{zh}，为平时的{times:.1f}倍"
+    en, zh = f"{en}. The mood is {mood.en}", f"{zh}。情绪{mood.zh}"
     if heard.diverges:
-        parts.append(
-            Summary(f"against a price move of {move:+.1f}%", f"与股价走势（{move:+.1f}%）背离")
-        )
-    return phrasing.labelled(Summary(ticker, ticker), phrasing.joined(parts, ", ", "，"))
+        en += f", although the price moved {move:+.1f}% in five sessions"
+        zh += f"，与近五个交易日的股价走势（{move:+.1f}%）背离"
+    return Summary(f"{en}.", f"{zh}。")
 
 
 def _assess(ticker: str, heard: Chatter) -> Assessment:

@@ -22,12 +22,15 @@ export function storyMeta(signal) {
   ];
 }
 
-/** An English summary is often the headline with findings in brackets. Only those are new. */
+/** An English summary may begin by quoting the headline. Only what follows that is new. */
 export function storySummary({ top_signal: top, item }) {
-  const [lang, text] = summary(top?.headline, top?.summary_zh);
-  const [, start, findings] = /^(.+?)…? \(((?:[^()]|\([^()]*\))*)\)$/s.exec(text ?? "") ?? [];
-  const shown = start && item.headline.includes(start) ? findings : text;
-  return text && text !== item.headline && h("p.summary", { lang }, shown);
+  const [lang, said] = summary(top?.headline, top?.summary_zh);
+  const text = said ?? "";
+  const quoted = [...text.matchAll(/[.?!…] |…?$/g)].findLast((stop) =>
+    item.headline.includes(text.slice(0, stop.index)),
+  );
+  const shown = quoted ? text.slice(quoted.index + quoted[0].length) : text;
+  return Boolean(shown) && h("p.summary", { lang }, shown);
 }
 
 function chips({ cards, tickers_linked: links }) {
