@@ -13,8 +13,8 @@ from newsjury.reading.model_files import TONES, Members, Opinions
 from newsjury.reading.model_inputs import Floats
 from training.examples import Example, label_of
 
-SECOND_OPINIONS = {"text_tone": 0.4, "target_tone": 0.4, "topic": 0.25}
-"""The share of validation rows that get a second opinion. This trades speed for accuracy."""
+SECOND_OPINIONS = {"text_tone": 0.2, "target_tone": 0.22, "topic": 0.13}
+"""The share of validation rows that count as unsure. This trades speed for accuracy."""
 
 _DIGITS = 3
 

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 # The passes over the data, and the peak learning rate, of each network.
 _TEACHER = (2, 1.5e-4)
-_CAREFUL = (2, 1.6e-4)
+_CAREFUL = (3, 1.6e-4)
 _FAST = (6, 3e-3)
 
 

@@ -49,7 +49,7 @@ def train(splits: Splits, base: Path, checkpoints: Checkpoints, out: Path) -> No
         draft = Path(name)
         shutil.copyfile(base / TOKENIZER, draft / TOKENIZER)
         recipe.ngrams().save(draft / NGRAMS)
-        # Its matrices stay exact, so that naming one more target cannot move another's tone.
+        # Its heads stay exact, or the targets named would sway each other's first opinions.
         export(recipe.fast(), draft / FAST, ["Gather", "LSTM"])
         export(recipe.careful(), draft / CAREFUL, ["Gather", "MatMul"])
         cascades = calibrate(Members(draft), splits.validation, topics)

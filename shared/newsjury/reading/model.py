@@ -54,26 +54,29 @@ class TextModel:
         for start, end in targets:
             if not 0 <= start <= end <= len(text):
                 raise ValueError(f"target {start}:{end} is outside a text of length {len(text)}")
-        opinions = Opinions(self._members, text, targets)
-        tone = self._tone(opinions, 0) or NO_TONE
+        said, manifest = Opinions(self._members, text, targets), self._manifest
+        # A hard text gets a second opinion on everything, since one run yields it all. A hard
+        # target gets one for itself alone, so that naming it moves no other answer.
+        hard = manifest.text_tone.is_unsure(said.ngram_tone, said.fast.tones[0])
+        hard = hard or manifest.topic.is_unsure(said.ngram_topics, said.fast.topics)
+        tone = self._tone(said, 0, hard) or NO_TONE
         target_tones = tuple(
-            self._tone(opinions, row) or self._tone_around(text, span) or tone
+            self._tone(said, row, hard) or self._tone_around(text, span) or tone
             for row, span in enumerate(targets, start=1)
         )
-        shares = self._manifest.topic.probabilities(
-            opinions.ngram_topics, opinions.fast.topics, lambda: opinions.careful.topics
-        )
-        topics = dict(zip(self._manifest.topics, shares, strict=True))
+        careful = said.careful.topics if hard else None
+        shares = manifest.topic.probabilities(said.ngram_topics, said.fast.topics, careful)
+        topics = dict(zip(manifest.topics, shares, strict=True))
         topic = max(topics, key=topics.__getitem__)
         return Classification(tone, target_tones, topic, topics[topic], topics)
 
-    def _tone(self, opinions: Opinions, row: int) -> Tone | None:
-        if not opinions.was_read[row]:
+    def _tone(self, said: Opinions, row: int, hard: bool) -> Tone | None:
+        if not said.was_read[row]:
             return None
         cascade = self._manifest.target_tone if row else self._manifest.text_tone
-        negative, _, positive = shares = cascade.probabilities(
-            opinions.ngram_tone, opinions.fast.tones[row], lambda: opinions.careful.tones[row]
-        )
+        first = (said.ngram_tone, said.fast.tones[row])
+        careful = said.careful.tones[row] if hard or cascade.is_unsure(*first) else None
+        negative, _, positive = shares = cascade.probabilities(*first, careful)
         confidence = max(shares)
         return Tone(round(positive - negative, DIGITS), TONES[shares.index(confidence)], confidence)
 
@@ -81,7 +84,7 @@ class TextModel:
         """For a target that lies beyond the part of a text that is read."""
         offset = max(0, target[0] - _LEAD_IN)
         moved = (target[0] - offset, target[1] - offset)
-        return self._tone(Opinions(self._members, text[offset:], [moved]), 1)
+        return self._tone(Opinions(self._members, text[offset:], [moved]), 1, hard=False)
 
 
 def load_model(folder: Path | None = None) -> TextModel:

@@ -1,7 +1,7 @@
 """How the members' scores become probabilities, and when the careful member is asked."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
@@ -23,13 +23,13 @@ class Cascade(BaseModel):
     unsure_below: float = Field(ge=0, le=1)
     """A first opinion with less confidence than this gets a second."""
 
-    def probabilities(
-        self, ngrams: Floats, fast: Floats, careful: Callable[[], Floats]
-    ) -> list[float]:
-        shares = blend(self.first, (ngrams, fast))
-        if max(shares) >= self.unsure_below:
-            return shares
-        return blend(self.second, (ngrams, fast, careful()))
+    def is_unsure(self, ngrams: Floats, fast: Floats) -> bool:
+        return max(blend(self.first, (ngrams, fast))) < self.unsure_below
+
+    def probabilities(self, ngrams: Floats, fast: Floats, careful: Floats | None) -> list[float]:
+        if careful is None:
+            return blend(self.first, (ngrams, fast))
+        return blend(self.second, (ngrams, fast, careful))
 
 
 def blend(weights: Sequence[float], member_scores: Sequence[Floats]) -> list[float]:

@@ -93,7 +93,11 @@ class Network:
         options.inter_op_num_threads = 1
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
-            str(path), options, providers=["CPUExecutionProvider"]
+            str(path),
+            options,
+            providers=["CPUExecutionProvider"],
+            # The fused operation is slower on a CPU than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
 
     def scores(self, ids: list[int], pooling: Floats) -> Scores:
@@ -127,7 +131,7 @@ class Opinions:
         words = split_words(text)
         encoded = members.vocabulary.encode(words)
         self._members, self._ids, self._pooling = members, encoded.ids, encoded.pooling(targets)
-        self.was_read: list[bool] = [bool(words), *self._pooling[1:].any(axis=1).tolist()]
+        self.was_read = [bool(words), *(bool(row.any()) for row in self._pooling[1:])]
         """Whether any word of the text, and then of each target, was read."""
         linear = members.ngrams.scores(words)
         self.ngram_tone, self.ngram_topics = linear[: len(TONES)], linear[len(TONES) :]
