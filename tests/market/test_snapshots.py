@@ -138,3 +138,15 @@ def test_the_cache_forgets_what_was_used_least_recently(monkeypatch, limit, size
     for name in "abacab":
         view.cached(make, name)
     assert make.runs == 4
+
+
+def test_a_result_that_asks_for_an_age_lasts_until_the_answer_changes():
+    table, asked = SnapshotTable(), []
+
+    def is_old(view):
+        asked.append(view)
+        return view.is_older(dt.date(2024, 1, 10), 30)
+
+    times = (JANUARY, FEBRUARY - TICK, FEBRUARY, MARCH, JANUARY)
+    assert [table.view(time).cached(is_old) for time in times] == [False, False, True, True, False]
+    assert len(asked) == 3

@@ -30,5 +30,7 @@ def daily_freshness(view: SnapshotView, ticker: str, last_session: dt.date) -> F
 
 
 def quarter_freshness(view: SnapshotView, period_end: dt.date) -> Freshness:
-    age = (view.today - period_end).days
-    return Freshness(age > STALE_QUARTER_DAYS, age > EXPIRED_QUARTER_DAYS)
+    return Freshness(
+        stale=view.is_older(period_end, STALE_QUARTER_DAYS),
+        expired=view.is_older(period_end, EXPIRED_QUARTER_DAYS),
+    )

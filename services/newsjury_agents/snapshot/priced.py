@@ -60,10 +60,16 @@ def priced(view: SnapshotView, ticker: str) -> Priced | str:
     return Priced(bars, freshness, sheet)
 
 
-def against_market(view: SnapshotView, bars: PriceHistory) -> Comparison | None:
+def against_market(view: SnapshotView, ticker: str) -> Comparison | None:
     """Against a loaded index that reaches the stock's last bar; else the other loaded stocks."""
-    index = benchmark(view, bars.ticker)
-    if index and index.ticker != bars.ticker and index.date() >= bars.date(-2):
+    return view.cached(_against_market, ticker)
+
+
+def _against_market(view: SnapshotView, ticker: str) -> Comparison | None:
+    bars, index = price_history(view, ticker), benchmark(view, ticker)
+    if bars is None:
+        return None
+    if index and index.ticker != ticker and index.date() >= bars.date(-2):
         recent = slice(-2 * QUARTER, None)
         levels = np.log(index.close[recent])
         if found := _aligned(bars, index.dates[recent], levels):

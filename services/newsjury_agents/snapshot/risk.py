@@ -1,6 +1,7 @@
 """`risk`: how safe the stock is to hold, from five parts of 20 points each."""
 
 import math
+from statistics import median
 
 import numpy as np
 
@@ -97,7 +98,7 @@ def _liquidity(sheet: Worksheet, bars: PriceHistory) -> float | None:
     money = bars.close[-MONTH:] * bars.volume[-MONTH:]
     if exchange.per_dollar is None or np.isnan(money).all():
         return None
-    turnover = float(np.nanmedian(money))
+    turnover = float(median(money[~np.isnan(money)].tolist()))
     dollars = min(DEEP_DOLLARS, max(THIN_DOLLARS, turnover / exchange.per_dollar))
     safe = math.log(dollars / THIN_DOLLARS) / math.log(DEEP_DOLLARS / THIN_DOLLARS)
     sheet.note("turnover_millions", turnover / 1e6, exchange.currency, 2)
@@ -108,7 +109,7 @@ def _liquidity(sheet: Worksheet, bars: PriceHistory) -> float | None:
 
 
 def _correlation(view: SnapshotView, sheet: Worksheet, bars: PriceHistory) -> float | None:
-    versus = against_market(view, bars)
+    versus = against_market(view, bars.ticker)
     correlation = indicators.correlation(versus.own, versus.market) if versus else None
     if versus is None or correlation is None:
         return None

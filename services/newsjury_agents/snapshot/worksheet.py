@@ -1,5 +1,6 @@
 """Collects the parts of one assessment, so that its sentences can only quote its own values."""
 
+from functools import lru_cache
 from typing import Any
 
 from newsjury.agent import clamp
@@ -12,6 +13,7 @@ class Worksheet:
     def __init__(self, ticker: str) -> None:
         self.ticker = ticker
         self._values: dict[str, Value] = {}
+        self._cells: dict[str, Cell] = {}
         self._flags: dict[str, None] = {}
         self._citations: dict[Citation, None] = {}
         self._findings: list[Finding] = []
@@ -20,13 +22,14 @@ class Worksheet:
     def note(self, name: str, value: Cell, unit: str | None = None, digits: int = 1) -> None:
         """Records a value. None, for an unknown one, is left out."""
         if value is not None:
-            self._values[name] = Value(name=name, value=rounded(value, digits), unit=unit)
+            noted = self._values[name] = _value(name, value, unit, digits)
+            self._cells[name] = noted.value
 
     def say(
         self, template: str, theme: Theme, direction: float, citation: Citation | None = None
     ) -> None:
         """Adds a finding. `{name}` in the template stands for a value that was noted before."""
-        text = template.format_map({name: each.value for name, each in self._values.items()})
+        text = template.format_map(self._cells)
         self._findings.append(
             Finding(text=text, theme=theme, direction=clamp(direction), citation=citation)
         )
@@ -54,6 +57,12 @@ class Worksheet:
             tables=self._tables,
             **typed_fields,
         )
+
+
+@lru_cache(maxsize=4_096, typed=True)
+def _value(name: str, value: Cell, unit: str | None, digits: int) -> Value:
+    """Most values recur from one assessment to the next."""
+    return Value(name=name, value=rounded(value, digits), unit=unit)
 
 
 def rounded(value: Cell, digits: int = 1) -> Cell:

@@ -1,6 +1,7 @@
 """The hashes by which an item is recognised when it comes again."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
 
 from newsjury.events.base import digest
@@ -23,7 +24,12 @@ def marks_of(item: Item) -> tuple[str, ...]:
 
 
 def headline_mark(item: Item) -> str:
-    return digest("headline", normalised(item.headline, item.source))
+    return _headline_mark(item.headline, item.source)
+
+
+@lru_cache(maxsize=1)  # An item is looked up, and then remembered.
+def _headline_mark(headline: str, source: str | None) -> str:
+    return digest("headline", normalised(headline, source))
 
 
 def text_mark(item: Item) -> str:
@@ -34,6 +40,7 @@ def version_of(item: Item) -> float:
     return (item.updated_at or item.published_at or item.as_of).timestamp()
 
 
+@lru_cache(maxsize=1)  # An item is looked up, and then remembered.
 def canonical_url(url: str) -> str | None:
     """Without scheme, tracking parameters or fragment. None for a site's front page."""
     try:

@@ -59,10 +59,10 @@ def effects_of(view: SnapshotView, reading: Reading) -> tuple[LinkedTicker, ...]
 
 def worth_a_card(view: SnapshotView, effects: Sequence[LinkedTicker]) -> list[LinkedTicker]:
     """The companies named and the watched ones reached. Watched names are the last to be cut."""
-    watched = view.cached(_watched_issuers)
+    watched, companies = view.cached(_watched_issuers), directory(view)
 
     def is_watched(effect: LinkedTicker) -> bool:
-        return not watched or directory(view).main_ticker(effect.ticker) in watched
+        return not watched or companies.main_ticker(effect.ticker) in watched
 
     direct = [each for each in effects if each.link_type == "direct"]
     if len(direct) > MAX_SUBJECTS:

@@ -109,7 +109,9 @@ def trace_of(item: Item, reading: Reading) -> Trace:
         claims=_claims(reading),
         figures=tuple((e.name, e.value) for e in reading.figures if e.name != "price_move"),
         words=tuple(map(sys.intern, (*tickers, *reading.keywords))),
-        stance=tuple(name for name, slot in _STANCES.items() if word_set(slot) & set(tokens)),
+        stance=tuple(
+            name for name, slot in _STANCES.items() if not word_set(slot).isdisjoint(tokens)
+        ),
         effects=tuple(
             Effect(sys.intern(each.ticker), each.impact_score, each.direction, each.link_type)
             for each in item.effects

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
 
 from newsjury.events.assessment import Assessment, Citation, Finding
 
@@ -21,7 +21,10 @@ SCALES = (1, 0.01, 1e3, 1e6, 1e9, 1e12)
 _FIGURE = re.compile(r"(?<![\w.])\d++(?:,\d{3})*+(?:\.\d++)?+(?!-[a-z])")
 
 
-class Quotable(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Quotable:
+    """Equal only to itself, which makes it a quick key for what is built from it."""
+
     agent_id: str
     finding: Finding
     strength: float
@@ -29,24 +32,48 @@ class Quotable(NamedTuple):
     citations: tuple[Citation, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class _Itself:
+    """An assessment as a key. Agents give the same object for as long as their data stands."""
+
+    assessment: Assessment = field(compare=False)
+    identity: int
+
+
 def quotable_findings(
     assessments: Mapping[str, Assessment], as_of: datetime, weakest: float = 0.0
 ) -> list[Quotable]:
     """Strongest first, and none with less direction than `weakest`."""
-    found = []
+    found: list[Quotable] = []
     for agent, assessment in assessments.items():
-        findings = assessment.findings[:MAX_FINDINGS]
-        telling = [each for each in findings if abs(each.direction) >= weakest]
-        if not telling:
-            continue
-        shared, values = known_citations(assessment, as_of), _figures_in_values(assessment)
-        for finding in telling:
-            own = finding.citation
-            citations = shared if own is None else (own,) * (own.known_at <= as_of)
-            if citations and _is_grounded(finding.text, values):
-                strength = finding.direction * assessment.confidence
-                found.append(Quotable(agent, finding, strength, citations))
+        if assessment.findings and (latest := _latest_evidence(assessment, as_of)):
+            found += _quotable(agent, _Itself(assessment, id(assessment)), latest, weakest)
     return sorted(found, key=lambda each: -abs(each.strength))
+
+
+def _latest_evidence(assessment: Assessment, as_of: datetime) -> datetime | None:
+    """The same citations are known at this time as at `as_of`, but it changes less often."""
+    cited = [*assessment.citations, *[each.citation for each in assessment.findings]]
+    return max([each.known_at for each in cited if each and each.known_at <= as_of], default=None)
+
+
+@lru_cache(maxsize=512)
+def _quotable(agent: str, key: _Itself, as_of: datetime, weakest: float) -> tuple[Quotable, ...]:
+    assessment = key.assessment
+    telling = [
+        each for each in assessment.findings[:MAX_FINDINGS] if abs(each.direction) >= weakest
+    ]
+    if not telling:
+        return ()
+    shared, values = known_citations(assessment, as_of), _figures_in_values(assessment)
+    found = []
+    for finding in telling:
+        own = finding.citation
+        citations = shared if own is None else (own,) * (own.known_at <= as_of)
+        if citations and _is_grounded(finding.text, values):
+            strength = finding.direction * assessment.confidence
+            found.append(Quotable(agent, finding, strength, citations))
+    return tuple(found)
 
 
 def known_citations(assessment: Assessment, as_of: datetime) -> tuple[Citation, ...]:

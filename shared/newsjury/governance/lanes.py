@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import get_args
 
 from newsjury.events.assessment import Assessment
@@ -11,6 +12,8 @@ from newsjury.events.roster import Seat
 from newsjury.governance.arithmetic import rounded, settle, shares
 
 Lanes = Mapping[Lane, LaneScore]
+_Voice = tuple[str, float, float, float]
+"""An agent, its seat's weight, its score and its confidence."""
 
 LANES: tuple[Lane, ...] = get_args(Lane)
 DEFAULT_CONFIDENCE = 0.5
@@ -20,16 +23,18 @@ def fold_lanes(
     seats: Iterable[Seat], assessments: Mapping[str, Assessment]
 ) -> dict[Lane, LaneScore]:
     """`assessments` is by agent. A lane without one is absent, which is not the same as zero."""
-    weights: dict[Lane, dict[str, float]] = defaultdict(dict)
+    voices: dict[Lane, list[_Voice]] = defaultdict(list)
     for seat in seats:
-        if seat.lane and seat.agent_id in assessments:
-            weights[seat.lane][seat.agent_id] = seat.weight * assessments[seat.agent_id].confidence
-    return {lane: _mean(shares(weights[lane]), assessments) for lane in LANES if lane in weights}
+        if seat.lane and (said := assessments.get(seat.agent_id)):
+            voices[seat.lane].append((seat.agent_id, seat.weight, said.score, said.confidence))
+    return {lane: _mean(*voices[lane]) for lane in LANES if lane in voices}
 
 
-def _mean(weights: Mapping[str, float], assessments: Mapping[str, Assessment]) -> LaneScore:
+@lru_cache(maxsize=1_024)
+def _mean(*voices: _Voice) -> LaneScore:
+    weights = shares({agent: weight * confidence for agent, weight, _, confidence in voices})
     score = confidence = 0.0
-    for agent, share in weights.items():
-        score += share * assessments[agent].score
-        confidence += share * assessments[agent].confidence
+    for agent, _, own_score, own_confidence in voices:
+        score += weights[agent] * own_score
+        confidence += weights[agent] * own_confidence
     return LaneScore(score=settle(score), confidence=settle(confidence), agents=rounded(weights))

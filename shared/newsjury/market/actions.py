@@ -12,6 +12,10 @@ SAME_SPLIT_DAYS = 7
 
 def splits(view: SnapshotView, ticker: str) -> list[Split]:
     """The known splits, past and announced, oldest first."""
+    return view.cached(_splits, ticker)
+
+
+def _splits(view: SnapshotView, ticker: str) -> list[Split]:
     distinct: list[Split] = []
     for split in view.rows(Split, ticker):
         if distinct and _same(distinct[-1], split):
@@ -27,6 +31,12 @@ def split_factor(view: SnapshotView, ticker: str, after: dt.date, until: dt.date
 
 def dividends(view: SnapshotView, ticker: str, basis: dt.date) -> list[Dividend]:
     """The known dividends, past and announced, oldest first, per share as held on `basis`."""
+    # Every day from one split to the next gives the same amounts, so the first stands for all.
+    past = (each.date for each in splits(view, ticker) if each.date <= basis)
+    return view.cached(_dividends, ticker, max(past, default=dt.date.min))
+
+
+def _dividends(view: SnapshotView, ticker: str, basis: dt.date) -> list[Dividend]:
     # An amount as paid wins over a restated one, whose basis may be a split still to come.
     versions = sorted(view.history(Dividend, ticker), key=lambda each: each.as_paid)
     best = {each.identity(): each for each in versions}

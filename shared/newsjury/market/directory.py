@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from newsjury.events.facts.reference import Company
 from newsjury.market.directory_builtin import LISTED, OBSCURE, Listing, builtin_listings
@@ -94,9 +94,14 @@ def _builtin_directory() -> Directory:
 
 
 def _known_companies(view: SnapshotView) -> Directory:
-    return directory_of(
-        company for ticker in view.subjects(Company) for company in view.history(Company, ticker)
-    )
+    rows = (row for ticker in view.subjects(Company) for row in view.history(Company, ticker))
+    return _shared_directory(tuple(rows))
+
+
+@lru_cache(maxsize=1)
+def _shared_directory(companies: tuple[Company, ...]) -> Directory:
+    """The files are read with one table and replayed with another, which has the same lists."""
+    return directory_of(companies)
 
 
 def _main_tickers(

@@ -1,8 +1,8 @@
 """A company's reported periods, merged from every loaded source."""
 
-import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -36,9 +36,13 @@ class Accounts:
     def last(self) -> Statement:
         return self.periods[-1]
 
+    @cached_property
+    def _last_year(self) -> list[Statement]:
+        return self.year_until(self.last)
+
     def newest(self, field: str) -> Statement | None:
         """The last period that has this figure, if it is one of the last year's."""
-        recent = reversed(self.year_until(self.last))
+        recent = reversed(self._last_year)
         return next((period for period in recent if getattr(period, field) is not None), None)
 
     def year_before(self, period: Statement) -> Statement | None:
@@ -49,7 +53,7 @@ class Accounts:
 
     def trailing(self, field: str, until: Statement | None = None) -> float | None:
         """The sum over twelve months, or None if any part of them is missing."""
-        year = self.year_until(until or self.last)
+        year = self.year_until(until) if until else self._last_year
         figures = [getattr(period, field) for period in year]
         unbroken = all(_days(a, b) in QUARTER_DAYS for a, b in pairwise(year))
         if len(year) != self.per_year or not unbroken or None in figures:
@@ -68,16 +72,23 @@ def vendor_ratios(view: SnapshotView, ticker: str) -> Ratios | None:
 
 def payout_ratio(view: SnapshotView, ticker: str) -> float | None:
     """Twelve months' dividends as a fraction of earnings. None if unknown, or after a loss."""
-    oldest = view.today - dt.timedelta(days=PAYOUT_VALID_DAYS)
+    return view.cached(_payout_ratio, ticker)
+
+
+def _payout_ratio(view: SnapshotView, ticker: str) -> float | None:
     books = accounts(view, ticker)
-    if books and books.last.period_end >= oldest:
+    if books and not view.is_older(books.last.period_end, PAYOUT_VALID_DAYS):
         paid, earned = books.trailing("dividends_paid"), books.trailing("net_income")
         if earned is not None and earned < 1:
             return None
         if paid is not None and earned is not None:
             return paid / earned
     ratios = vendor_ratios(view, ticker)
-    if ratios and ratios.date >= oldest and ratios.payout_pct is not None:
+    if (
+        ratios
+        and ratios.payout_pct is not None
+        and not view.is_older(ratios.date, PAYOUT_VALID_DAYS)
+    ):
         return ratios.payout_pct / 100
     return None
 

@@ -102,6 +102,8 @@ class SnapshotView:
     `cached` knows for how long a result holds, with no key for the caller to get wrong.
     """
 
+    __slots__ = ("_as_of", "_kinds", "_now", "_table", "_valid_from", "_valid_until")
+
     def __init__(self, table: SnapshotTable, as_of: dt.datetime) -> None:
         self._table = table
         self._as_of = as_of
@@ -121,6 +123,10 @@ class SnapshotView:
         midnight = self._now // DAY_SECONDS * DAY_SECONDS
         self._narrow(midnight, midnight + DAY_SECONDS)
         return self._as_of.astimezone(dt.UTC).date()
+
+    def is_older(self, date: dt.date, days: int) -> bool:
+        """Whether `date` is over so many days ago. Unlike `today`, this lets a result last."""
+        return bool(self.count_past([(day_of(date) + days + 1) * DAY_SECONDS]))
 
     def count_past(self, times: Sequence[float]) -> int:
         """How many of these ascending Unix times are at or before `as_of`."""
@@ -196,7 +202,8 @@ class SnapshotView:
             self._narrow(inner._valid_from, inner._valid_until)
             self._kinds |= inner._kinds
         kinds = frozenset(inner._kinds)
-        return Memo(value, inner._valid_from, inner._valid_until, kinds, self._table._version)
+        span = inner._valid_from, inner._valid_until
+        return Memo(value, *span, kinds, self._table._version, getattr(value, "nbytes", 0))
 
     def _holds(self, memo: Memo) -> bool:
         changed_in = self._table._changed_in
@@ -206,5 +213,8 @@ class SnapshotView:
         )
 
     def _narrow(self, start: float, end: float) -> None:
-        self._valid_from = max(self._valid_from, start)
-        self._valid_until = min(self._valid_until, end)
+        # Every read passes here, and `max` and `min` would take three times as long.
+        if start > self._valid_from:
+            self._valid_from = start
+        if end < self._valid_until:
+            self._valid_until = end

@@ -17,6 +17,7 @@ class Memo(NamedTuple):
     """The kinds of fact that were read to compute the value."""
     version: int
     """The table's version at the time."""
+    nbytes: int
 
 
 class Memos:
@@ -35,10 +36,10 @@ class Memos:
     def put(self, key: Hashable, memo: Memo) -> None:
         self._drop(key)
         self._entries[key] = memo
-        self._bytes += getattr(memo.value, "nbytes", 0)
+        self._bytes += memo.nbytes
         while len(self._entries) > MEMO_ENTRIES or self._bytes > MEMO_BYTES:
             self._drop(next(iter(self._entries)))
 
     def _drop(self, key: Hashable) -> None:
         if memo := self._entries.pop(key, None):
-            self._bytes -= getattr(memo.value, "nbytes", 0)
+            self._bytes -= memo.nbytes

@@ -28,6 +28,10 @@ def trading_state(view: SnapshotView, ticker: str) -> TradingState:
 
 def last_bar_at(view: SnapshotView, ticker: str) -> dt.datetime | None:
     """When the last known bar closed."""
+    return view.cached(_last_bar_at, ticker)
+
+
+def _last_bar_at(view: SnapshotView, ticker: str) -> dt.datetime | None:
     history = price_history(view, ticker)
     # A bar may have been published, or corrected, long after its session.
     return min(history.known_at, session_close(ticker, history.date())) if history else None

@@ -55,10 +55,11 @@ def multiples(view: SnapshotView, ticker: str) -> Multiples:
 
 
 def _multiples(view: SnapshotView, ticker: str) -> Multiples:
-    oldest = view.today - dt.timedelta(days=VALID_DAYS)
     books, vendor = accounts(view, ticker), vendor_ratios(view, ticker)
-    books = books if books and books.last.period_end >= oldest else None
-    vendor = vendor if vendor and vendor.date >= oldest and (vendor.pe or vendor.pb) else None
+    if books and view.is_older(books.last.period_end, VALID_DAYS):
+        books = None
+    if vendor and (view.is_older(vendor.date, VALID_DAYS) or not (vendor.pe or vendor.pb)):
+        vendor = None
     if not books and not vendor:
         return Multiples()
     prices = price_history(view, ticker)

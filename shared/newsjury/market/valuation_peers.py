@@ -1,6 +1,5 @@
 """The multiples that a company's peers trade at."""
 
-import datetime as dt
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import median
@@ -44,17 +43,18 @@ def peers(view: SnapshotView, ticker: str) -> Peers | None:
 
 
 def _from_vendor(view: SnapshotView, ticker: str) -> Peers | None:
-    oldest = view.today - dt.timedelta(days=VALID_DAYS)
     own, listing = vendor_ratios(view, ticker), directory(view).get(ticker)
     for name in [each.industry for each in (own, listing) if each and each.industry]:
         for row in reversed(view.rows(IndustryRatios, industry_key(name))):
-            in_force = row.exchange_suffix == exchange_suffix(ticker) and row.date >= oldest
+            is_own_market = row.exchange_suffix == exchange_suffix(ticker)
+            in_force = is_own_market and not view.is_older(row.date, VALID_DAYS)
             if in_force and (_positive(row.pe) or _positive(row.pb)):
                 pe, pb = _positive(row.pe), _positive(row.pb)
                 return Peers(name, pe, pb, row.companies, (row.cite(),))
-    if own and own.date >= oldest and (_positive(own.peer_pe) or _positive(own.peer_pb)):
+    if own and not view.is_older(own.date, VALID_DAYS):
         pe, pb = _positive(own.peer_pe), _positive(own.peer_pb)
-        return Peers(own.industry or "the vendor's peers", pe, pb, None, (own.cite(),))
+        if pe or pb:
+            return Peers(own.industry or "the vendor's peers", pe, pb, None, (own.cite(),))
     return None
 
 

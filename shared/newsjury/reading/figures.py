@@ -27,6 +27,8 @@ _PER_DOLLAR = {
 """Orders of magnitude only: enough to tell a large sum from a small one, and never shown."""
 # fmt: on
 
+_DIGIT = re.compile(r"\d")
+"""Half of all headlines have none, and this finds that out far sooner than `_NUMBER`."""
 _NUMBER = re.compile(
     r"(?P<currency>(?:\b(?:us|nt|hk|[tcars]))?\$|[€£¥₹₩]|\b(?:usd|eur|gbp|chf|rs|rp)\.?)? ?"
     r"(?<![\d.,/])(?P<minus>(?<![\w%])-|(?<=\$)\()?"
@@ -98,9 +100,9 @@ def figures_in(text: str) -> tuple[Figure, ...]:
     text = text.lower()
     found = [
         Figure(name="rate_change", value=_BASIS_POINTS.get(match[1], 75), unit="bp")
-        for match in _FRACTION_OF_A_POINT.finditer(text)
+        for match in (_FRACTION_OF_A_POINT.finditer(text) if "point" in text else ())
     ]
-    for match in _NUMBER.finditer(text):
+    for match in _NUMBER.finditer(text) if _DIGIT.search(text) else ():
         if len(found) < MOST_FIGURES and (figure := _figure(match, text)):
             found.append(figure)
     return tuple(dict.fromkeys(found))[:MOST_FIGURES]

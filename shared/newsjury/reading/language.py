@@ -23,7 +23,6 @@ def is_english(text: str) -> bool:
     """True unless there is evidence against it: many headlines are only names and a verb."""
     words = _WORD.findall(_INITIALS.sub(" ", text[:_SAMPLE]))
     english, other = _frequent_words()
-    for_english = sum(word.lower() in english for word in words)
     # Tickers and initials, such as DE and E, are no evidence unless all is in capitals.
     shouting = text.isupper()
     telling = {word.lower() for word in words if shouting or not word.isupper()}
@@ -34,4 +33,4 @@ def is_english(text: str) -> bool:
             return False
         # An accent in a capitalised word is usually in a name, such as Nestlé.
         against += sum(word.islower() and not word.isascii() for word in set(words) - other)
-    return against < _MARKS_NEEDED or against <= for_english
+    return against < _MARKS_NEEDED or against <= sum(word.lower() in english for word in words)

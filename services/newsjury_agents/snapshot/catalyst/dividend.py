@@ -64,9 +64,10 @@ def dividend_points(view: SnapshotView, sheet: Worksheet, calendar: Calendar) ->
 
 def _announced(view: SnapshotView, known: list[Dividend]) -> _Next | None:
     """The first that a buyer would still receive."""
-    ahead = [each for each in known if each.date >= view.today - DAY]
+    yesterday = view.today - DAY
+    ahead = [each for each in known if each.date >= yesterday]
     gone = view.count_past([session_open(each.subject, each.date).timestamp() for each in ahead])
-    ahead = [each for each in ahead[gone:] if each.date >= view.today]
+    ahead = [each for each in ahead[gone:] if each.date > yesterday]
     return _Next(ahead[0], ahead[0].date, False) if ahead else None
 
 

@@ -72,7 +72,7 @@ def _usable(
         grace = YEARLY_GRACE if books.per_year == 1 else dt.timedelta()
         freshness = quarter_freshness(view, books.last.period_end + grace)
     if books and not freshness.expired:
-        metrics = from_accounts(books)
+        metrics = view.cached(_metrics, sheet.ticker)
         sheet.note("period_end", books.last.period_end.isoformat())
         sheet.note("reporting_currency", books.last.currency)
         sheet.cite(*(row.cite(stale=freshness.stale, url=row.url) for row in books.sources))
@@ -84,6 +84,12 @@ def _usable(
         sheet.note("dividend_yield_pct", vendor.dividend_yield_pct, "%", 2)
         sheet.cite(vendor.cite(stale=of_vendor.stale))
     return books, metrics, freshness
+
+
+def _metrics(view: SnapshotView, ticker: str) -> Metrics:
+    """Cached apart, since accounts change once a quarter and the assessment with every bar."""
+    books = accounts(view, ticker)
+    return from_accounts(books) if books else Metrics()
 
 
 def _is_bank(

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from newsjury.events.assessment import Citation
@@ -23,9 +24,13 @@ class Story(NamedTuple):
     citation: Citation
 
     def weight(self, today: dt.date) -> float:
-        age = max(0, (today - self.citation.known_at.date()).days)
-        fading = math.pow(0.5, age / HALF_LIFE_DAYS)
+        fading = _fading(self.citation.known_at, today)
         return self.confidence * max(self.impact, LEAST_IMPACT) * fading
+
+
+@lru_cache(maxsize=4_096)
+def _fading(known_at: dt.datetime, today: dt.date) -> float:
+    return math.pow(0.5, max(0, (today - known_at.date()).days) / HALF_LIFE_DAYS)
 
 
 def from_digest(ticker: str, story: CoveredStory) -> Story:
@@ -64,5 +69,7 @@ def _read(view: SnapshotView, ticker: str, document: Document) -> Story:
     )
 
 
+@lru_cache(maxsize=4_096)
 def _cite(ticker: str, source: str | None, time: dt.datetime, url: str | None) -> Citation:
+    """Cached, because a story is in the digest of every later item about the company."""
     return Citation(kind="news", subject=ticker, source=source or "news", known_at=time, url=url)

@@ -36,7 +36,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     readings = {
         "trend": trend.averages(sheet, bars, noise),
         "momentum": trend.momentum(sheet, bars, noise),
-        "strength": trend.strength(sheet, against_market(view, bars), noise),
+        "strength": trend.strength(sheet, against_market(view, ticker), noise),
         "rsi": trend.relative_strength_index(sheet, bars),
     }
     parts = {name: score for name, score in readings.items() if score is not None}

@@ -125,7 +125,9 @@ def _body(row: Row) -> str | None:
 
 
 def _metadata(cell: Any) -> Any:
-    value = _json(cell) if isinstance(cell, str) and cell.strip() else cell or None
+    if not cell:
+        return None
+    value = _json(cell) if isinstance(cell, str) and cell.strip() else cell
     try:
         json.dumps(value, allow_nan=False, default=str)
     except (ValueError, RecursionError):

@@ -20,8 +20,10 @@ _FED_DOCUMENT = re.compile(r"\b(fomcminutes|monetary)(\d{8})")
 def amendments(fields: Fields, is_dated_by_day: bool) -> Fields:
     url = (fields["url"] or "").lower()
     host = found[1] if (found := _HOST.match(url)) else ""
+    if url and not _OFFICIAL.search(host):
+        return {}
     document = _FED_DOCUMENT.search(f"{url} {fields['id']}")
-    if not _OFFICIAL.search(host) and not (document and not url):
+    if not (url or document):
         return {}
     is_filing = host.endswith("sec.gov") and "/edgar/" in url
     changes = {

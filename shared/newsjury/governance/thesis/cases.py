@@ -1,6 +1,7 @@
 """The bull, base and bear cases. Their probabilities are a convention, not a forecast."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from newsjury.events.thesis import Case, Likelihood, Point
 from newsjury.governance.arithmetic import band
@@ -47,13 +48,15 @@ def _points(side: int, findings: Sequence[Quotable]) -> tuple[Point, ...]:
         if leading.setdefault(each.finding.theme, each) is not each:
             repeats.append(each)
     chosen = [*leading.values(), *repeats[: max(FEWEST_POINTS - len(leading), 0)]][:MOST_POINTS]
-    return tuple(
-        Point(
-            text=each.finding.text,
-            theme=each.finding.theme,
-            probability=band(abs(each.strength), LIKELIHOODS, "low"),
-            agent_id=each.agent_id,
-            citations=each.citations,
-        )
-        for each in sorted(chosen, key=lambda each: -abs(each.strength))
+    return tuple(map(_point, sorted(chosen, key=lambda each: -abs(each.strength))))
+
+
+@lru_cache(maxsize=512)
+def _point(quoted: Quotable) -> Point:
+    return Point(
+        text=quoted.finding.text,
+        theme=quoted.finding.theme,
+        probability=band(abs(quoted.strength), LIKELIHOODS, "low"),
+        agent_id=quoted.agent_id,
+        citations=quoted.citations,
     )

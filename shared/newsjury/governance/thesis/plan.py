@@ -1,6 +1,7 @@
 """A long plan: entry, stop and three targets, always in that order of price."""
 
 import datetime as dt
+from functools import lru_cache
 from typing import NamedTuple
 
 from newsjury.events.assessment import PriceLevels
@@ -62,11 +63,18 @@ def draw_plan(evidence: Evidence, today: dt.date) -> Plan | None:
         or not PLAUSIBLE_PRICES[0] < prices.close < PLAUSIBLE_PRICES[1]
     ):
         return None
-    ticks = Ticks(evidence.ticker, prices.close)
+    return _plan(evidence.ticker, prices, evidence.fair_value, today)
+
+
+@lru_cache(maxsize=1_024)
+def _plan(
+    ticker: str, prices: PriceLevels, fair_value: float | None, today: dt.date
+) -> Plan | None:
+    ticks = Ticks(ticker, prices.close)
     entry = ticks.nearest(prices.close)
     stop, stop_basis = _stop(prices)
     stop = ticks.below(entry, stop)
-    bull, bear = bull_target(prices, evidence.fair_value), bear_floor(prices, evidence.fair_value)
+    bull, bear = bull_target(prices, fair_value), bear_floor(prices, fair_value)
     floor = ticks.nearest(min(bear.price, stop))
     if floor <= 0:
         return None

@@ -1,6 +1,7 @@
 """The few cited sentences that explain a verdict."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from newsjury.events.verdict import Claim
 from newsjury.governance.findings import Quotable
@@ -18,14 +19,16 @@ def claims(findings: Sequence[Quotable], votes: Tally) -> tuple[Claim, ...]:
         objection = next((each for each in by_voters if side * each.finding.direction < 0), None)
         if objection:
             chosen[-1] = objection
-    return tuple(
-        Claim(
-            text=each.finding.text,
-            agent_id=each.agent_id,
-            direction=each.finding.direction,
-            citations=each.citations,
-        )
-        for each in chosen
+    return tuple(map(_claim, chosen))
+
+
+@lru_cache(maxsize=512)
+def _claim(quoted: Quotable) -> Claim:
+    return Claim(
+        text=quoted.finding.text,
+        agent_id=quoted.agent_id,
+        direction=quoted.finding.direction,
+        citations=quoted.citations,
     )
 
 

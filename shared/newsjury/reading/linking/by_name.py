@@ -34,6 +34,9 @@ def named(words: Words, index: NameIndex) -> Iterator[Mention]:
     for first, raw in enumerate(words.raw):
         if first < stop or (raw.islower() and not uncased and raw not in index.in_lower_case):
             continue
+        word = words.lower[first]
+        if word not in index.names and not index.has_longer(word):
+            continue
         if found := _longest(words, first, index):
             end, name = found
             if name is NO_COMPANY:
@@ -158,7 +161,9 @@ def _is_general(words: Words, first: int, stop: int, name: Name) -> bool:
 
 def _has_legal_form(words: Words, stop: int) -> bool:
     last = _past_legal_form(words, stop) - 1
-    is_form = words.lower[last] in vocabulary()["legal forms"] - _ALSO_NOUNS
+    is_form = (
+        words.lower[last] in vocabulary()["legal forms"] and words.lower[last] not in _ALSO_NOUNS
+    )
     return is_form and (words.raw[last][0].isupper() or words.lower[last] == "plc")
 
 

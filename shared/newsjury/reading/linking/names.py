@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from newsjury.market.directory import Directory, Listing
@@ -60,8 +61,9 @@ class NameIndex:
             if name.prominence <= LARGE and name.form != Form.SHORT and len(key) > 3
         ).difference(english().common)
         """Names that can be nothing else even without their capital."""
+        self.has_longer = lru_cache(maxsize=20_000)(self._has_longer)
 
-    def has_longer(self, key: str) -> bool:
+    def _has_longer(self, key: str) -> bool:
         """Whether some name starts with this and goes on."""
         following = bisect_left(self._keys_in_order, key + "\0")
         keys = self._keys_in_order

@@ -85,4 +85,5 @@ def _is_listed_with(words: Words, mention: Mention, starts: set[int], stops: set
 
 
 def _is_predicate(words: Words, stop: int) -> bool:
-    return words.after(stop) in vocabulary()["auxiliaries"] | _CONJUNCTIONS | {"among", "stocks"}
+    after = words.after(stop)
+    return after in vocabulary()["auxiliaries"] or after in (*_CONJUNCTIONS, "among", "stocks")

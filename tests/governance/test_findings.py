@@ -1,0 +1,42 @@
+import datetime as dt
+
+from newsjury.events.assessment import Assessment, Citation, Finding, Value
+from newsjury.governance.findings import quotable_findings
+from tests.support.items import AS_OF
+
+HOUR = dt.timedelta(hours=1)
+
+
+def cited(known_at):
+    return Citation(kind="bar", subject="ACME", source="test", known_at=known_at)
+
+
+def assessment(growth):
+    return Assessment(
+        ticker="ACME",
+        score=0.5,
+        confidence=0.5,
+        values=(Value(name="growth", value=growth),),
+        citations=(cited(AS_OF),),
+        findings=(
+            Finding(text="Sales grew 12%.", theme="growth", direction=0.6),
+            Finding(
+                text="A plant opened.", theme="news", direction=0.3, citation=cited(AS_OF + HOUR)
+            ),
+        ),
+    )
+
+
+def themes(found, as_of=AS_OF):
+    return [each.finding.theme for each in quotable_findings({"agent": found}, as_of)]
+
+
+def test_a_reused_assessment_is_quoted_only_as_far_as_its_evidence_is_known():
+    found = assessment(12)
+    times = (AS_OF + HOUR, AS_OF, AS_OF - HOUR, AS_OF + 2 * HOUR)
+    both = ["growth", "news"]
+    assert [themes(found, time) for time in times] == [both, ["growth"], [], both]
+
+
+def test_each_new_assessment_is_checked_against_its_own_values():
+    assert [themes(assessment(growth)) for growth in (12, 7) * 500] == [["growth"], []] * 500
