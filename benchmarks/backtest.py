@@ -1,6 +1,6 @@
 """How long the backtest of a year of real headlines takes, and how its ratings are spread.
 
-    python benchmarks/backtest.py DATA_FOLDER [--report FILE.html]
+    python -m benchmarks.backtest DATA_FOLDER [--report FILE.html]
 
 It runs the command as a user would, report included, and fails if a target is missed. The target
 for time is on CPU time, which a busy machine distorts less than the clock.
@@ -8,35 +8,27 @@ for time is on CPU time, which a busy machine distorts less than the clock.
 
 import argparse
 import json
-import resource
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
+from benchmarks.real_news import WATCH, timed
 from newsjury_embedded.backtest import wording
 
-WATCHED = "NVDA,AMD,AAPL,MSFT,AVGO,TSM,ASML,QCOM,AMAT"
-DATA = (
-    "reference",
-    "bars/raw",
-    "financials",
-    "bars/split_adjusted/AMAT.csv",
-    "bars/split_adjusted/SPY.csv",
-)
 MAX_SECONDS = 120
 MAX_RATING_SHARE = 0.8
 LENSES = ("investment", "momentum")
 
 
-def backtest(folder: Path, report: Path) -> list[dict[str, Any]]:
-    command = [sys.executable, "-m", "newsjury_cli", "backtest", str(folder / "news" / "2024")]
-    command += [f"--watch={WATCHED}", f"--report={report}", "--format=jsonl"]
-    command += [f"--data={folder / name}" for name in DATA]
-    lines = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
-    return [json.loads(line) for line in lines]
+def backtest(folder: Path, report: Path | None) -> tuple[list[dict[str, Any]], float]:
+    """The command's records, and its seconds of CPU."""
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as output:
+        report = report or Path(scratch, "report.html")
+        seconds = timed("backtest", folder, WATCH, f"--report={report}", output=output)
+        output.seek(0)
+        return [json.loads(line) for line in output], seconds
 
 
 def describe(record: dict[str, Any]) -> str:
@@ -63,13 +55,11 @@ def main() -> int:
     parser.add_argument("--report", type=Path)
     arguments = parser.parse_args()
     started = time.monotonic()
-    with tempfile.TemporaryDirectory() as scratch:
-        records = backtest(arguments.folder, arguments.report or Path(scratch, "report.html"))
-    wall, used = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    records, seconds = backtest(arguments.folder, arguments.report)
+    wall = time.monotonic() - started
     for record in records:
         if record["record"] != "score" or (record["group"], record["horizon"]) == ("agent", 20):
             print(describe(record))
-    seconds = used.ru_utime + used.ru_stime
     largest = max(r["share"] for r in records if r["record"] == "mix" and r["group"] in LENSES)
     print(f"{seconds:.0f} s of CPU (target {MAX_SECONDS}), {wall:.0f} s on the clock")
     print(f"largest share of one rating: {largest:.1%} (target {MAX_RATING_SHARE:.0%})")

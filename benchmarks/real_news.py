@@ -1,0 +1,32 @@
+"""Runs a command on the year of real headlines, as a user would, and takes its CPU time."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import IO
+
+WATCH = "--watch=NVDA,AMD,AAPL,MSFT,AVGO,TSM,ASML,QCOM,AMAT"
+DATA = (
+    "reference",
+    "bars/raw",
+    "financials",
+    "bars/split_adjusted/AMAT.csv",
+    "bars/split_adjusted/SPY.csv",
+)
+
+
+def news_folder(folder: Path) -> Path:
+    return folder / "news" / "2024"
+
+
+def timed(name: str, folder: Path, *options: str, output: IO[bytes] | None = None) -> float:
+    """Seconds of CPU, start-up included. A busy machine distorts them less than the clock."""
+    command = [sys.executable, "-m", "newsjury_cli", name, str(news_folder(folder)), *options]
+    command += [f"--data={folder / each}" for each in DATA]
+    before = os.times()
+    subprocess.run([*command, "--format=jsonl"], stdout=output or subprocess.DEVNULL, check=True)
+    after = os.times()
+    return (after.children_user + after.children_system) - (
+        before.children_user + before.children_system
+    )
