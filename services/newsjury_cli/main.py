@@ -1,5 +1,6 @@
 """The `newsjury` command: its table of commands, and how errors end it."""
 
+import gc
 import os
 import sys
 
@@ -26,6 +27,10 @@ from newsjury_cli.commands import (
     up,
     watch,
 )
+
+COLLECT_AFTER_OBJECTS = 50_000
+"""Python's default is fewer than one signal holds, and each collection brings a full one nearer,
+which walks every fact while items wait. Facts and events hold no cycles, so they need none."""
 
 app = typer.Typer(
     help="Turns financial news into governed, explainable trading signals.",
@@ -79,6 +84,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

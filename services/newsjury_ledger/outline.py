@@ -1,4 +1,4 @@
-"""The parts of a signal that the ledger reads. Decoding the rest would treble its work."""
+"""The parts of a signal that the ledger reads. The rest is most of the cost of decoding."""
 
 from newsjury.events.assessment import PriceLevels
 from newsjury.events.base import Model, Score, Time

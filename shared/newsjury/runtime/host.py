@@ -24,9 +24,6 @@ Serve = Callable[[Context], Awaitable[None]]
 """A service. It returns soon after `context.stop` is set, with its work committed."""
 
 GRACE_SECONDS = 20
-COLLECT_AFTER_OBJECTS = 50_000
-"""Python's default is less than one signal holds, and each pass brings a full one nearer, which
-walks every fact while items wait. Events hold no cycles, so they are freed without it."""
 
 logger = structlog.get_logger()
 
@@ -34,8 +31,7 @@ logger = structlog.get_logger()
 def host(name: str, serve: Serve, settings: Settings, default_port: int) -> int:
     """Runs until SIGTERM or SIGINT, and returns the exit status."""
     configure_logs(name, settings)
-    gc.freeze()
-    gc.set_threshold(COLLECT_AFTER_OBJECTS)
+    gc.freeze()  # What has been imported stays, so no collection need look at it.
     try:
         with asyncio.Runner(loop_factory=_new_loop) as runner:
             runner.run(_run(serve, settings, default_port))

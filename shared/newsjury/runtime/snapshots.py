@@ -45,6 +45,18 @@ def _is_among(record: Record, kinds: Sequence[str]) -> bool:
     return not kinds or (record.key or b"").partition(b"/")[0].decode(errors="replace") in kinds
 
 
+def _share_field_names(rows: Iterable[Fact]) -> None:
+    """Pydantic gives each row a set of its fields' names, which is half of a fact's memory.
+
+    Facts are frozen, so rows can share one.
+    """
+    shared: set[str] = set()
+    for row in rows:
+        if row.model_fields_set != shared:
+            shared = row.model_fields_set
+        object.__setattr__(row, "__pydantic_fields_set__", shared)
+
+
 async def _only_log(record: Record, reason: str) -> None:
     logger.warning("skipped a snapshot", offset=record.offset, reason=reason)
 
@@ -100,6 +112,7 @@ class SnapshotFollower:
     async def _apply(self, record: Record) -> None:
         try:
             batch = Batch.model_validate_json(record.value)
+            _share_field_names(batch.rows)
             self.table.apply(batch)
             self._note_age(batch)
         except ValidationError as error:
