@@ -5,11 +5,12 @@ import asyncio
 import pytest
 
 from newsjury.events.dead_letter import DeadLetter
-from newsjury.events.result import AgentResult
+from newsjury.events.result import AgentResult, Deadline
 from newsjury.events.roster import Seat
 from newsjury.runtime.log import LogError, Outgoing, Partition, append
 from newsjury.runtime.scan import scan_topic
 from newsjury_synthesizer import worker
+from newsjury_synthesizer.join.patience import GIVE_UP_AFTER
 from newsjury_synthesizer.synthesizer import Synthesizer
 from tests.support.items import make_item
 
@@ -90,6 +91,23 @@ async def test_a_rule_that_raises_makes_a_dead_letter_not_a_crash(memory_context
     await synthesizer.read(results)
     assert "ZeroDivisionError" in (await reasons(memory_context))[0]
     assert items_checkpoint(memory_context, synthesizer) == 1
+
+
+async def test_no_signal_waits_for_a_tick_once_an_agent_is_given_up_on(memory_context):
+    context, topics = memory_context, memory_context.topics
+    seats = (*SEATS, Seat(agent_id="dead", role="news"))
+    for offset in range(GIVE_UP_AFTER + 1):
+        item = make_item("ACME", id=f"item{offset}", expected=seats)
+        about = {"item_id": item.id, "item_offset": offset}
+        events = [AgentResult(agent_id="only", **about), Deadline(**about)]
+        await append(context.log, [Outgoing(topics.items, None, item.encode(), 0)])
+        for event in events if offset < GIVE_UP_AFTER else events[:1]:
+            await append(context.log, [Outgoing(topics.results, None, event.encode(), 0)])
+    synthesizer = Synthesizer(context)
+    await synthesizer.assign([0])
+    for topic in (topics.items, topics.results):
+        await synthesizer.read(await stored(context, topic))
+    assert (await stored(context, topics.results))[-1].value == Deadline(**about).encode()
 
 
 async def test_the_checkpoint_waits_for_the_broker_and_a_refusal_is_raised(memory_context):

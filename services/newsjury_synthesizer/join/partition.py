@@ -40,14 +40,12 @@ class _Entry:
     early: list[AgentResult | Deadline] = field(default_factory=list)
     """Records read before the item. They cannot be judged without it."""
     results: dict[str, AgentResult] = field(default_factory=dict)
+    missing: dict[str, Seat] = field(default_factory=dict)
+    """The expected agents that have not answered."""
     first_record: int | None = None
     """The offset in `results` of the first record about this item."""
     closed: bool = False
     confirmed: bool = False
-
-    def missing(self) -> list[Seat]:
-        expected = self.item.expected if self.item else ()
-        return [seat for seat in expected if seat.agent_id not in self.results]
 
 
 class Join:
@@ -70,7 +68,7 @@ class Join:
         if item is None:
             entry.closed = True
             return None
-        entry.item = item
+        entry.item, entry.missing = item, {seat.agent_id: seat for seat in item.expected}
         self._open[offset] = entry
         closed = None if item.expected else self._close(offset, item)
         for record in early:
@@ -111,7 +109,7 @@ class Join:
         """Each open item, in order, with the agents that it still waits for."""
         for offset, entry in self._open.items():
             if entry.item:
-                yield offset, entry.item, entry.missing()
+                yield offset, entry.item, list(entry.missing.values())
 
     @property
     def open_count(self) -> int:
@@ -127,19 +125,19 @@ class Join:
             return self._close(offset, item)
         elif record.agent_id in entry.results:
             self._count(record, "repeat")
-        elif all(seat.agent_id != record.agent_id for seat in item.expected):
+        elif record.agent_id not in entry.missing:
             self._count(record, "unexpected_agent")
         else:
             entry.results[record.agent_id] = record
-            if not entry.missing():
+            del entry.missing[record.agent_id]
+            if not entry.missing:
                 return self._close(offset, item)
         return None
 
     def _close(self, offset: int, item: Item) -> Closed:
         entry = self._open.pop(offset)
-        missing = tuple(seat.agent_id for seat in entry.missing())
-        closed = Closed(offset, item, tuple(entry.results.values()), missing)
-        entry.closed, entry.item, entry.results = True, None, {}
+        closed = Closed(offset, item, tuple(entry.results.values()), tuple(entry.missing))
+        entry.closed, entry.item, entry.results, entry.missing = True, None, {}, {}
         return closed
 
     def _count(self, record: AgentResult | Deadline, reason: str) -> None:
