@@ -67,13 +67,24 @@ class Server:
             shape = {"type": "json_schema", "json_schema": {"name": "a", "schema": question.schema}}
             guided = ModelSettings(extra_body={"response_format": shape, "temperature": 0})
             try:
-                return await model_request(self._model, messages, model_settings=plain | guided)
+                return await self._request(messages, plain | guided)
             except ModelHTTPError as error:
                 if error.status_code not in UNSUPPORTED:
                     raise
-        response = await model_request(self._model, messages, model_settings=plain)
+        response = await self._request(messages, plain)
         self._takes_schema = False
         return response
+
+    async def _request(
+        self, messages: list[ModelRequest], settings: ModelSettings
+    ) -> ModelResponse:
+        """A lost connection gets one more try: llama.cpp closes any that is idle for 5 seconds."""
+        try:
+            return await model_request(self._model, messages, model_settings=settings)
+        except ModelHTTPError:
+            raise
+        except ModelAPIError:
+            return await model_request(self._model, messages, model_settings=settings)
 
 
 def _openai(endpoint: Endpoint, key: str) -> Model:

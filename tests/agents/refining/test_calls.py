@@ -56,6 +56,17 @@ def test_a_silent_server_times_out_and_is_then_left_alone(model, judge, monkeypa
     assert all(each.record["headline"] == MAJOR for each in model.asked)
 
 
+@pytest.mark.parametrize(("drops", "note"), [(1, None), (2, "first: its server cannot be reached")])
+def test_a_dropped_connection_is_tried_once_more(model, judge, drops, note):
+    def hang_up_at_first(asked):
+        if len(model.asked) <= drops:
+            raise ConnectionResetError
+        return CLEAR
+
+    model.say = hang_up_at_first
+    assert refinement(judge(MAJOR, **ALONE)).note == note
+
+
 def test_a_server_without_json_mode_is_asked_plainly_from_then_on(model, judge):
     model.say = lambda asked: Reply(status=400) if "response_format" in asked.body else CLEAR
     assert refinement(judge(MAJOR)).model == "first"
