@@ -17,11 +17,13 @@ LONGEST_URL = 2_000
 LONGEST_NAME = 200
 METADATA_BYTES = 16_000
 
+_canonical = json.JSONEncoder(sort_keys=True, default=str).encode
+
 
 def item_id(news: NewsItem, as_of: dt.datetime) -> str:
     """Leaves `received_at` out, so that a replay and a historical publish agree."""
     content = news.model_dump(exclude={"received_at", "schema_version"}, exclude_defaults=True)
-    return digest(json.dumps(content, sort_keys=True, default=str), as_of.isoformat())
+    return digest(_canonical(content), as_of.isoformat())
 
 
 def future_date(news: NewsItem, as_of: dt.datetime) -> str | None:
@@ -63,6 +65,8 @@ def own_fields(news: NewsItem, as_of: dt.datetime) -> tuple[dict[str, Any], list
 
 def _fitting(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
     """Whole entries, the smallest first, for as long as they fit and can be written as JSON."""
+    if not metadata:
+        return {}
     sizes = {name: _size(name, value) for name, value in metadata.items()}
     kept, room = set(), METADATA_BYTES
     for name in sorted(sizes, key=lambda name: (sizes[name], name)):

@@ -94,4 +94,7 @@ class Assessment(Model):
 
     def value(self, name: str) -> Cell:
         """The named value, or None."""
-        return next((value.value for value in self.values if value.name == name), None)
+        for value in self.values:
+            if value.name == name:
+                return value.value
+        return None

@@ -89,6 +89,9 @@ NO_ROWS: Rows = np.empty(0, dtype=ROW)
 
 def last_of_each(rows: Rows, *key: str) -> Rows:
     """The rows sorted by these columns, keeping the last of those that are equal in all of them."""
+    leading = rows[key[0]]
+    if (leading[:-1] < leading[1:]).all():  # The usual case: in order, and nothing repeated.
+        return rows
     order = np.lexsort([rows[name] for name in reversed(key)])
     keep = np.zeros(len(rows), dtype=bool)
     keep[-1:] = True

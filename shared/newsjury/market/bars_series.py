@@ -19,6 +19,8 @@ AMPLE_BARS = 60
 
 def distinct_series(bars: KnownBars, splits: Sequence[Split]) -> list[Rows]:
     """One series per price basis, each in date order, with the one to use first."""
+    if not bars.has_several_origins():
+        return [last_of_each(bars.rows, "day")]
     numbers = np.unique(bars.rows["origin"])
     runs = [last_of_each(bars.rows[bars.rows["origin"] == number], "day") for number in numbers]
     runs.sort(key=lambda run: (run["day"][0], bars.origins[run["origin"][0]]))

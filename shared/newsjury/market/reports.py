@@ -38,21 +38,21 @@ def _next_report(view: SnapshotView, ticker: str) -> NextReport | None:
         soonest = min(row.date for row in announced)
         latest_word = [row for row in announced if row.date - soonest < SAME_REPORT][-1]
         return NextReport(latest_word.date, latest_word.estimated, latest_word.cite())
-    past = _past_reports(dates, filed_by(view, Quarter, ticker))
+    past = view.cached(_past_reports, ticker)
     if not past or today - max(past) > LAPSED:
         return None
     return NextReport(_estimate(sorted(past), today), True, past[max(past)].cite())
 
 
-def _past_reports(dates: list[ReportDate], quarters: list[Quarter]) -> dict[dt.date, Fact]:
+def _past_reports(view: SnapshotView, ticker: str) -> dict[dt.date, Fact]:
     """The first sign of each report: its release, or else the day its quarter became known."""
-    first_known = {row.period_end: row for row in reversed(quarters)}
+    first_known = {row.period_end: row for row in reversed(filed_by(view, Quarter, ticker))}
     signs: dict[dt.date, Fact] = {
         row.known_at.date(): row
         for row in first_known.values()
         if row.known_at.date() - row.period_end < QUARTER + SAME_REPORT
     }
-    signs |= {row.date: row for row in dates}
+    signs |= {row.date: row for row in filed_by(view, ReportDate, ticker)}
     reports: dict[dt.date, Fact] = {}
     for date in sorted(signs):
         if not reports or date - next(reversed(reports)) >= SAME_REPORT:

@@ -15,7 +15,7 @@ from newsjury.market.bars import NO_ROWS, BarStore, KnownBars, day_of
 from newsjury.market.bars_moves import daily_moves
 from newsjury.market.bars_sessions import Session, SessionStore
 from newsjury.market.exchanges import is_index, market_of
-from newsjury.market.snapshots_memos import Memo, Memos
+from newsjury.market.snapshots_memos import Memo, Memos, size_of
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
@@ -203,7 +203,7 @@ class SnapshotView:
             self._kinds |= inner._kinds
         kinds = frozenset(inner._kinds)
         span = inner._valid_from, inner._valid_until
-        return Memo(value, *span, kinds, self._table._version, getattr(value, "nbytes", 0))
+        return Memo(value, *span, kinds, self._table._version, size_of(value))
 
     def _holds(self, memo: Memo) -> bool:
         changed_in = self._table._changed_in

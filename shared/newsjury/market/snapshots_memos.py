@@ -4,7 +4,9 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-MEMO_ENTRIES = 10_000
+from newsjury.events.base import Model
+
+MEMO_ENTRIES = 15_000
 MEMO_BYTES = 48_000_000
 """The budget for cached results that state their size in `nbytes`, such as price histories."""
 
@@ -18,6 +20,11 @@ class Memo(NamedTuple):
     version: int
     """The table's version at the time."""
     nbytes: int
+
+
+def size_of(value: object) -> int:
+    # A model states no size, and is slow to say that it lacks an attribute.
+    return 0 if isinstance(value, Model) else getattr(value, "nbytes", 0)
 
 
 class Memos:

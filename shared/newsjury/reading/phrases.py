@@ -86,19 +86,19 @@ class PhraseBook(Generic[K]):
     """Finds the phrases of many keys in one pass, by an index of their first words."""
 
     def __init__(self, phrases: Mapping[K, Iterable[str]]) -> None:
-        self._by_first_word: dict[str, list[tuple[K, _Phrase]]] = defaultdict(list)
+        self._by_first_word: dict[str, list[tuple[frozenset[str], K, _Phrase]]] = defaultdict(list)
         for key, texts in phrases.items():
             for phrase in map(_parse, texts):
                 for word in phrase.slots[0][1]:
-                    self._by_first_word[word].append((key, phrase))
+                    self._by_first_word[word].append((phrase.slots[-1][1], key, phrase))
 
     def find(self, tokens: Sequence[str]) -> list[Match[K]]:
         """Every match, by position and then in the order of the table."""
         present = frozenset(tokens)
         matches = []
         for start, token in enumerate(tokens):
-            for key, phrase in self._by_first_word.get(token, ()):
-                if phrase.slots[-1][1].isdisjoint(present):
+            for last_words, key, phrase in self._by_first_word.get(token, ()):
+                if last_words.isdisjoint(present):
                     continue
                 if start and tokens[start - 1] in phrase.not_after:
                     continue

@@ -9,6 +9,7 @@ Span = tuple[int, int]
 START, END, COMPANY, NUMBER = "^", "$", "@", "#"
 
 _TOKEN = re.compile(
+    r"(?! (?![-–]))(?:"  # Only a dash starts at a space, so the rest need not be tried there.
     r"(?P<us>\bU\.S\.?(?!\w)|\bUS\b(?!\$))"
     r"|(?P<quarter>\b(?i:q[1-4]|[1-4]q|h[12])(?:\d\d)?\b)"
     r"|(?P<number>\d+(?:[.,]\d+)*(?i:bn|bln|mn|mln|[kmbt])?\b)"
@@ -17,7 +18,7 @@ _TOKEN = re.compile(
     r"|\b(?:Inc|Corp|Ltd|Co|N\.V|[Vv]s|No|Mr|Ms|Dr|St|Jr|[Aa]dj)\.|\b(?:Inc|Corp|Ltd)\b)"
     r"|(?P<dash>\s[-–]+\s|[—|])"
     r"|(?P<stop>(?<=[a-z\d]{2})\.(?=\s+[A-Z]))"
-    r"|[^\W_]+|[:;,?%]"
+    r"|[^\W_]+|[:;,?%])"
 )
 _STANDS_FOR = {
     "us": "usa",

@@ -18,6 +18,7 @@ from newsjury_agents.snapshot.news_sentiment.stories import (
     from_digest,
     from_document,
     from_item,
+    weighed,
 )
 from newsjury_agents.snapshot.worksheet import Worksheet, rounded
 
@@ -52,7 +53,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
 
 
 def _answer(view: SnapshotView, item: Item, subject: Subject) -> Assessment | str:
-    if own := from_item(subject.ticker, item):
+    if own := from_item(subject.ticker, item, view.today):
         return assess(view, subject.ticker, subject.coverage, own)
     return view.cached(_without_news, subject.ticker, subject.coverage).answer
 
@@ -69,22 +70,22 @@ def assess(
     stories = _gather(view, sheet, coverage, own)
     if not stories:
         return "No earlier story, telling filing or suspension is known."
-    tone, timeline = mood.tone_of(stories, today), list(stories)
+    tone, timeline = mood.tone_of(stories), list(stories)
     score, dealings = tone, insider_dealings(view, ticker)
     if dealings:
         score += INSIDER_WEIGHT * dealings.score
         if dealings.bought.trades and dealings.score > 0:
-            timeline.append(Story("", 1.0, 1.0, dealings.score, dealings.latest.cite()))
-    change = mood.change_of_tone(timeline, today)
+            timeline.append(weighed("", 1.0, 1.0, dealings.score, dealings.latest.cite(), today))
+    change = mood.change_of_tone(timeline)
     newest = max(story.citation.known_at for story in stories)
     freshness = Freshness(stale=today - newest.date() > STALE_AFTER, expired=False)
 
     sheet.flag(*freshness.flags)
     _describe_mood(sheet, len(stories), tone, change)
-    _describe_stories(sheet, stories, today, freshness.stale)
+    _describe_stories(sheet, stories, freshness.stale)
     if dealings:
         describe_dealings(sheet, dealings, weight=INSIDER_WEIGHT)
-    evidence = min(1.0, sum(story.weight(today) for story in stories) / FULL_WEIGHT)
+    evidence = min(1.0, sum(story.weight for story in stories) / FULL_WEIGHT)
     confidence = 0.25 + 0.35 * evidence + 0.15 * mood.agreement(stories)
     return sheet.assessment(score, freshness.discount(confidence))
 
@@ -93,8 +94,8 @@ def _gather(
     view: SnapshotView, sheet: Worksheet, coverage: tuple[CoveredStory, ...], own: Story | None
 ) -> list[Story]:
     """The digest and any bad notices; and from the archive, more where those leave a doubt."""
-    ticker = sheet.ticker
-    stories = [*filter(None, [own]), *(from_digest(ticker, each) for each in coverage)]
+    ticker, today = sheet.ticker, view.today
+    stories = [*filter(None, [own]), *(from_digest(ticker, each, today) for each in coverage)]
     documents = [each for each in notices(view, ticker) if each.tone]
     if doubt := mood.doubt(stories):
         sheet.flag(doubt)
@@ -125,8 +126,8 @@ def _describe_mood(sheet: Worksheet, count: int, tone: float, change: float | No
         sheet.say(text, "news", tone)
 
 
-def _describe_stories(sheet: Worksheet, stories: list[Story], today: dt.date, stale: bool) -> None:
-    ranked = sorted(stories, key=lambda story: -story.weight(today) * (0.1 + abs(story.tone)))
+def _describe_stories(sheet: Worksheet, stories: list[Story], stale: bool) -> None:
+    ranked = sorted(stories, key=lambda story: -story.weight * (0.1 + abs(story.tone)))
     telling = [s for s in ranked if abs(s.tone) >= mood.CLEAR_TONE or s.impact >= EVENT_IMPACT]
     key_events = telling[:KEY_EVENTS] or ranked[:1]
     others = [story for story in ranked if story not in key_events][:OTHER_STORIES]
@@ -141,7 +142,7 @@ def _describe_stories(sheet: Worksheet, stories: list[Story], today: dt.date, st
         sheet.note("key_event", _short(lead.headline))
         sheet.note("key_event_date", lead.citation.known_at.date().isoformat())
         text = "The main story, on {key_event_date}: “{key_event}”"
-        sheet.say(text, "news", lead.tone * lead.weight(today), citations[0])
+        sheet.say(text, "news", lead.tone * lead.weight, citations[0])
 
 
 def _row(story: Story) -> dict[str, Cell]:

@@ -1,6 +1,5 @@
 """The tone of a set of stories, how sure it is, and which way it is moving."""
 
-import datetime as dt
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -15,9 +14,9 @@ SPLIT = 0.3
 CLEAR_TONE = 0.15
 
 
-def tone_of(stories: Sequence[Story], today: dt.date) -> float:
-    total = sum(story.weight(today) for story in stories) + PRIOR_WEIGHT
-    return sum(story.weight(today) * story.tone for story in stories) / total
+def tone_of(stories: Sequence[Story]) -> float:
+    total = sum(story.weight for story in stories) + PRIOR_WEIGHT
+    return sum(story.weight * story.tone for story in stories) / total
 
 
 def label(tone: float) -> str:
@@ -40,7 +39,7 @@ def doubt(stories: Sequence[Story]) -> str | None:
     return None if sure and agreement(stories) >= SPLIT else "unsure_reading"
 
 
-def change_of_tone(stories: Sequence[Story], today: dt.date) -> float | None:
+def change_of_tone(stories: Sequence[Story]) -> float | None:
     """The later half's mean tone less the earlier's. None if no time lies between the halves.
 
     It counts only as far as the later half weighs as much: chatter after an event is no turn.
@@ -51,7 +50,7 @@ def change_of_tone(stories: Sequence[Story], today: dt.date) -> float | None:
     later = ordered[len(earlier) :]
     if not later:
         return None
-    before, now = (sum(story.weight(today) for story in half) for half in (earlier, later))
+    before, now = (sum(story.weight for story in half) for half in (earlier, later))
     change = fmean(story.tone for story in later) - fmean(story.tone for story in earlier)
     return change * ((now / before) ** 2 if now < before else 1.0)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from newsjury.events.assessment import Citation
 from newsjury.events.item import CoveredStory, Item
+from newsjury.events.reading import Mention
 from newsjury.market.snapshots import SnapshotView
 from newsjury_agents.snapshot.news_sentiment.archive import Document
 
@@ -15,6 +16,9 @@ LEAST_IMPACT = 0.1
 """Even an opinion piece says a little about the mood."""
 NOTICE_CONFIDENCE = 0.8
 
+_Said = tuple[float, float, float]
+"""Tone, confidence and impact."""
+
 
 class Story(NamedTuple):
     headline: str
@@ -22,54 +26,56 @@ class Story(NamedTuple):
     confidence: float
     impact: float
     citation: Citation
+    weight: float
+    """On the day of the assessment."""
 
-    def weight(self, today: dt.date) -> float:
-        fading = _fading(self.citation.known_at, today)
-        return self.confidence * max(self.impact, LEAST_IMPACT) * fading
+
+def weighed(
+    headline: str, tone: float, confidence: float, impact: float, citation: Citation, today: dt.date
+) -> Story:
+    age = max(0, (today - citation.known_at.date()).days)
+    weight = confidence * max(impact, LEAST_IMPACT) * math.pow(0.5, age / HALF_LIFE_DAYS)
+    return Story(headline, tone, confidence, impact, citation, weight)
 
 
 @lru_cache(maxsize=4_096)
-def _fading(known_at: dt.datetime, today: dt.date) -> float:
-    return math.pow(0.5, max(0, (today - known_at.date()).days) / HALF_LIFE_DAYS)
-
-
-def from_digest(ticker: str, story: CoveredStory) -> Story:
+def from_digest(ticker: str, story: CoveredStory, today: dt.date) -> Story:
+    """Cached, because a story is in the digest of every later item about the company."""
     citation = _cite(ticker, story.source, story.as_of, story.url)
-    return Story(story.headline, story.tone, story.confidence, story.impact, citation)
+    return weighed(story.headline, story.tone, story.confidence, story.impact, citation, today)
 
 
-def from_item(ticker: str, item: Item) -> Story | None:
+def from_item(ticker: str, item: Item, today: dt.date) -> Story | None:
     """The item's own story, if it names the company and is no copy of an earlier one."""
     mentions = item.reading.mentions if item.reading and "copy" not in item.flags else ()
     mention = next((each for each in mentions if each.ticker == ticker), None)
     if mention is None:
         return None
     citation = _cite(ticker, item.source, item.as_of, item.url)
-    return Story(item.headline, mention.direction, mention.confidence, mention.impact, citation)
+    return weighed(item.headline, *_said_of(mention), citation, today)
 
 
 def from_document(view: SnapshotView, ticker: str, document: Document) -> Story:
     if document.tone is None:
-        return view.cached(_read, ticker, document)
-    tone = document.tone
-    return Story(document.title, tone, NOTICE_CONFIDENCE, abs(tone), document.citation)
+        said = view.cached(_read, ticker, document)
+    else:
+        said = document.tone, NOTICE_CONFIDENCE, abs(document.tone)
+    return weighed(document.title, *said, document.citation, view.today)
 
 
-def _read(view: SnapshotView, ticker: str, document: Document) -> Story:
+def _read(view: SnapshotView, ticker: str, document: Document) -> _Said:
     # Imported late: only a process that is given an archive should pay for the model.
     from newsjury.reading.model import load_model
     from newsjury.reading.reader import read
 
     reading = read(load_model(), view, document.title, document.text, (ticker,))
     mention = next((each for each in reading.mentions if each.ticker == ticker), None)
-    if mention is None:
-        return Story(document.title, reading.tone, reading.confidence, 0.0, document.citation)
-    return Story(
-        document.title, mention.direction, mention.confidence, mention.impact, document.citation
-    )
+    return _said_of(mention) if mention else (reading.tone, reading.confidence, 0.0)
 
 
-@lru_cache(maxsize=4_096)
+def _said_of(mention: Mention) -> _Said:
+    return mention.direction, mention.confidence, mention.impact
+
+
 def _cite(ticker: str, source: str | None, time: dt.datetime, url: str | None) -> Citation:
-    """Cached, because a story is in the digest of every later item about the company."""
     return Citation(kind="news", subject=ticker, source=source or "news", known_at=time, url=url)
