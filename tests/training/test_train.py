@@ -1,0 +1,58 @@
+"""Skipped without torch. The model card shows how to run these in the training environment."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+pytest.importorskip("torch", reason="torch is installed for training only")
+
+import torch
+from safetensors.torch import save_file
+
+from newsjury.reading.model import SHIPPED, load_model
+from training.calibration import Question, fit_cascade
+from training.train import main
+
+WIDTH, INNER, WORDS = 384, 1536, 30522
+
+
+@pytest.fixture
+def base(tmp_path):
+    """Random weights in the shape of the base model."""
+    square = ("self.query", "self.key", "self.value", "output.dense")
+    shapes = {f"attention.{name}": (WIDTH, WIDTH) for name in square}
+    shapes |= {"intermediate.dense": (INNER, WIDTH), "output.dense": (WIDTH, INNER)}
+    shapes |= {"attention.output.LayerNorm": (WIDTH,), "output.LayerNorm": (WIDTH,)}
+    shapes = {
+        f"encoder.layer.{i}.{name}": shape for i in range(6) for name, shape in shapes.items()
+    }
+    for name, rows in (("word", WORDS), ("position", 64), ("token_type", 2)):
+        shapes[f"embeddings.{name}_embeddings"] = (rows, WIDTH)
+    shapes["embeddings.LayerNorm"] = (WIDTH,)
+    torch.manual_seed(0)
+    weights = {f"{name}.bias": torch.zeros(shape[0]) for name, shape in shapes.items()}
+    for name, shape in shapes.items():
+        weights[f"{name}.weight"] = torch.randn(shape) / 50 if shape[1:] else torch.ones(shape)
+    folder = tmp_path / "base"
+    folder.mkdir()
+    save_file(weights, folder / "model.safetensors")
+    shutil.copy(SHIPPED / "tokenizer.json", folder)
+    return folder
+
+
+def test_training_makes_a_model_that_loads_and_has_learnt_the_labels(labelled, base, tmp_path):
+    out, work = tmp_path / "out", tmp_path / "work"
+    main([f"--data={labelled}", f"--base={base}", f"--out={out}", f"--work={work}"])
+    model = load_model(out)
+    assert model.classify("Acme soars in Oslo", [(0, 4)]).target_tones[0].label == "positive"
+    assert model.classify("Acme plunges in Oslo").tone.label == "negative"
+    assert model.classify("Acme sells yen in Oslo").topic == "Currencies"
+
+
+def test_calibration_recovers_the_true_weights_and_ignores_a_member_that_guesses():
+    rng = np.random.default_rng(0)
+    scores = rng.normal(size=(3000, 3, 3))
+    answers = (2 * scores[:, 1] + scores[:, 2] + rng.gumbel(size=(3000, 3))).argmax(axis=1)
+    cascade = fit_cascade(list(map(Question, map(tuple, scores), answers)), 0.3)
+    assert cascade.second == pytest.approx((0, 2, 1), abs=0.15)
