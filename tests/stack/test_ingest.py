@@ -18,10 +18,12 @@ from tests.support.stack import documents_of, records_of, send_news
 from tests.support.waiting import eventually
 
 START = datetime(2024, 5, 1, tzinfo=UTC)
+TOO_LARGE = json.dumps({"headline": "Intel", "body": "x" * 1_500_000}).encode()
 BAD_RECORDS = {
     b"Intel cuts its forecast": "not JSON",
     b'{"headline": "Nestl\xe9 cuts its forecast"}': "not UTF-8",
-    json.dumps({"headline": "Intel", "body": "x" * 1_500_000}).encode(): "the limit is 1 MB",
+    TOO_LARGE: "the limit is 1 MB",
+    json.dumps({"body": "x" * 900_000}).encode(): "headline: missing",
     b'{"published_at": "2024-05-01T00:00:00Z"}': "headline: missing",
     b'{"headline": "Intel", "published_at": "3000-01-01T00:00:00Z"}': "published_at",
 }
@@ -73,9 +75,10 @@ async def test_a_bad_record_is_a_dead_letter_with_its_reason_and_the_next_goes_o
         assert letter.size_bytes == len(value)
         assert value.startswith(letter.value) if letter.truncated else letter.value == value
 
-    assert await retry_letters(context) == (len(BAD_RECORDS), [])
+    sent, (left,) = await retry_letters(context)
+    assert (sent, "over the limit" in left) == (len(BAD_RECORDS) - 1, True)
     resent = (await records_of(context, context.topics.news))[len(BAD_RECORDS) + 1 :]
-    assert [record.value for record in resent] == list(BAD_RECORDS)
+    assert [record.value for record in resent] == [v for v in BAD_RECORDS if v != TOO_LARGE]
     assert [letter async for letter in read_letters(context)] == []
 
 

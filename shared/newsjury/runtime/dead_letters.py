@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from newsjury.errors import UserError
 from newsjury.events.dead_letter import DeadLetter
+from newsjury.events.news import MAX_RECORD_BYTES
 from newsjury.runtime.context import Context
 from newsjury.runtime.log import Outgoing, Partition, Record, append
 from newsjury.runtime.scan import PATIENCE_SECONDS, scan
@@ -74,6 +75,9 @@ async def _original(context: Context, record: Record) -> Outgoing:
     origin = letter.origin
     if origin.topic == context.topics.results:
         raise _NotRetriedError("its item was decided without that result")
+    if letter.size_bytes > MAX_RECORD_BYTES:
+        # It may have arrived compressed. Kafka could refuse it now, and no later letter would go.
+        raise _NotRetriedError("it is over the limit of 1 MB; have its producer send less")
     if not letter.truncated:
         return Outgoing(origin.topic, record.key, letter.value)
     partition = Partition(origin.topic, origin.partition)
