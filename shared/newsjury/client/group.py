@@ -1,16 +1,13 @@
 """Reading signals as a member of a consumer group, without repeats even across restarts."""
 
 import time
-from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-
-from pydantic import ValidationError
 
 from newsjury.events.signal import Signal
 from newsjury.runtime.log import Log, Member, Partition, Record
 from newsjury.runtime.scan import scan
-from newsjury.runtime.signals import IDS_KEPT, MIN_WAIT_SECONDS
+from newsjury.runtime.signals import MIN_WAIT_SECONDS, SeenSignals
 
 
 @asynccontextmanager
@@ -35,7 +32,7 @@ class _Resumed:
         self._member = member
         self._idle = idle
         self._look_back = look_back
-        self._seen: OrderedDict[bytes, None] = OrderedDict()
+        self._seen = SeenSignals()
         self._next_offsets: dict[Partition, int] = {}
         self._unread: Record | None = None
         """Polled but not handed out, as when the caller's time limit ends the wait."""
@@ -68,13 +65,7 @@ class _Resumed:
         if self._next_offsets.get(record.partition) != record.offset:
             await self._recall(record)
         self._next_offsets[record.partition] = record.offset + 1
-        try:
-            signal = Signal.model_validate_json(record.value)
-        except ValidationError:
-            return None
-        is_first = signal.id.encode() not in self._seen
-        self._remember(signal.id.encode())
-        return signal if is_first else None
+        return self._seen.first_copy(record)
 
     async def _recall(self, record: Record) -> None:
         """The group has handled all before this record. Copies share a key, so a partition."""
@@ -83,9 +74,4 @@ class _Resumed:
         start = max(oldest, record.offset - self._look_back)
         async for earlier in scan(self._log, {partition: start}, {partition: record.offset}):
             for each in earlier:
-                self._remember(each.key or b"")
-
-    def _remember(self, key: bytes) -> None:
-        self._seen[key] = None
-        if len(self._seen) > IDS_KEPT:
-            self._seen.popitem(last=False)
+                self._seen.remember(each.key or b"")

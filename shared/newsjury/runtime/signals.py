@@ -9,11 +9,33 @@ from contextlib import asynccontextmanager
 from pydantic import ValidationError
 
 from newsjury.events.signal import Signal
-from newsjury.runtime.log import Log, Reader
+from newsjury.runtime.log import Log, Partition, Reader, Record
+from newsjury.runtime.scan import PATIENCE_SECONDS
 
 IDS_KEPT = 100_000
 """A copy follows its original within seconds, far inside this many signals."""
 MIN_WAIT_SECONDS = 0.5
+
+
+class SeenSignals:
+    """Tells the first copy of a signal from later ones."""
+
+    def __init__(self) -> None:
+        self._ids: OrderedDict[bytes, None] = OrderedDict()
+
+    def first_copy(self, record: Record) -> Signal | None:
+        try:
+            signal = Signal.model_validate_json(record.value)
+        except ValidationError:
+            return None  # Only another program can have written it.
+        is_first = signal.id.encode() not in self._ids
+        self.remember(signal.id.encode())
+        return signal if is_first else None
+
+    def remember(self, signal_id: bytes) -> None:
+        self._ids[signal_id] = None
+        if len(self._ids) > IDS_KEPT:
+            self._ids.popitem(last=False)
 
 
 @asynccontextmanager
@@ -25,23 +47,26 @@ async def follow_signals(
     Nothing that is published after the block has been entered is missed.
     """
     partitions = await log.partitions(topic)
-    offsets = await (log.starts if from_start else log.ends)(partitions)
-    async with log.reader(offsets) as reader:
-        yield _first_copies(reader, math.inf if idle is None else idle)
+    ends = await log.ends(partitions)
+    starts = await log.starts(partitions) if from_start else ends
+    backlog = {partition: end for partition, end in ends.items() if starts[partition] < end}
+    async with log.reader(starts) as reader:
+        yield _first_copies(reader, math.inf if idle is None else idle, backlog)
 
 
-async def _first_copies(reader: Reader, idle: float) -> AsyncIterator[tuple[Signal, bytes]]:
-    seen: OrderedDict[str, None] = OrderedDict()
-    heard_at = time.monotonic()
-    while (records := await reader.poll(MIN_WAIT_SECONDS)) or time.monotonic() - heard_at < idle:
+async def _first_copies(
+    reader: Reader, idle: float, backlog: dict[Partition, int]
+) -> AsyncIterator[tuple[Signal, bytes]]:
+    """`backlog` has the ends that are yet to be reached. Until then, silence is a slow broker."""
+    seen, heard_at = SeenSignals(), time.monotonic()
+    while True:
+        records = await reader.poll(MIN_WAIT_SECONDS)
+        patience = max(idle, PATIENCE_SECONDS) if backlog else idle
+        if not records and time.monotonic() - heard_at >= patience:
+            return
         for record in records:
-            try:
-                signal = Signal.model_validate_json(record.value)
-            except ValidationError:
-                continue  # Only another program can have written it.
-            if signal.id not in seen:
-                seen[signal.id] = None
-                if len(seen) > IDS_KEPT:
-                    seen.popitem(last=False)
+            if record.offset + 1 >= backlog.get(record.partition, math.inf):
+                del backlog[record.partition]
+            if signal := seen.first_copy(record):
                 yield signal, record.value
             heard_at = time.monotonic()
