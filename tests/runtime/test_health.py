@@ -1,3 +1,6 @@
+import socket
+import struct
+
 import httpx
 
 from newsjury.runtime.health import STUCK_SECONDS, Health, serve_probes
@@ -28,3 +31,13 @@ def test_the_probes_follow_the_loops_progress():
         health.stopping = True
         assert statuses() == (200, 503)
         assert "process_cpu_seconds_total" in client.get("/metrics").text
+
+
+def test_a_prober_that_hangs_up_leaves_nothing_in_the_log(capsys):
+    with serve_probes(Health(), "127.0.0.1", 0) as port:
+        for _ in range(5):
+            with socket.create_connection(("127.0.0.1", port)) as prober:
+                prober.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                prober.sendall(b"GET /metr")
+            assert httpx.get(f"http://127.0.0.1:{port}/healthz", trust_env=False).text == "ok\n"
+    assert capsys.readouterr().err == ""
