@@ -15,11 +15,20 @@ if TYPE_CHECKING:
 PLAIN_PROGRESS_SECONDS = 5
 
 
+class OutputClosedError(Exception):
+    """Whoever read standard output has had enough, as `head` does. That is no failure."""
+
+
 @cache
 def terminal() -> "Console":
     from rich.console import Console
 
-    return Console(highlight=False, markup=False, emoji=False)
+    class Terminal(Console):
+        def on_broken_pipe(self) -> None:
+            """Rich would raise SystemExit, which tears an event loop down mid-step."""
+            raise OutputClosedError
+
+    return Terminal(highlight=False, markup=False, emoji=False)
 
 
 def say(message: str) -> None:
@@ -28,8 +37,11 @@ def say(message: str) -> None:
 
 
 def write_line(line: bytes) -> None:
-    sys.stdout.buffer.write(line + b"\n")
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(line + b"\n")
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise OutputClosedError from None
 
 
 @contextmanager

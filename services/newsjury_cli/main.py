@@ -27,6 +27,7 @@ from newsjury_cli.commands import (
     up,
     watch,
 )
+from newsjury_cli.console import OutputClosedError, say
 
 COLLECT_AFTER_OBJECTS = 50_000
 """Python's default is fewer than one signal holds, and each collection brings a full one nearer,
@@ -89,13 +90,20 @@ def main() -> None:
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="newsjury")
-    except BrokenPipeError:
+    except OutputClosedError:
+        # Or Python would try once more to write what is left, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}")
     except Exception as error:
         from newsjury.errors import UserError
-        from newsjury_cli.console import say
 
-        if not isinstance(error, UserError | OSError):
+        if not isinstance(error, UserError):
             raise
-        say(f"error: {error}")
-        sys.exit(1)
+        _fail(str(error))
+
+
+def _fail(cause: str) -> None:
+    say(f"error: {cause}")
+    sys.exit(1)

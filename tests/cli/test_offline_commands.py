@@ -1,10 +1,12 @@
 """`synthesize`, `read`, `replay` and the dry runs, as a user runs them."""
 
 import json
+import os
+import subprocess
 
 import pytest
 
-from tests.support.cli import newsjury
+from tests.support.cli import COMMAND, newsjury
 
 REQUEST = {"ticker": "ACME", "agents": {"technical": {"score": 0.4}}}
 NEWS = """headline,published_at
@@ -67,6 +69,24 @@ def test_a_table_and_an_explanation_show_a_headline_as_text(news, tmp_path):
     assert "there is no signal 'zz'" in newsjury("explain", "zz", "--input", saved).err
 
 
+@pytest.mark.parametrize(
+    "arguments", [["publish", "news.csv", "--dry-run"], ["demo", "--port", "0", "--no-browser"]]
+)
+def test_a_reader_that_has_had_enough_ends_a_command_quietly(news, arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as closed:
+        streams = {"stdout": closed, "stderr": subprocess.PIPE}
+        done = subprocess.run([*COMMAND, *arguments], cwd=news.parent, timeout=240, **streams)
+    assert (done.returncode, b"Error" in done.stderr) == (0, False)
+
+
+def test_a_misspelt_variable_is_named_with_the_right_one():
+    ran = newsjury("alerts", "test", env={"NEWSJURY_SLACK_WEBHOK_URL": "hunter2"})
+    assert "did you mean NEWSJURY_SLACK_WEBHOOK_URL?" in ran.err
+    assert "hunter2" not in ran.err
+
+
 def test_historical_news_is_received_when_it_was_published(news):
     live = newsjury("publish", news, "--dry-run").records
     assert [each.get("published_at", "")[:4] for each in live] == ["2022", "2022", "2025", ""]
@@ -93,6 +113,10 @@ def test_a_folder_with_a_broken_file_loads_the_rest_and_ends_with_1(tmp_path):
         (["replay", "x", "--since", "01/02/2024"], 2, "year first"),
         (["replay", "x", "--since", "2024-01-02", "--until", "2024-01-02"], 2, "exclusive"),
         (["replay", "x", "--watch", "not/a/ticker!"], 2, "is not a ticker"),
+        (["replay", "x", "--port", "8000"], 2, "--serve"),
+        (["analyze", "X", "--explain", "--format", "jsonl"], 2, "prints text"),
+        (["watch", "add", ","], 2, "at least one ticker"),
+        (["schemas", "/dev/null/inside"], 1, "error: /dev/null/inside: Not a directory"),
         (["load", "x", "--timezone", "Mars"], 2, "no time zone"),
         (["synthesize"], 1, "standard input is empty"),
         (["run", "agents", "nobody"], 2, "signalscope"),

@@ -1,7 +1,7 @@
 import pytest
 
 from newsjury.errors import UserError
-from newsjury.runtime.settings import Settings, load_settings
+from newsjury.runtime.settings import Settings, load_settings, misspelt_variables
 
 
 @pytest.fixture(autouse=True)
@@ -53,3 +53,18 @@ def test_a_disabled_agent_has_no_seat():
     seats = Settings(disabled_agents="risk", agent_deadline_ms=700).seats
     assert (len(seats), {seat.deadline_ms for seat in seats}) == (12, {700})
     assert "risk" not in [seat.agent_id for seat in seats]
+
+
+def test_what_a_program_passes_outranks_the_variables(monkeypatch):
+    monkeypatch.setenv("NEWSJURY_KAFKA_BOOTSTRAP", "ambient:9092")
+    assert Settings(kafka_bootstrap="chosen:9092").kafka_servers == "chosen:9092"
+
+
+def test_a_variable_that_is_nearly_a_setting_is_found(folder, monkeypatch):
+    (folder / ".env").write_text("NEWSJURY_SLACK_WEBHOK_URL=x\nPROFIL=x\nNEWSJURY_WATCH=A")
+    for name in ("PROFIL", "CONFIG", "API_SERVICE_HOST", "EXTRA_AGENTS__MINE__LANE"):
+        monkeypatch.setenv(f"NEWSJURY_{name}", "x")
+    assert misspelt_variables() == {
+        "NEWSJURY_SLACK_WEBHOK_URL": "NEWSJURY_SLACK_WEBHOOK_URL",
+        "NEWSJURY_PROFIL": "NEWSJURY_PROFILE",
+    }

@@ -17,11 +17,11 @@ def send_a_sample(
     """Send a sample alert to each destination, once. Needs no servers."""
     import asyncio
 
-    from newsjury.runtime.settings import load_settings
     from newsjury_alerts.sample import send_sample
     from newsjury_cli.console import say
+    from newsjury_cli.inputs.settings import checked_settings
 
-    causes = asyncio.run(send_sample(load_settings(), destinations or ()))
+    causes = asyncio.run(send_sample(checked_settings(), destinations or ()))
     for name, cause in causes.items():
         say(f"{name}: failed: {cause}" if cause else f"{name}: delivered")
     raise typer.Exit(any(causes.values()))

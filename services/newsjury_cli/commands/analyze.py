@@ -48,7 +48,7 @@ def analyze(
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Review stocks without news: a report on one, or a ranking of several.
+    """Report on one stock or rank several, without news.
 
     With --data it needs no servers; without, it asks the running stack.
     """
@@ -56,12 +56,15 @@ def analyze(
     from newsjury_cli.console import say
     from newsjury_cli.inputs.files import Files
     from newsjury_cli.inputs.moments import as_of_or_now
-    from newsjury_cli.offline.replaying import chosen_settings, loaded_pipeline
+    from newsjury_cli.inputs.settings import chosen_settings
+    from newsjury_cli.offline.replaying import loaded_pipeline
     from newsjury_cli.reviewing.advice import data_advice
     from newsjury_cli.reviewing.choice import chosen_tickers
     from newsjury_cli.reviewing.juries import Jury, LocalJury, StackJury
     from newsjury_cli.reviewing.output import Layout, print_reviews
 
+    if explain and output_format == "jsonl":
+        raise typer.BadParameter("it prints text; leave out --format jsonl", param_hint="--explain")
     with options.as_usage_error("TICKER"):
         named = parse_tickers(tickers or ())
     files = Files(ticker, timezone, date_order, decimal, encoding)

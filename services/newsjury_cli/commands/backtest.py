@@ -43,8 +43,8 @@ def backtest(
     from newsjury_cli.console import say, terminal, write_line
     from newsjury_cli.inputs.files import Files
     from newsjury_cli.inputs.moments import Window
+    from newsjury_cli.inputs.settings import chosen_settings
     from newsjury_cli.offline.replaying import (
-        chosen_settings,
         loaded_pipeline,
         replayed,
         say_notices,

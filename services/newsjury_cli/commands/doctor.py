@@ -24,7 +24,7 @@ def doctor(
     from newsjury.runtime.snapshots import read_table
     from newsjury_cli.inputs.files import Files
     from newsjury_cli.inputs.moments import as_of_or_now
-    from newsjury_cli.offline.replaying import chosen_settings
+    from newsjury_cli.inputs.settings import chosen_settings
     from newsjury_cli.stack.connection import on_stack
     from newsjury_cli.stack.diagnosis import print_checks, print_coverage
 

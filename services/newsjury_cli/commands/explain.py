@@ -16,7 +16,7 @@ def explain(
         typer.Option("--input", help="Look in this output of `replay`, not in the running stack."),
     ] = None,
 ) -> None:
-    """Trace a signal from its ratings through each rule and agent to the cited data."""
+    """Trace a signal through its rules and agents to the data."""
     from newsjury_cli.console import terminal
     from newsjury_cli.stack.lookup import signal_in_file, signal_on_stack
     from newsjury_cli.views.explanation import explanation

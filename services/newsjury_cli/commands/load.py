@@ -19,7 +19,10 @@ def load(
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Send market data to the running stack. Loading a file twice changes nothing."""
+    """Send market data to the running stack. Loading a file twice changes nothing.
+
+    News that is given here only becomes the archive of past stories; `publish` has it judged.
+    """
     from pydantic_core import to_json
 
     from newsjury.formats.importers.plain import plain_row

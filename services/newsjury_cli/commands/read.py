@@ -20,7 +20,7 @@ def read(
     data: options.Data = None,
     output_format: options.Format = None,
 ) -> None:
-    """Print the companies, tone, topic and signal type of each line. Needs no servers."""
+    """Print each headline's companies, tone, topic and type. Needs no servers."""
     from newsjury_cli.offline.line_reading import read_lines
 
     read_lines(file, data, as_table=options.wants_table(output_format))

@@ -30,14 +30,16 @@ def replay(
     from newsjury.events.facts.base import END_OF_TIME
     from newsjury_cli.inputs.files import Files
     from newsjury_cli.inputs.moments import Window
+    from newsjury_cli.inputs.settings import chosen_settings
     from newsjury_cli.offline.replaying import (
-        chosen_settings,
         loaded_pipeline,
         replayed,
         say_notices,
     )
     from newsjury_cli.views.printing import signal_printer
 
+    if port is not None and not serve:
+        raise typer.BadParameter("only --serve opens a port", param_hint="--port")
     files = Files(ticker, timezone, date_order, decimal, encoding)
     window = Window.of(since, until, files.options)
     settings = chosen_settings(watch, profile)

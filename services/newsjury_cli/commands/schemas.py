@@ -9,7 +9,7 @@ import typer
 def schemas(
     folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path("schemas"),
 ) -> None:
-    """Write the events' JSON Schemas and the topics' AsyncAPI document."""
+    """Write the JSON Schemas and the AsyncAPI document."""
     from newsjury_cli.console import count_of, say
     from newsjury_cli.contracts import documents
 

@@ -15,11 +15,11 @@ def up(
 ) -> None:
     """Start Kafka, Redis and every service on this machine. Ctrl-C stops them."""
     from newsjury.market.watchlist import parse_tickers
-    from newsjury.runtime.settings import load_settings
+    from newsjury_cli.inputs.settings import checked_settings
     from newsjury_cli.stack.services import SERVICES
     from newsjury_cli.stack.supervisor import supervise
 
     with options.as_usage_error("--watch"):
         tickers = None if watch is None else parse_tickers(watch)
     services = [name for name in SERVICES if not (no_feeds and name == "feeds")]
-    supervise(load_settings(), services, tickers)
+    supervise(checked_settings(), services, tickers)

@@ -45,4 +45,6 @@ def _change(words: Sequence[str], *, watched: bool) -> None:
 
     with options.as_usage_error():
         tickers = parse_tickers(words)
+    if not tickers:
+        raise typer.BadParameter("name at least one ticker")
     on_stack(lambda context: change_watchlist(context, tickers, watched=watched))

@@ -1,1 +1,1 @@
-"""What a user gives a command: files of news and market data, and dates."""
+"""What a user gives a command: files of news and market data, dates and settings."""

@@ -5,15 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Protocol
 
-from newsjury.events.base import Profile
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
 from newsjury.market.coverage import price_basis_notices
-from newsjury.market.watchlist import parse_tickers, replacement
-from newsjury.runtime.settings import Settings, load_settings
+from newsjury.market.watchlist import replacement
+from newsjury.runtime.settings import Settings
 from newsjury_cli.console import count_of, progress, say
 from newsjury_cli.inputs.files import time_of
-from newsjury_cli.options import as_usage_error
 from newsjury_cli.stack.watching import mention_unknown
 from newsjury_embedded.replay import Decided, Replay
 from newsjury_ingest.intake import Dropped
@@ -21,15 +19,6 @@ from newsjury_ingest.intake import Dropped
 
 class Pipeline(Protocol):
     def process(self, news: NewsItem, as_of: datetime) -> Decided | Dropped: ...
-
-
-def chosen_settings(watch: Sequence[str] | None, profile: Profile | None) -> Settings:
-    """The settings, with the options that outrank them."""
-    settings = load_settings()
-    with as_usage_error("--watch"):
-        tickers = parse_tickers(settings.watch if watch is None else watch)
-    changes = {"watch": tuple(tickers), "profile": profile or settings.profile}
-    return settings.model_copy(update=changes)
 
 
 def say_notices(pipeline: Replay) -> None:

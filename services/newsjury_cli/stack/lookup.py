@@ -25,10 +25,12 @@ def signal_on_stack(start: str) -> Signal:
             if cached := await context.cache.signal(start):
                 return Signal.model_validate_json(cached)
         topic, key = context.topics.signals, start.encode()
-        records = scan_topic(context.log, topic)
-        return _the_one(
-            [r.value async for r in records if r.key and r.key.startswith(key)], start, topic
-        )
+        first_copies: dict[bytes, bytes] = {}
+        async for record in scan_topic(context.log, topic):
+            # Two tell that the start is not enough, and a short one may match the whole topic.
+            if record.key and record.key.startswith(key) and len(first_copies) < 2:
+                first_copies.setdefault(record.key, record.value)
+        return _the_one(first_copies.values(), start, topic)
 
     return on_stack(find)
 

@@ -11,9 +11,10 @@ from newsjury_cli.views.text import safe
 
 ID_CHARS = 8
 """Enough for `explain` to find a signal."""
+TICKER_CHARS = 9
 WIDE = 120
 """Below this many columns, a story's cards go under its headline."""
-_CARDS_HEADING = f"{'Ticker':<8} {'Investment':<11} {'Momentum':<11} {'Action':<6}"
+_CARDS_HEADING = f"{'Ticker':<{TICKER_CHARS}} {'Investment':<11} {'Momentum':<11} {'Action':<6}"
 
 
 def signal_row(signal: Signal, width: int, *, heading: bool) -> Table:
@@ -37,7 +38,7 @@ def signal_row(signal: Signal, width: int, *, heading: bool) -> Table:
 
 def _card(card: Card) -> Text:
     cells = [
-        (safe(card.ticker, "bold" if card.link_type == "direct" else ""), 8),
+        (safe(card.ticker, "bold" if card.link_type == "direct" else ""), TICKER_CHARS),
         (call(card.investment.rating) if card.investment else Text("no data", "dim"), 11),
         (call(card.momentum.rating) if card.momentum else Text(), 11),
         (call(card.verdict.action) if card.verdict else Text(), 0),

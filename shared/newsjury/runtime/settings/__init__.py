@@ -3,13 +3,15 @@
 import difflib
 import os
 import tomllib
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_settings import (
     BaseSettings,
-    PydanticBaseSettingsSource,
+    DotEnvSettingsSource,
+    EnvSettingsSource,
     SettingsConfigDict,
     SettingsError,
 )
@@ -25,6 +27,8 @@ from newsjury.runtime.settings.pipeline import PipelineSettings
 from newsjury.runtime.settings.security import SecuritySettings
 from newsjury.runtime.settings.servers import ServerSettings
 
+_PREFIX = "NEWSJURY_"
+
 
 class Settings(
     BaseSettings,
@@ -37,10 +41,13 @@ class Settings(
     FeedSettings,
     LlmSettings,
 ):
-    """docs/configuration.md describes each field."""
+    """docs/configuration.md describes each field.
+
+    Keyword arguments outrank variables and `.env`. Only `load_settings` reads the settings file.
+    """
 
     model_config = SettingsConfigDict(
-        env_prefix="NEWSJURY_",
+        env_prefix=_PREFIX,
         env_file=".env",
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
@@ -49,18 +56,6 @@ class Settings(
         frozen=True,
     )
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        # The settings file arrives as keyword arguments, which therefore rank lowest.
-        return env_settings, dotenv_settings, init_settings
-
     @property
     def seats(self) -> tuple[Seat, ...]:
         return self.with_time_for_a_model(super().seats)
@@ -68,11 +63,35 @@ class Settings(
 
 def load_settings() -> Settings:
     try:
-        return Settings(**_settings_file())
+        sources = _settings_file(), DotEnvSettingsSource(Settings)(), EnvSettingsSource(Settings)()
+        return Settings(**reduce(_overlaid, sources))
     except ValidationError as error:
         raise UserError(f"bad setting: {describe(error)}") from None
     except (SettingsError, UnicodeError) as error:
         raise UserError(f"cannot read the environment or .env: {error}") from None
+
+
+def misspelt_variables() -> dict[str, str]:
+    """The variables that are nearly a setting's, each with the right name.
+
+    They cannot be refused: Kubernetes sets variables of its own under the same prefix.
+    """
+    found = {}
+    for variable in {**DotEnvSettingsSource(Settings).env_vars, **os.environ}:
+        name = variable.lower().removeprefix(_PREFIX.lower()).partition("__")[0]
+        if variable.upper().startswith(_PREFIX) and name not in Settings.model_fields:
+            for near in difflib.get_close_matches(name, Settings.model_fields, n=1, cutoff=0.8):
+                found[variable.upper()] = _PREFIX + near.upper()
+    return found
+
+
+def _overlaid(lower: dict[str, Any], upper: dict[str, Any]) -> dict[str, Any]:
+    """Tables are merged, so that a variable can fill in one field of a table in the file."""
+    merged = lower | upper
+    for name, table in upper.items():
+        if isinstance(table, dict) and isinstance(lower.get(name), dict):
+            merged[name] = _overlaid(lower[name], table)
+    return merged
 
 
 def _settings_file() -> dict[str, Any]:
