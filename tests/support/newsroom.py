@@ -54,7 +54,9 @@ class Desk:
         return self.intake.admit(news, after(hours))
 
     def signal(self, headline="", hours=0, **fields):
-        item = self.admit(headline, hours, **fields)
+        return self.judged(self.admit(headline, hours, **fields))
+
+    def judged(self, item):
         view = self.table.view(item.as_of)
         return decide(item, [load_agent(seat)(item, view) for seat in ROSTER])
 

@@ -75,6 +75,8 @@ def _clause(party: Summary, deeds: Sequence[Summary]) -> Summary:
 def _row(item: Item, reading: Reading, happening: Happening) -> Row | None:
     if happening.stage not in ("done", "proposed") or not _has_one_actor(reading, happening):
         return None
+    if _is_mixed(reading, happening):
+        return None
     met = _conditions_met(item.headline)
     fitting = (
         row
@@ -82,6 +84,15 @@ def _row(item: Item, reading: Reading, happening: Happening) -> Row | None:
         if row.condition in met and (not row.other or _other(reading, row, happening))
     )
     return next(fitting, None)
+
+
+def _is_mixed(reading: Reading, happening: Happening) -> bool:
+    """Only the headline says which figure beat and which missed."""
+    return any(
+        each.sign * happening.sign < 0 and kind_of(each.name).type == kind_of(happening.name).type
+        for each in reading.happenings
+        if each.tickers == happening.tickers
+    )
 
 
 def _has_one_actor(reading: Reading, happening: Happening) -> bool:

@@ -27,6 +27,8 @@ REPEATABLE = word_set(
     "partnership investment"
 )
 """These can happen twice in a week, so two reports must also share some words beyond the name."""
+RELEASES = word_set("inflation jobs")
+"""A report of these that names no country is taken for the day's release, however it is worded."""
 WORTH_TELLING = 0.6
 """Below this impact, what a headline mentions in second place adds nothing to a story."""
 STRONGER_BY = 0.1
@@ -84,7 +86,8 @@ def _related(memory: StoryMemory, new: Trace) -> Iterator[Trace]:
 def _same_event(new: Trace, earlier: Trace, claim: Claim) -> bool:
     if claim.story != "results" and _other_region(new, earlier):
         return False
-    if claim.story in REPEATABLE or (claim.ticker == NO_COMPANY and not new.region):
+    is_unplaced = claim.ticker == NO_COMPANY and not new.region and claim.story not in RELEASES
+    if claim.story in REPEATABLE or is_unplaced:
         shared = set(new.words).intersection(earlier.words) - {claim.ticker}
         if shared.intersection(new.tickers):
             return True  # Both name the same other party.

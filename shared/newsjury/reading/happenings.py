@@ -21,6 +21,9 @@ SIZES = ((1e10, 0.28), (1e9, 0.18), (1e8, 0.0), (1e5, -0.1))
 SHARP_MOVE, SHARP_MOVE_BONUS = 10, 0.12
 """A share-price move of this many percent shows that a moderate happening was not moderate."""
 MAJOR = 0.8
+HUGE_MOVE, HUGE_MOVE_BONUS = 20, 0.09
+"""And this one, that a major happening was extraordinary. The bonus is too small to make a
+retelling count as a new fact."""
 UNKNOWN_PARTY = 0.38
 """For what befalls a company or person that is not in the directory."""
 NO_AUTHORITY = 0.8
@@ -53,6 +56,8 @@ def _weigh(
         impact += next((bonus for least, bonus in SIZES if dollars >= least), 0.0)
     if kind.story and impact < MAJOR and price_move(figures) >= SHARP_MOVE:
         impact = min(MAJOR, impact + SHARP_MOVE_BONUS)
+    elif kind.story and price_move(figures) >= HUGE_MOVE:
+        impact = min(1.0, impact + HUGE_MOVE_BONUS)
     if authority and kind.is_public and kind.type != "geopolitical" and not sighting.tickers:
         impact *= authorities()[authority].reach
     if kind.type == "policy_change" and not authority:

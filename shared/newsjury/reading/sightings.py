@@ -74,6 +74,10 @@ def _applies(
         at < match.end and link.relevance >= SUBJECT_RELEVANCE for at, link in cast.at.items()
     ):
         return False
+    if kind.type == "guidance":
+        words = cast.words.tokens[match.start : match.end]
+        if word_set("OWN").isdisjoint(words) and not word_set("ECONOMY").isdisjoint(words):
+            return False
     return (names_a_bank or not kind.central_bank) and price_move(figures) >= kind.least_move
 
 

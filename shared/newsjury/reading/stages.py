@@ -45,6 +45,9 @@ def stage_of(match: Match[str], kind: Kind, tokens: Sequence[str], cues: Cues) -
         # In "fire suspends output", the verb is the disruption and not its end.
         stops = word_set("STOP CUT close+ delay+")
         cues = [cue for cue in cues if tokens[cue.start] not in stops]
+    if kind.type == "guidance" or not kind.foreseeable:
+        # "Its chief will resign" is an announcement, and "warns that sales will fall" an outlook.
+        cues = [cue for cue in cues if tokens[cue.start] != "will"]
     found = {cue.key[1] for cue in cues if _bears_on(cue, match, tokens)}
     if (
         tokens[1] in ("after", "since")

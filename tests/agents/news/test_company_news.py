@@ -113,3 +113,17 @@ def test_a_signal_in_another_language_is_flagged_and_unsure():
     signal = Desk().signal("Zorblat senkt die Prognose nach einem schwachen Quartal")
     assert "unknown_language" in signal.flags
     assert signal.top_signal.confidence_score <= 0.2
+
+
+def test_major_news_that_moves_the_shares_by_a_fifth_is_a_flash():
+    headline = "Pilzagen cuts its outlook; shares plunge {}%"
+    urgencies = [Desk().signal(headline.format(move)).top_signal.urgency for move in (12, 26)]
+    assert urgencies == ["ALERT", "FLASH"]
+
+
+@pytest.mark.parametrize(
+    ("what", "is_its_own"), [("oil price", False), ("China growth", False), ("China sales", True)]
+)
+def test_a_forecast_for_the_economy_is_not_the_forecasters_outlook(what, is_its_own):
+    top = Desk().signal(f"Bankorra cuts {what} forecast").top_signal
+    assert (top.urgency == "ALERT") == is_its_own

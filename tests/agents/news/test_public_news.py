@@ -127,3 +127,22 @@ def test_a_speech_is_known_as_the_banks_by_its_address():
     )
     assert "hawkish" in result_of(signal, "policyradar").summary_en
     assert signal.top_signal.urgency == "DIGEST"
+
+
+@pytest.mark.parametrize(
+    "bank", ["Fed", "ECB", "BOJ", "Bank of England", "Bank Indonesia", "Bank of Canada", "RBA"]
+)
+@pytest.mark.parametrize("verb", ["cuts", "raises", "holds"])
+def test_a_major_banks_decision_is_urgent_with_an_empty_watchlist(bank, verb):
+    signal = Desk(watch=[]).signal(f"{bank} {verb} its key rate")
+    assert signal.top_signal.urgency in ("ALERT", "FLASH")
+    assert signal.top_signal.headline == result_of(signal, "macromind").summary_en
+
+
+def test_a_release_that_is_retold_without_its_country_alerts_once():
+    desk = Desk()
+    first, again = (
+        desk.signal("US inflation rises to 3.5%"),
+        desk.signal("Hot CPI jolts traders", 1),
+    )
+    assert (again.story_id, again.top_signal.urgency) == (first.story_id, "DIGEST")
