@@ -35,6 +35,7 @@ async def test_news_reaches_the_topic_as_it_was_sent(api, content_type, start):
         (b'{"body": "text"}', "headline: missing"),
         (b'{"headline": "%b"}' % (b"x" * 2001), "headline: 2,001 characters"),
         (b'{"headline": "x", "published_at": "soon"}', "published_at: "),
+        (b'{"headline": "x", "published_at": "3000-01-01"}', "more than a day after"),
         (b'{"headline": "x", "metadata": {"a": NaN}}', "NaN"),
         (b'{"headline": "x", "metadata": %b}' % (b"[" * 5000 + b"]" * 5000), "limit of 64"),
         (b'{"kind": "review", "tickers": ["?"]}', "not a ticker"),
@@ -66,6 +67,12 @@ async def test_each_of_several_reviews_gets_its_own_signal(settings):
     cards = [[card["ticker"] for card in signal["cards"]] for signal in signals]
     assert cards == [["AAPL"], ["MSFT", "BRK.B"], ["AAPL"]]
     assert len({signal["id"] for signal in signals}) == 3
+
+
+async def test_a_review_as_of_a_date_knows_that_whole_day(settings):
+    async with embedded_stack(settings) as context, running_api(context) as api:
+        reply = await api.http.post("/v1/analyze", json={"ticker": "A", "as_of": "2024-06-28"})
+    assert reply.json()["as_of"] == "2024-06-28T23:59:59Z"
 
 
 @pytest.mark.parametrize("tickers", [[], ["A B?"], list("ABCDEFGHI")])

@@ -49,6 +49,7 @@ async def test_bad_news_is_refused_with_its_cause_and_none_of_the_batch_is_sent(
         ({"headline": "x", "body": "x" * 1_000_000}, "too large"),
         ({"headline": "x", "metadata": {"n": float("nan")}}, "metadata: NaN"),
         ({"headline": object()}, "Unable to serialize"),
+        ({"headline": "Early", "published_at": "3000-01-01"}, "published_at: .* a day after"),
         ("just text", "not a JSON object"),
     ]:
         with pytest.raises(UserError, match=f"news item 2: {cause}"):

@@ -1,16 +1,18 @@
 """Handing work to the pipeline: news, reviews, and scores to synthesize."""
 
 import asyncio
+import re
 import uuid
 from contextlib import aclosing, suppress
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, Field, field_validator
 
 from newsjury.errors import UserError
 from newsjury.events.base import Model, Profile, Time
 from newsjury.events.card import Card
+from newsjury.events.decoding import refuse_future_date
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
 from newsjury.events.signal import Signal
 from newsjury.governance.synthesize import SynthesisRequest, synthesize
@@ -31,12 +33,19 @@ class Receipt(Model):
 class ReviewRequest(Model):
     tickers: list[str] | str = Field(validation_alias=AliasChoices("tickers", "ticker"))
     profile: Profile | None = None
-    as_of: Time | None = Field(default=None, description="Now, unless given.")
+    as_of: Time | None = Field(default=None, description="Now, unless given. A date means its end.")
+
+    @field_validator("as_of", mode="before")
+    @classmethod
+    def _end_of_a_day(cls, value: Any) -> Any:
+        is_date = isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)
+        return f"{value}T23:59:59Z" if is_date else value
 
 
 @router.post("/news", status_code=202)
 async def publish_news(backend: UsesBackend, request: Request, news: NewsItem) -> Receipt:
     """Puts one item on the `news` topic, as it was sent."""
+    refuse_future_date(news)
     if news.kind == "review":
         _reviewed(list(news.tickers))
     await backend.publish(await request.body())

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from newsjury.events.base import Profile
+from newsjury.events.decoding import future_date
 from newsjury.events.item import Item
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
 from newsjury.events.result import LinkedTicker
@@ -52,7 +53,7 @@ class Intake:
     def admit(self, news: NewsItem, as_of: dt.datetime) -> Item | Dropped:
         """The item for this news, which is then remembered, or why there is none."""
         as_of = as_of.astimezone(dt.UTC) if as_of.tzinfo else as_of.replace(tzinfo=dt.UTC)
-        if reason := record.future_date(news, as_of):
+        if reason := future_date(news, as_of):
             return Dropped("dead_letter", reason)
         fields, flags = record.own_fields(news, as_of)
         view = self._table.view(as_of)

@@ -12,7 +12,6 @@ from newsjury.reading.reader import start_of
 from newsjury.reading.text import plain_text
 
 STALE_AFTER = dt.timedelta(hours=6)
-FUTURE_TOLERANCE = dt.timedelta(days=1)
 LONGEST_URL = 2_000
 LONGEST_NAME = 200
 METADATA_BYTES = 16_000
@@ -24,16 +23,6 @@ def item_id(news: NewsItem, as_of: dt.datetime) -> str:
     """Leaves `received_at` out, so that a replay and a historical publish agree."""
     content = news.model_dump(exclude={"received_at", "schema_version"}, exclude_defaults=True)
     return digest(_canonical(content), as_of.isoformat())
-
-
-def future_date(news: NewsItem, as_of: dt.datetime) -> str | None:
-    """Why the story cannot be from `as_of`, if it cannot."""
-    if news.published_at and news.published_at - as_of > FUTURE_TOLERANCE:
-        return (
-            f"published_at: {news.published_at.isoformat()} is more than a day after the item "
-            f"was received ({as_of.isoformat()})"
-        )
-    return None
 
 
 def own_fields(news: NewsItem, as_of: dt.datetime) -> tuple[dict[str, Any], list[str]]:

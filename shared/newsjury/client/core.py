@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from newsjury.client.group import resume_signals
 from newsjury.errors import UserError
-from newsjury.events.decoding import decode_news
+from newsjury.events.decoding import decode_news, refuse_future_date
 from newsjury.events.news import NewsItem
 from newsjury.events.signal import Signal
 from newsjury.runtime.kafka import log as kafka
@@ -91,7 +91,7 @@ def _encoded(news: News, number: int) -> bytes:
         value = json.dumps(
             fields, default=to_jsonable_python, ensure_ascii=False, separators=(",", ":")
         ).encode()
-        decode_news(value)
+        refuse_future_date(decode_news(value))
     except (UserError, ValueError, TypeError, RecursionError) as error:
         raise UserError(f"news item {number}: {error}") from None
     return value

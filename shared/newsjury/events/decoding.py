@@ -1,6 +1,7 @@
 """From a producer's bytes to a NewsItem, or to the reason why not."""
 
 import codecs
+import datetime as dt
 import math
 from typing import Any
 
@@ -10,6 +11,7 @@ from pydantic_core import from_json
 from newsjury.errors import UserError, describe
 from newsjury.events.news import MAX_NESTING, MAX_RECORD_BYTES, NewsItem
 
+FUTURE_TOLERANCE = dt.timedelta(days=1)
 _TOO_DEEP = f"JSON is nested deeper than the limit of {MAX_NESTING}"
 
 
@@ -22,6 +24,22 @@ def decode_news(value: bytes) -> NewsItem:
         return NewsItem.model_validate(decode_object(value))
     except ValidationError as error:
         raise BadRecordError(describe(error)) from None
+
+
+def future_date(news: NewsItem, as_of: dt.datetime) -> str | None:
+    """Why the story cannot be from `as_of`, if it cannot."""
+    if news.published_at and news.published_at - as_of > FUTURE_TOLERANCE:
+        return (
+            f"published_at: {news.published_at.isoformat()} is more than a day after the item "
+            f"was received ({as_of.isoformat()})"
+        )
+    return None
+
+
+def refuse_future_date(news: NewsItem) -> None:
+    """For news that is about to be sent, so that its sender hears of it and not an operator."""
+    if reason := future_date(news, news.received_at or dt.datetime.now(dt.UTC)):
+        raise BadRecordError(reason)
 
 
 def decode_object(value: bytes) -> dict[str, Any]:
