@@ -1,6 +1,5 @@
 """The dashboard and the API on top of the embedded stack."""
 
-import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager
@@ -8,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from newsjury.events.facts.base import Fact
-from newsjury.runtime.context import Context
+from newsjury.runtime.context import Context, task_group
 from newsjury.runtime.log import Outgoing, append
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
@@ -30,7 +29,7 @@ async def serving(
     """Serves while the block runs. `listener` comes from `newsjury_api.service.listen`."""
     async with embedded_stack(settings) as context:
         await publish_facts(context.log, context.topics, facts)
-        async with asyncio.TaskGroup() as group:
+        async with task_group() as group:
             group.create_task(serve_on(context, listener, mode))
             for loop in loops:
                 group.create_task(loop(context))

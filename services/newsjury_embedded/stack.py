@@ -1,12 +1,11 @@
 """The real services in one event loop, on a log and a cache in memory."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import groupby
 
-from newsjury.runtime.context import Context, together
+from newsjury.runtime.context import Context, task_group, together
 from newsjury.runtime.memory_cache import MemoryCache
 from newsjury.runtime.memory_log import MemoryLog
 from newsjury.runtime.settings import Settings
@@ -31,15 +30,12 @@ async def embedded_stack(settings: Settings) -> AsyncIterator[Context]:
         write_cache(context),
         ledger.serve(context),
     )
-    try:
-        async with asyncio.TaskGroup() as group:
-            group.create_task(services)
-            try:
-                yield context
-            finally:
-                context.stop.set()
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from failures.exceptions[0].__cause__
+    async with task_group() as group:
+        group.create_task(services)
+        try:
+            yield context
+        finally:
+            context.stop.set()
 
 
 async def join_in_memory(context: Context, log: MemoryLog) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import httpx
 import structlog
 
-from newsjury.runtime.context import POLL_SECONDS, Context, together
+from newsjury.runtime.context import POLL_SECONDS, Context, task_group, together
 from newsjury.runtime.log import Partition
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_feeds import metrics, status
@@ -87,12 +87,9 @@ class _Replica:
         publisher = Publisher(context, self._snapshots)
         schedule = Schedule(running, context.settings, store, self._web, publisher, clock)
         reporter = Reporter(self._feeds, self._off, store, clock)
-        try:
-            async with asyncio.TaskGroup() as group:
-                while True:
-                    schedule.plan()
-                    schedule.start(group)
-                    await reporter.report(list(schedule.pollers.values()))
-                    await asyncio.sleep(POLL_SECONDS)
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from failures.exceptions[0].__cause__
+        async with task_group() as group:
+            while True:
+                schedule.plan()
+                schedule.start(group)
+                await reporter.report(list(schedule.pollers.values()))
+                await asyncio.sleep(POLL_SECONDS)

@@ -5,13 +5,14 @@ import pytest
 from newsjury.events.news import NewsItem
 from newsjury_embedded.replay import Replay
 from tests.support.data import REAL_DATA, needs_real_data
-from tests.support.prices import facts_in, utc
+from tests.support.files import loaded_facts
+from tests.support.prices import utc
 
 pytestmark = needs_real_data
 
 
 def review(settings, path, ticker, day):
-    replay = Replay(settings, facts_in(REAL_DATA / path))
+    replay = Replay(settings, loaded_facts(REAL_DATA / path))
     news = NewsItem(kind="review", tickers=[ticker])
     signal = replay.process(news, utc(f"{day}T23:59:59")).signal
     assert not [result.error for result in signal.agents_breakdown if result.error]

@@ -9,9 +9,13 @@ from newsjury.formats.options import ReadOptions
 from newsjury.formats.report import Report
 
 
+def loaded_facts(*paths, report=None, **options):
+    return list(read_facts(paths, ReadOptions(**options), report or Report()))
+
+
 def facts_at(*paths, **options):
     report = Report()
-    return list(read_facts(paths, ReadOptions(**options), report)), report
+    return loaded_facts(*paths, report=report, **options), report
 
 
 def news_at(*paths, **options):

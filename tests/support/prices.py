@@ -1,13 +1,10 @@
-"""Made-up bars and events, and the facts in files."""
+"""Made-up bars and events, and what an agent makes of them."""
 
 import datetime as dt
 
 import numpy as np
 
 from newsjury.events.facts.prices import Bar, Split
-from newsjury.formats.loading import read_facts
-from newsjury.formats.options import ReadOptions
-from newsjury.formats.report import Report
 from newsjury.market.calendars import next_session, session_close, session_open
 from newsjury.market.snapshots import SnapshotTable
 from tests.support.data import FIXTURES
@@ -62,10 +59,6 @@ def make_split(date, ratio, ticker="ACME", **fields):
 
 def view_of(facts, as_of=AS_OF):
     return SnapshotTable(facts).view(as_of)
-
-
-def facts_in(*paths, report=None, **options):
-    return list(read_facts(paths, ReadOptions(**options), report or Report()))
 
 
 def answer_of(agent, facts, ticker="ACME", as_of=AS_OF):

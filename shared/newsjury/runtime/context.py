@@ -1,8 +1,8 @@
 """What a service is given to run with."""
 
 import asyncio
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -56,11 +56,18 @@ class Context:
         return Outgoing(self.topics.dead_letters, key, letter.encode())
 
 
-async def together(*loops: Coroutine[Any, Any, object]) -> None:
-    """Runs loops until all have ended. The first error cancels the rest and is raised."""
+@asynccontextmanager
+async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
+    """Raises the first error itself, not a group, so that a UserError is still seen as one."""
     try:
         async with asyncio.TaskGroup() as group:
-            for loop in loops:
-                group.create_task(loop)
+            yield group
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from failures.exceptions[0].__cause__
+
+
+async def together(*loops: Coroutine[Any, Any, object]) -> None:
+    """Runs loops until all have ended. The first error cancels the rest and is raised."""
+    async with task_group() as group:
+        for loop in loops:
+            group.create_task(loop)

@@ -5,8 +5,9 @@ from newsjury_agents.snapshot import broker_intel
 from newsjury_agents.snapshot.broker_intel import sector_flows
 from tests.support.company import STOCK, broker_flow, is_quotable
 from tests.support.data import FIXTURES
+from tests.support.files import loaded_facts
 from tests.support.items import AS_OF
-from tests.support.prices import answer_of, assessment_of, facts_in, view_of
+from tests.support.prices import answer_of, assessment_of, view_of
 
 ROTATION = FIXTURES / "flows/rotation"
 LAST_WEEK = dt.date(2024, 10, 4)
@@ -14,11 +15,11 @@ FOOD = "ZMIE.JK"
 
 
 def listed(*flows):
-    return [*facts_in(ROTATION / "companies.csv", ROTATION / "brokers.csv"), *flows]
+    return [*loaded_facts(ROTATION / "companies.csv", ROTATION / "brokers.csv"), *flows]
 
 
 def test_a_sign_flip_in_two_sectors_is_a_rotation():
-    rotation = sector_flows(view_of(facts_in(ROTATION))).rotation
+    rotation = sector_flows(view_of(loaded_facts(ROTATION))).rotation
     assert (rotation.out_of.sector, rotation.out_of.net) == ("Financials", -800e6)
     assert (rotation.into.sector, rotation.into.net) == ("Consumer Staples", 1.1e12)
     assert rotation.net_change == 900.8e9 + 1.3e12
@@ -26,7 +27,9 @@ def test_a_sign_flip_in_two_sectors_is_a_rotation():
 
 
 def test_the_score_follows_the_subjects_sector():
-    bank, food = (assessment_of(broker_intel, facts_in(ROTATION), each) for each in (STOCK, FOOD))
+    bank, food = (
+        assessment_of(broker_intel, loaded_facts(ROTATION), each) for each in (STOCK, FOOD)
+    )
     assert bank.score < -0.2 < 0.5 < food.score
     assert is_quotable(bank)
     assert "sold a net Rp 0.8 billion of Financials" in bank.findings[0].text
@@ -64,7 +67,7 @@ def test_longer_windows_are_compared_with_their_like():
 
 
 def test_it_abstains_for_other_markets_unknown_sectors_and_old_data():
-    facts = facts_in(ROTATION)
+    facts = loaded_facts(ROTATION)
     assert "Indonesian" in answer_of(broker_intel, facts, "JPM").reasoning
     assert "sector" in answer_of(broker_intel, facts, "ZZZZ.JK").reasoning
     assert "too old" in answer_of(broker_intel, facts, STOCK, AS_OF + dt.timedelta(200)).reasoning

@@ -6,8 +6,9 @@ from newsjury.events.facts.company import ReportDate
 from newsjury.events.facts.research import Research
 from newsjury.governance.findings import quotable_findings
 from newsjury_agents.snapshot import catalyst
+from tests.support.files import loaded_facts
 from tests.support.items import AS_OF
-from tests.support.prices import PRICE_FILES, answer_of, assessment_of, facts_in, make_split, utc
+from tests.support.prices import PRICE_FILES, answer_of, assessment_of, make_split, utc
 
 DAY = dt.timedelta(days=1)
 
@@ -15,7 +16,7 @@ DAY = dt.timedelta(days=1)
 @pytest.fixture(scope="module")
 def payer():
     folder = PRICE_FILES / "agents"
-    return facts_in(folder / "ACME_dividends.csv", folder / "dividend_payer.jsonl")
+    return loaded_facts(folder / "ACME_dividends.csv", folder / "dividend_payer.jsonl")
 
 
 def research(text, days_ago=1, **fields):
@@ -63,13 +64,13 @@ def test_an_announced_split_is_on_the_calendar(ratio, words):
 
 
 def test_a_meeting_is_on_the_calendar():
-    facts = facts_in(PRICE_FILES / "sectors" / "corporate_actions.json")
+    facts = loaded_facts(PRICE_FILES / "sectors" / "corporate_actions.json")
     (entry,) = assessment_of(catalyst, facts, "ZETA.JK", utc("2024-04-10")).calendar
     assert (entry.kind, entry.days_to_go) == ("meeting", 14)
 
 
 def test_a_new_listing_shows_only_the_return_that_was_known_and_only_for_90_days():
-    facts = facts_in(PRICE_FILES / "sectors" / "listing_performance.json")
+    facts = loaded_facts(PRICE_FILES / "sectors" / "listing_performance.json")
     found = assessment_of(catalyst, facts, "YARN.JK", utc("2024-02-20"))
     assert (found.flags, found.value("listing_return_pct")) == (("ipo_window",), 10)
     assert answer_of(catalyst, facts, "YARN.JK", utc("2024-05-06")).status == "abstained"

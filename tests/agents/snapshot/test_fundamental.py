@@ -8,8 +8,9 @@ from newsjury_agents.snapshot import fundamental
 from newsjury_agents.snapshot.fundamental.grading import grade
 from tests.support.company import LAST_QUARTER, is_quotable, make_quarters
 from tests.support.data import FIXTURES
+from tests.support.files import loaded_facts
 from tests.support.items import AS_OF
-from tests.support.prices import answer_of, assessment_of, facts_in, make_bars, make_split, utc
+from tests.support.prices import answer_of, assessment_of, make_bars, make_split, utc
 
 WHEN = {"subject": "ACME", "source": "vendor", "known_at": utc("2024-10-01T21:00")}
 
@@ -25,7 +26,7 @@ def vendor(**figures):
 
 
 def test_a_bank_at_a_premium_with_falling_returns_has_both_flagged():
-    found = assess(facts_in(FIXTURES / "company/bank"), "ZBNK")
+    found = assess(loaded_facts(FIXTURES / "company/bank"), "ZBNK")
     assert {"bank", "premium_pe", "falling_roe"} <= set(found.flags)
     assert found.tables["valuation"][0] == {
         "ratio": "P/E",

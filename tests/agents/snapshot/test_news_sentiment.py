@@ -11,9 +11,9 @@ from newsjury_agents.snapshot import news_sentiment
 from newsjury_embedded.replay import Replay
 from tests.support.company import is_quotable
 from tests.support.data import FIXTURES
-from tests.support.files import news_at
+from tests.support.files import loaded_facts, news_at
 from tests.support.items import AS_OF, make_item
-from tests.support.prices import facts_in, view_of
+from tests.support.prices import view_of
 
 STORIES, INSIDERS = FIXTURES / "company/ACME_stories.csv", FIXTURES / "flows/ACME_insiders.csv"
 
@@ -60,7 +60,7 @@ def own_result(replay, news, as_of):
 def test_two_bullish_stories_a_neutral_one_and_a_purchase_are_positive_and_improving(
     settings, archived
 ):
-    replay = Replay(settings, facts_in(INSIDERS, *[STORIES] * archived))
+    replay = Replay(settings, loaded_facts(INSIDERS, *[STORIES] * archived))
     for news in [] if archived else news_at(STORIES)[0]:
         replay.process(news, news.published_at)
     (found,) = own_result(replay, NewsItem(kind="review", tickers=["ACME"]), AS_OF).assessments
@@ -74,7 +74,7 @@ def test_two_bullish_stories_a_neutral_one_and_a_purchase_are_positive_and_impro
 
 
 def test_an_item_counts_once_and_is_not_its_own_coverage(settings):
-    replay = Replay(settings, facts_in(STORIES))
+    replay = Replay(settings, loaded_facts(STORIES))
     first, second = (
         own_result(replay, each, each.published_at) for each in news_at(STORIES)[0][:2]
     )

@@ -4,8 +4,9 @@ import pytest
 
 from newsjury.events.facts.company import ReportDate
 from newsjury_agents.snapshot import risk
+from tests.support.files import loaded_facts
 from tests.support.items import AS_OF
-from tests.support.prices import PRICE_FILES, assessment_of, facts_in, make_bars, walk
+from tests.support.prices import PRICE_FILES, assessment_of, make_bars, walk
 
 CLOSES = walk(80)
 
@@ -21,7 +22,7 @@ def report_in(days):
 
 
 def test_twice_the_volatility_is_less_safe():
-    facts = facts_in(PRICE_FILES / "agents" / "twice_as_volatile.csv")
+    facts = loaded_facts(PRICE_FILES / "agents" / "twice_as_volatile.csv")
     calm, wild = (assessment_of(risk, facts, ticker) for ticker in ("CALM", "WILD"))
     assert wild.value("volatility_pct") == pytest.approx(2 * calm.value("volatility_pct"), rel=0.02)
     assert wild.value("volatility_points") < calm.value("volatility_points")

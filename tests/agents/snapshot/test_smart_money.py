@@ -7,8 +7,9 @@ from newsjury.market.calendars import session_close
 from newsjury_agents.snapshot import smart_money
 from tests.support.company import STOCK, broker_flow, insider_trade, is_quotable
 from tests.support.data import FIXTURES
+from tests.support.files import loaded_facts
 from tests.support.items import AS_OF
-from tests.support.prices import answer_of, assessment_of, facts_in, make_bars, sessions
+from tests.support.prices import answer_of, assessment_of, make_bars, sessions
 
 BUYING = {"Q1": 300e9, "Q2": 200e9, "Q3": 100e9} | {f"S{n}": -50e9 for n in range(12)}
 
@@ -33,7 +34,7 @@ def assess(facts, ticker=STOCK, as_of=AS_OF):
 
 
 def test_three_domestic_buyers_with_foreign_inflow_are_strong_accumulation():
-    found = assess(facts_in(FIXTURES / "flows/accumulation"), "BBCA.JK")
+    found = assess(loaded_facts(FIXTURES / "flows/accumulation"), "BBCA.JK")
     assert found.score > 0.6
     assert (found.value("phase"), found.value("foreign_agreement")) == ("accumulation", "agrees")
     assert found.value("top_brokers_bought_net") == 1200
@@ -115,7 +116,7 @@ def test_a_few_large_purchases_outweigh_a_staff_plan():
 
 
 def test_a_trade_in_both_a_table_and_a_form_counts_once():
-    facts = facts_in(FIXTURES / "flows/ACME_insiders.csv", FIXTURES / "flows/form4.xml")
+    facts = loaded_facts(FIXTURES / "flows/ACME_insiders.csv", FIXTURES / "flows/form4.xml")
     found = assess(facts, "ACME", AS_OF + dt.timedelta(days=5))
     assert (found.value("insiders_bought"), found.value("insiders_bought_worth")) == (1, 422_500)
 

@@ -4,13 +4,13 @@ import pytest
 
 from newsjury.events.facts.prices import FreeFloat, MostTraded, Mover
 from newsjury_agents.snapshot import technical
+from tests.support.files import loaded_facts
 from tests.support.items import AS_OF
 from tests.support.prices import (
     LAST_SESSION,
     PRICE_FILES,
     answer_of,
     assessment_of,
-    facts_in,
     make_bars,
     utc,
     walk,
@@ -22,7 +22,7 @@ def assess(facts, **arguments):
 
 
 def test_a_day_of_heavy_volume_is_flagged_with_its_date_and_mover_rank():
-    found = assess(facts_in(PRICE_FILES / "agents" / "volume_spike.csv"))
+    found = assess(loaded_facts(PRICE_FILES / "agents" / "volume_spike.csv"))
     assert "volume_anomaly" in found.flags
     assert found.tables["volume_anomalies"] == (
         {"date": "2024-10-10", "relative_volume": 3.2, "return_pct": 6.0, "mover_rank": 2},
@@ -98,7 +98,7 @@ def test_the_free_float_grades_liquidity(fraction, grade):
 def test_a_vendor_s_ranks_win_over_computed_ones():
     common = {"subject": "ACME", "source": "vendor", "known_at": AS_OF, "date": LAST_SESSION}
     tables = [Mover(**common, side="gainers", rank=17, change_pct=1), MostTraded(**common, rank=9)]
-    found = assess(facts_in(PRICE_FILES / "agents" / "volume_spike.csv") + tables)
+    found = assess(loaded_facts(PRICE_FILES / "agents" / "volume_spike.csv") + tables)
     assert (found.value("mover_rank"), found.value("most_traded_rank")) == (17, 9)
 
 

@@ -1,9 +1,10 @@
 from newsjury_agents.snapshot import volume_flow
-from tests.support.prices import PRICE_FILES, answer_of, assessment_of, facts_in, make_bars, walk
+from tests.support.files import loaded_facts
+from tests.support.prices import PRICE_FILES, answer_of, assessment_of, make_bars, walk
 
 
 def test_heavy_volume_on_falling_days_is_negative():
-    found = assessment_of(volume_flow, facts_in(PRICE_FILES / "agents" / "heavy_selling.csv"))
+    found = assessment_of(volume_flow, loaded_facts(PRICE_FILES / "agents" / "heavy_selling.csv"))
     assert found.score < -0.5
     assert found.value("up_down_volume") == 0.33
 

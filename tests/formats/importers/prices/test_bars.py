@@ -5,7 +5,8 @@ import pytest
 from newsjury.errors import UserError
 from newsjury.events.facts.prices import Bar
 from newsjury.formats.report import Report
-from tests.support.prices import PRICE_FILES, facts_in, utc
+from tests.support.files import loaded_facts
+from tests.support.prices import PRICE_FILES, utc
 
 HEADER = "date,open,high,low,close,volume"
 FIGURES = {"subject", "known_at", "open", "high", "low", "close", "volume"}
@@ -15,14 +16,14 @@ FIGURES = {"subject", "known_at", "open", "high", "low", "close", "volume"}
 def read(tmp_path):
     def read(*lines, report=None, name="ACME.csv"):
         (tmp_path / name).write_text("\n".join(lines))
-        return facts_in(tmp_path / name, report=report)
+        return loaded_facts(tmp_path / name, report=report)
 
     return read
 
 
 @pytest.mark.parametrize("path", sorted((PRICE_FILES / "exports").iterdir()), ids=lambda p: p.name)
 def test_every_export_gives_the_same_bars_oldest_first(path):
-    assert [tuple(bar.model_dump(include=FIGURES).values()) for bar in facts_in(path)] == [
+    assert [tuple(bar.model_dump(include=FIGURES).values()) for bar in loaded_facts(path)] == [
         ("ACME", utc("2024-03-13T20:00"), 41.2, 42.5, 40.9, 42.1, 1_250_000),
         ("ACME", utc("2024-03-14T20:00"), 42.0, 42.4, 41.1, 41.35, 980_000),
         ("ACME", utc("2024-03-15T20:00"), 41.4, 43.8, 41.4, 43.6, 2_100_000),
@@ -50,7 +51,7 @@ def test_an_asian_midnight_in_utc_belongs_to_the_next_date(read):
 
 
 def test_raw_bars_bring_their_splits_and_dividends_known_from_the_open():
-    *bars, split, dividend = facts_in(PRICE_FILES / "ACME_raw.csv")
+    *bars, split, dividend = loaded_facts(PRICE_FILES / "ACME_raw.csv")
     assert [(bar.close, bar.as_traded) for bar in bars] == [(164, True), (42, True), (43.6, True)]
     assert (split.ratio, split.known_at) == (4, utc("2024-03-14T13:30"))
     assert (dividend.amount, dividend.known_at) == (0.1, utc("2024-03-15T13:30"))
@@ -114,7 +115,7 @@ def test_a_file_that_has_grown_repeats_its_earlier_bars_exactly(read):
 
 
 def test_an_indonesian_summary_gives_bars_flow_in_shares_and_only_real_splits():
-    facts = facts_in(PRICE_FILES / "ZETA_idx.csv")
+    facts = loaded_facts(PRICE_FILES / "ZETA_idx.csv")
     bars = [fact for fact in facts if isinstance(fact, Bar)]
     assert {fact.subject for fact in facts} == {"ZETA.JK"}
     assert [(bar.open, bar.high, bar.volume) for bar in bars[1:3]] == [

@@ -5,13 +5,14 @@ import datetime as dt
 import pytest
 
 from newsjury.formats.report import Report
-from tests.support.prices import PRICE_FILES, facts_in, utc
+from tests.support.files import loaded_facts
+from tests.support.prices import PRICE_FILES, utc
 
 SECTORS = PRICE_FILES / "sectors"
 
 
 def test_a_dividend_is_known_from_the_end_of_the_day_it_was_declared():
-    last = facts_in(PRICE_FILES / "agents" / "ACME_dividends.csv")[-1]
+    last = loaded_facts(PRICE_FILES / "agents" / "ACME_dividends.csv")[-1]
     assert (last.date, last.amount, last.as_paid) == (dt.date(2024, 11, 7), 0.5, True)
     assert last.known_at == utc("2024-10-10T03:59:59")
 
@@ -19,7 +20,7 @@ def test_a_dividend_is_known_from_the_end_of_the_day_it_was_declared():
 def test_yahoo_s_dividends_are_restated_and_known_only_from_the_ex_date(tmp_path):
     path = tmp_path / "ACME.csv"
     path.write_text("Date,Dividends\n2024-02-07 00:00:00-05:00,0.125\n")
-    (dividend,) = facts_in(path)
+    (dividend,) = loaded_facts(path)
     assert (dividend.known_at, dividend.as_paid) == (utc("2024-02-07T14:30"), False)
 
 
@@ -34,17 +35,17 @@ def test_yahoo_s_dividends_are_restated_and_known_only_from_the_ex_date(tmp_path
 )
 def test_a_split_s_ratio_is_new_shares_for_each_old_one(tmp_path, text, ratio):
     (tmp_path / "ACME.txt").write_text(text)
-    assert [split.ratio for split in facts_in(tmp_path / "ACME.txt")] == [ratio]
+    assert [split.ratio for split in loaded_facts(tmp_path / "ACME.txt")] == [ratio]
 
 
 def test_a_halt_is_timed_in_eastern_time_and_not_by_its_midnight_pub_date():
-    (halt,) = facts_in(PRICE_FILES / "nasdaq_halts.rss", timezone="Asia/Jakarta")
+    (halt,) = loaded_facts(PRICE_FILES / "nasdaq_halts.rss", timezone="Asia/Jakarta")
     assert halt.halted_at == halt.known_at == utc("2024-07-03T15:20")
     assert halt.reason == "news pending"
 
 
 def test_the_end_of_a_halt_is_not_known_when_it_begins():
-    began, ended, pause = facts_in(PRICE_FILES / "nyse_halts.csv")
+    began, ended, pause = loaded_facts(PRICE_FILES / "nyse_halts.csv")
     assert (began.known_at, began.resumed_at) == (utc("2024-03-14T14:05"), None)
     assert ended.known_at == ended.resumed_at == utc("2024-03-14T15:30")
     assert (pause.halted_at, pause.pause) == (utc("2024-01-16T20:40"), True)
@@ -63,13 +64,13 @@ def test_the_end_of_a_halt_is_not_known_when_it_begins():
     ],
 )
 def test_each_sectors_reply_is_recognised_and_dated(name, known_at, fields):
-    last = facts_in(SECTORS / f"{name}.json")[-1]
+    last = loaded_facts(SECTORS / f"{name}.json")[-1]
     assert (last.known_at, last.model_dump(include=set(fields))) == (utc(known_at), fields)
 
 
 def test_sectors_actions_are_known_at_the_shortest_notice_and_unread_ones_are_named():
     report = Report()
-    facts = facts_in(SECTORS / "corporate_actions.json", report=report)
+    facts = loaded_facts(SECTORS / "corporate_actions.json", report=report)
     assert {fact.kind: str(fact.known_at.date()) for fact in facts} == {
         "meeting": "2024-04-03",
         "dividend": "2024-04-24",

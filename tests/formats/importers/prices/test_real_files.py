@@ -10,7 +10,8 @@ from newsjury.formats.report import Report
 from newsjury.market.prices import price_history
 from newsjury.market.trading import trading_state
 from tests.support.data import REAL_DATA, needs_real_data
-from tests.support.prices import facts_in, utc, view_of
+from tests.support.files import loaded_facts
+from tests.support.prices import utc, view_of
 
 pytestmark = needs_real_data
 
@@ -36,7 +37,7 @@ REPLIES = {
 
 @cache
 def real(name):
-    return facts_in(REAL_DATA / name)
+    return loaded_facts(REAL_DATA / name)
 
 
 def bars_of(name):
@@ -49,7 +50,7 @@ def test_every_file_loads_with_no_row_lost_but_a_weekend_s_test_session(folder, 
     assert paths
     for path in paths:
         report = Report()
-        rows = sum(fact.kind in kinds for fact in facts_in(path, report=report))
+        rows = sum(fact.kind in kinds for fact in loaded_facts(path, report=report))
         assert [each.cause for each in report.skipped if "weekend" not in each.cause] == [], path
         if path.suffix == ".csv":
             lines = sum(line.lstrip('"')[:1].isdigit() for line in path.read_text().splitlines())
@@ -63,7 +64,7 @@ def test_every_sectors_reply_about_prices_loads(name, kind):
 
 def test_the_corrupt_export_is_refused_with_its_cause():
     with pytest.raises(UserError, match=r"2 columns called 'Close'.*side by side"):
-        facts_in(CORRUPT)
+        loaded_facts(CORRUPT)
 
 
 @pytest.mark.parametrize(
