@@ -26,7 +26,7 @@ def synthesize(
     from newsjury.errors import UserError, describe
     from newsjury.governance import synthesize as rules
     from newsjury_cli.console import say, terminal, write_line
-    from newsjury_cli.text_input import json_documents, name_of
+    from newsjury_cli.inputs.lines import json_documents, name_of
 
     done = refused = 0
     for line, document in json_documents(file):

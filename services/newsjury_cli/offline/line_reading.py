@@ -18,7 +18,7 @@ from newsjury.reading.reader import read
 from newsjury.runtime.settings import load_settings
 from newsjury_cli.console import say, terminal, write_line
 from newsjury_cli.inputs.files import Files
-from newsjury_cli.text_input import name_of, text_lines
+from newsjury_cli.inputs.lines import name_of, text_lines
 from newsjury_cli.views.text import safe
 
 _UNREAD = {"tickers": (), "tone": None, "tone_label": None, "topic": None, "signal_type": None}

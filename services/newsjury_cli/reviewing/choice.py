@@ -15,7 +15,7 @@ from newsjury.market.watchlist import watchlist
 from newsjury_cli.reviewing.juries import Jury
 
 ACCOUNTS: tuple[type[Fact], ...] = (Quarter, FiscalYear, Ratios)
-RATABLE = (Bar, *ACCOUNTS)
+RATABLE: tuple[type[Fact], ...] = (Bar, *ACCOUNTS)
 """A stock with none of these facts gets no rating."""
 
 

@@ -11,8 +11,8 @@ from newsjury.events.signal import Signal
 from newsjury.runtime.cache import CacheError
 from newsjury.runtime.context import Context
 from newsjury.runtime.scan import scan_topic
+from newsjury_cli.inputs.lines import name_of, text_lines
 from newsjury_cli.stack.connection import on_stack
-from newsjury_cli.text_input import name_of, text_lines
 
 
 def signal_in_file(path: Path, start: str) -> Signal:
