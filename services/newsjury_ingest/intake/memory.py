@@ -53,7 +53,7 @@ class StoryMemory:
     def latest(self, key: Hashable, since: float, until: float, limit: int) -> list[Trace]:
         """Up to `limit` traces under this key, from `since` to `until` inclusive, newest first."""
         timeline = self._timelines.get(key)
-        if not timeline:
+        if not timeline or timeline[-1].time < since:
             return []
         end = bisect_right(timeline, until, key=_TIME)
         start = bisect_left(timeline, since, max(0, end - limit), end, key=_TIME)

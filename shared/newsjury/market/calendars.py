@@ -7,7 +7,8 @@ unknown exchange a session is a whole weekday in UTC, so its bar is never known 
 import datetime as dt
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -106,10 +107,11 @@ def _load(name: str, auction_minutes: int) -> _Calendar:
     module = import_module(f"exchange_calendars.exchange_calendar_{name.lower()}")
     kind = getattr(module, f"{name}ExchangeCalendar")
     earliest, latest = kind.bound_min(), kind.bound_max()
-    calendar = kind(
-        start=max(FIRST_DAY, earliest.date()) if earliest else FIRST_DAY,
-        end=min(LAST_DAY, latest.date()) if latest else LAST_DAY,
-    )
+    with _holidays_of_our_years():
+        calendar = kind(
+            start=max(FIRST_DAY, earliest.date()) if earliest else FIRST_DAY,
+            end=min(LAST_DAY, latest.date()) if latest else LAST_DAY,
+        )
     auction = dt.timedelta(minutes=auction_minutes)
     return _Calendar(
         zone=calendar.tz,
@@ -119,6 +121,19 @@ def _load(name: str, auction_minutes: int) -> _Calendar:
         opens=array("d", _since_1970(calendar.opens, "s")),
         closes=array("d", _since_1970(calendar.closes + auction, "s")),
     )
+
+
+@contextmanager
+def _holidays_of_our_years() -> Iterator[None]:
+    """pandas works out holidays from 1970 to 2200 unless told, which for Korea takes seconds."""
+    holidays = import_module("pandas.tseries.holiday").AbstractHolidayCalendar
+    usual = holidays.start_date, holidays.end_date
+    holidays.start_date = dt.datetime(FIRST_DAY.year - 1, 1, 1)
+    holidays.end_date = dt.datetime(LAST_DAY.year + 1, 12, 31)
+    try:
+        yield
+    finally:
+        holidays.start_date, holidays.end_date = usual
 
 
 def _since_1970(times: Any, unit: str) -> list[int]:
