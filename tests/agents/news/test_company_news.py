@@ -127,3 +127,8 @@ def test_major_news_that_moves_the_shares_by_a_fifth_is_a_flash():
 def test_a_forecast_for_the_economy_is_not_the_forecasters_outlook(what, is_its_own):
     top = Desk().signal(f"Bankorra cuts {what} forecast").top_signal
     assert (top.urgency == "ALERT") == is_its_own
+
+
+def test_a_symbol_within_a_phrase_that_means_something_else_is_no_subject():
+    signal = Desk(watch=["PILZ", "AMD"]).signal("FDA approves Pilzagen drug for wet AMD")
+    assert [card.ticker for card in signal.cards] == ["PILZ"]

@@ -77,6 +77,8 @@ def _doubt(words: Words, mention: Mention, prominence: int) -> int:
     is_word = word in english().common
     if len(word) < 2 or word in vocabulary()["abbreviations"] or (is_word and words.is_shouted):
         return RULED_OUT
+    if first and words.lower[first - 1] + word in vocabulary()["not companies"]:
+        return RULED_OUT
     in_brackets = words.gaps[first].endswith("(") and words.gaps[stop].startswith(")")
     if in_brackets and _abbreviates(words, first):
         return RULED_OUT
