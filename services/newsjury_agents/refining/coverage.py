@@ -53,8 +53,8 @@ def _documents(view: SnapshotView, item: Item, subject: Subject) -> list[Documen
     """The newest stories of the digest and the best of the archive, newest first."""
     ticker = subject.ticker
     stories = [
-        from_item(ticker, item),
-        *(from_digest(ticker, s) for s in subject.coverage[-RECENT:]),
+        from_item(ticker, item, view.today),
+        *(from_digest(ticker, s, view.today) for s in subject.coverage[-RECENT:]),
     ]
     recent = [Document(each.headline, "", each.citation) for each in stories if each]
     found = [*recent, *retrieve(view, ticker, f"{item.headline} {EVENT_WORDS}", RETRIEVED)]
