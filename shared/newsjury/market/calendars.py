@@ -128,8 +128,9 @@ def _holidays_of_our_years() -> Iterator[None]:
     """pandas works out holidays from 1970 to 2200 unless told, which for Korea takes seconds."""
     holidays = import_module("pandas.tseries.holiday").AbstractHolidayCalendar
     usual = holidays.start_date, holidays.end_date
-    holidays.start_date = dt.datetime(FIRST_DAY.year - 1, 1, 1)
-    holidays.end_date = dt.datetime(LAST_DAY.year + 1, 12, 31)
+    margin = dt.timedelta(days=365)
+    holidays.start_date = dt.datetime.combine(FIRST_DAY - margin, dt.time())
+    holidays.end_date = dt.datetime.combine(LAST_DAY + margin, dt.time())
     try:
         yield
     finally:
