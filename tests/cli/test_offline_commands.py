@@ -126,3 +126,10 @@ def test_a_mistake_is_named_with_the_right_status(arguments, status, cause):
     ran = newsjury(*arguments)
     assert (ran.status, ran.out) == (status, "")
     assert cause in ran.err
+
+
+def test_reading_leaves_no_trace_in_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    assert newsjury("read", stdin="Intel cuts its forecast", env=home).status == 0
+    assert list(tmp_path.iterdir()) == []

@@ -42,7 +42,7 @@ class Subject(Model):
     name: str
     link_type: LinkType = "direct"
     via: tuple[str, ...] = ()
-    """The path of tickers from the company in the news to this one; empty when direct."""
+    """The tickers that lead to this one, from the company in the news; empty when direct."""
     relevance: Fraction = 1.0
     trading_state: TradingState = Field(default_factory=TradingState)
     coverage: tuple[CoveredStory, ...] = ()

@@ -16,7 +16,7 @@ class LinkedTicker(Model):
     direction: Score
     link_type: LinkType = "direct"
     via: tuple[str, ...] = ()
-    """The path of tickers from the company in the news to this one; empty when direct."""
+    """The tickers that lead to this one, from the company in the news; empty when direct."""
 
 
 class Refinement(Model):

@@ -6,10 +6,8 @@ from importlib import import_module
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.source import Source
 
-FAMILIES = ("plain", "reference", "prices", "company", "flows", "context")
-
 SHARING = ("reference", "prices", "company", "flows")
-"""These may each take their part of one file, as with prices beside foreign flow."""
+"""The families that may each take their part of one file, as with prices beside foreign flow."""
 
 
 @cache
