@@ -15,12 +15,13 @@ SURE = 0.9
 """From this confidence on, the model has the last word."""
 SETTLED_SCORE, SETTLED_CONFIDENCE = 0.4, 0.6
 CLEAR_SIGN = 0.7
+FORTUNES = {"good": 1, "bad": -1}
 
 
 @cache
-def _book() -> PhraseBook[int]:
+def _book() -> PhraseBook[str]:
     table = load_table("cues")["fortunes"]
-    return PhraseBook({1: table["good"], -1: table["bad"]})
+    return PhraseBook({fortune: table[fortune] for fortune in FORTUNES})
 
 
 def leanings(cast: Cast, reported: Sequence[Sighting]) -> dict[str, int]:
@@ -30,7 +31,8 @@ def leanings(cast: Cast, reported: Sequence[Sighting]) -> dict[str, int]:
         for each in reported
         if each.stage == "done" and abs(each.kind.sign) >= CLEAR_SIGN and not each.kind.is_public
     ]
-    facts += [(m.key, befallen(cast, m, "subject")) for m in _book().find(cast.words.tokens)]
+    fortunes = _book().find(cast.words.tokens)
+    facts += [(FORTUNES[each.key], befallen(cast, each, "subject")) for each in fortunes]
     signs: dict[str, set[int]] = {}
     for sign, tickers in facts:
         for ticker in (WHOLE_TEXT, *tickers):
