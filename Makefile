@@ -39,7 +39,7 @@ generate: .venv/dev ## Write schemas/ and the tables of docs/configuration.md fr
 bench: .venv/dev ## Measure latency and throughput on real servers, beside the floor (JSON=FILE)
 	$(BIN)/python -m benchmarks.pipeline $(if $(JSON),--json $(JSON)) $(ARGS)
 
-chaos: .venv/dev ## Run 100 seeded faults on three local brokers, for about 20 minutes (ARGS="--seed 2")
+chaos: .venv/dev ## Run 100 seeded faults on three local brokers, in about 15 minutes (ARGS="--seed 2")
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 image: ## Build the container image
