@@ -1,6 +1,5 @@
 """Keeps keys out of all that the feeds log, store or publish. Providers echo them."""
 
-import logging
 import re
 from urllib.parse import parse_qsl, quote, urlsplit
 
@@ -15,8 +14,6 @@ SHORTEST_IN_DATA = 8
 
 _NAMES_A_SECRET = re.compile(r"key|token|secret|auth|pass|sig", re.IGNORECASE)
 _LOOKS_LIKE_A_KEY = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}")
-# These log whole addresses and headers.
-_TALKATIVE = ("httpx", "httpcore", "websockets", "yfinance")
 
 
 class Secrets:
@@ -46,8 +43,3 @@ def reveal(key: SecretStr | None) -> str:
     """A source runs only with the keys that it needs."""
     assert key is not None
     return key.get_secret_value()
-
-
-def silence_clients() -> None:
-    for name in _TALKATIVE:
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)

@@ -19,7 +19,6 @@ from newsjury_feeds.lease import Lease
 from newsjury_feeds.publisher import Publisher
 from newsjury_feeds.reporter import Reporter, clear_gauges
 from newsjury_feeds.schedule import Schedule
-from newsjury_feeds.secrets import silence_clients
 from newsjury_feeds.sources import FEEDS
 
 logger = structlog.get_logger()
@@ -27,7 +26,6 @@ logger = structlog.get_logger()
 
 async def serve(context: Context, feeds: Sequence[Feed] = FEEDS) -> None:
     off = reasons_off(feeds, context.settings)
-    silence_clients()
     context.health.beat("feeds", ready=False)
     snapshots = SnapshotFollower(context)
     # `Web` limits each whole exchange, which the client's own timeouts cannot do.

@@ -12,6 +12,7 @@ from prometheus_client import REGISTRY
 
 from newsjury.events.batch import Batch
 from newsjury.events.news import NewsItem
+from newsjury.runtime.logs import silence_clients
 from newsjury.runtime.scan import scan_topic
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.feeds import FeedSettings
@@ -20,7 +21,6 @@ from newsjury_feeds.cursors import Store
 from newsjury_feeds.http import Web
 from newsjury_feeds.publisher import Publisher
 from newsjury_feeds.schedule import Schedule
-from newsjury_feeds.secrets import silence_clients
 from newsjury_feeds.sources import FEEDS
 
 NOW = dt.datetime(2025, 3, 12, 21, tzinfo=dt.UTC)

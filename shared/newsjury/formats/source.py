@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, TypeVar
@@ -13,7 +12,7 @@ from defusedxml.common import DefusedXmlException
 from pydantic import ValidationError
 
 from newsjury.errors import UserError, describe
-from newsjury.events.facts.base import Fact
+from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.formats.decoding import decoded, unpacked
 from newsjury.formats.delimited import delimited_grid
 from newsjury.formats.file_names import is_bare_symbol, ticker_in_name
@@ -38,7 +37,7 @@ _MARKUP = re.compile(r"\s*<(?!\w+>[,;\t]<)")
 
 def knowing(facts: Iterable[Fact]) -> SnapshotView:
     """A view of all these facts, for `Source.known`."""
-    return SnapshotTable(facts).view(datetime(9000, 1, 1, tzinfo=UTC))
+    return SnapshotTable(facts).view(END_OF_TIME)
 
 
 class Source:

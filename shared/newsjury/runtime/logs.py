@@ -11,7 +11,16 @@ from newsjury.runtime.settings import Settings
 # These report each retry at error level. What cannot be retried reaches our own logs.
 _CHATTY = ("aiokafka", "faust", "mode")
 # These log whole URLs and headers, which hold keys.
-_INDISCREET = ("httpx", "httpcore", "httpx2", "httpcore2", "websockets", "openai", "anthropic")
+_INDISCREET = (
+    "httpx",
+    "httpcore",
+    "httpx2",
+    "httpcore2",
+    "websockets",
+    "openai",
+    "anthropic",
+    "yfinance",
+)
 
 
 def configure_logs(service: str, settings: Settings) -> None:
@@ -47,5 +56,9 @@ def quiet_libraries(settings: Settings) -> None:
     for name in _CHATTY:
         level = logging.INFO if settings.log_level == "debug" else logging.CRITICAL + 1
         logging.getLogger(name).setLevel(level)
+    silence_clients()
+
+
+def silence_clients() -> None:
     for name in _INDISCREET:
-        logging.getLogger(name).setLevel(logging.WARNING)
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
