@@ -119,7 +119,7 @@ async def news_on(context):
 async def facts_on(context, fact_type=None):
     records = scan_topic(context.log, context.topics.snapshots)
     facts = [row async for r in records for row in Batch.model_validate_json(r.value).rows]
-    return [f for f in facts if (isinstance(f, fact_type) if fact_type else f.kind != "watch")]
+    return [f for f in facts if (isinstance(f, fact_type) if fact_type else f.kind != "watchlist")]
 
 
 async def everything_on(context):

@@ -105,7 +105,7 @@ def test_every_sheet_of_a_workbook_is_read(tmp_path):
 
 def test_company_lists_are_read_before_the_files_that_need_them():
     facts, _ = facts_at(FIXTURES / "news" / "stories.csv", FIXTURES / "reference" / "companies.csv")
-    assert {fact.subject for fact in facts if fact.kind == "article"} == {"ACME", "BOLT"}
+    assert {fact.subject for fact in facts if fact.kind == "articles"} == {"ACME", "BOLT"}
 
 
 @pytest.mark.parametrize(

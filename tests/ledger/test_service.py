@@ -130,7 +130,7 @@ async def test_nothing_counts_twice_on_kafka(server_context, scenario):
     await scenario(server_context)
 
 
-@pytest.mark.parametrize("lost", [b"entry/", PROGRESS_KEY, b"call_tally/"])
+@pytest.mark.parametrize("lost", [b"entry/", PROGRESS_KEY, b"call_tallies/"])
 @pytest.mark.parametrize("written", [0, 1])
 async def test_a_crash_in_the_middle_of_any_write_loses_nothing(
     memory_context, monkeypatch, lost, written

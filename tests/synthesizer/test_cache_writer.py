@@ -75,7 +75,7 @@ async def test_a_chart_holds_the_last_year_adjusted_for_a_split_loaded_later(con
 
 
 async def test_the_watchlist_and_the_ledger_follow_snapshots_past_a_bad_record(context):
-    await append(context.log, [Outgoing(context.topics.snapshots, b"watch/A/1", b"{")])
+    await append(context.log, [Outgoing(context.topics.snapshots, b"watchlist/A/1", b"{")])
     tally = CallTally(subject="risk", session=date(2024, 9, 2), calls=4, hits=3, **KNOWN)
     await load(context, Watch(subject="A"), Watch(subject="B"), tally)
     await load(context, Watch(subject="A", watched=False))

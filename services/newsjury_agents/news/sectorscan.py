@@ -4,6 +4,7 @@ from newsjury.agent import abstain
 from newsjury.events.assessment import Assessment, Citation
 from newsjury.events.base import LinkType
 from newsjury.events.facts.base import ALWAYS_KNOWN
+from newsjury.events.facts.reference import SupplyLink
 from newsjury.events.item import Item
 from newsjury.events.reading import Reading
 from newsjury.events.result import AgentResult, LinkedTicker
@@ -88,7 +89,7 @@ def _assess(item: Item, reading: Reading, link: LinkedTicker, confidence: float)
     cause = next((each for each in reading.happenings if origin in each.tickers), None)
     sheet = replies.news_sheet(item, link.ticker)
     sheet.cite(
-        Citation(kind="supply_link", subject=origin, source="supply graph", known_at=ALWAYS_KNOWN)
+        Citation(kind=SupplyLink.kind, subject=origin, source="supply graph", known_at=ALWAYS_KNOWN)
     )
     sheet.note("origin", origin)
     sheet.note("event", phrasing.happened(cause).en if cause else "an event")

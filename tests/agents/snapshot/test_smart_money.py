@@ -45,7 +45,7 @@ def test_three_domestic_buyers_with_foreign_inflow_are_strong_accumulation():
         ("Khayal Sekuritas", "domestic", 400e9),
         ("Rekaan Sekuritas", "domestic", 250e9),
     ]
-    assert {each.kind for each in found.citations} == {"broker_flow", "foreign_flow"}
+    assert {each.kind for each in found.citations} == {"broker_flows", "foreign_flows"}
 
 
 def test_a_book_that_sums_to_zero_is_judged_by_which_side_is_concentrated():

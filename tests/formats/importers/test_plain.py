@@ -72,13 +72,19 @@ def test_the_ticker_is_respelled_and_a_bare_known_at_is_the_days_end(tmp_path, n
     assert split.known_at == dt.datetime(2024, 3, 1, 23, 59, 59, tzinfo=dt.UTC)
 
 
+@pytest.mark.parametrize("kind", ["companies", "Company"])
+def test_a_kind_may_be_given_in_the_singular(tmp_path, kind):
+    (company,), _ = facts_in(tmp_path, "a.csv", f"kind,subject,name\n{kind},ACME,Acme\n")
+    assert company.kind == "companies"
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
         ("split,ACME,2024-03-01,2024-03-04,NaN", "ratio: NaN"),
         ("split,ACME,2024-03-01,2024-03-04,-2", "ratio: Input should be greater"),
         ("split,ACME,,2024-03-04,2", "known_at: Field required"),
-        ("merger,ACME,2024-03-01,2024-03-04,2", "'merger' is not one of article, bars"),
+        ("merger,ACME,2024-03-01,2024-03-04,2", "'merger' is not one of articles, bars"),
     ],
 )
 def test_a_bad_row_names_its_field(tmp_path, row, cause):

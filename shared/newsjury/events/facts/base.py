@@ -19,6 +19,7 @@ class Fact(Model):
     """One row of market data, and the moment from which anyone could have known it."""
 
     kind: ClassVar[str]
+    """What all rows of the type are called: a plural (`bars`) or a mass noun (`research`)."""
 
     subject: str
     """A ticker, or the name of a series, broker or agent."""

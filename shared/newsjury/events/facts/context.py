@@ -31,7 +31,7 @@ class SocialPost(Fact):
     because an export shows their later totals.
     """
 
-    kind = "social_post"
+    kind = "social_posts"
 
     platform: str
     """`stocktwits`, `reddit`, `youtube` or any other lower-case name."""
@@ -50,7 +50,7 @@ class SocialPost(Fact):
 class Article(Fact):
     """An archived story about the subject, known from when it was published."""
 
-    kind = "article"
+    kind = "articles"
 
     headline: str = Field(min_length=1)
     text: str = ""

@@ -18,7 +18,7 @@ class Watch(Fact):
     The watchlist is a setting, so its latest state applies to historical items too.
     """
 
-    kind = "watch"
+    kind = "watchlist"
 
     source: str = "operator"
     known_at: Time = ALWAYS_KNOWN
@@ -42,7 +42,7 @@ class Tally(Fact):
 class CallTally(Tally):
     """The subject is an agent's id, or `VERDICT`."""
 
-    kind = "call_tally"
+    kind = "call_tallies"
 
     calls: int = Field(ge=0, le=10**9)
     hits: int = Field(ge=0, le=10**9)
@@ -51,7 +51,7 @@ class CallTally(Tally):
 class PlanTally(Tally):
     """`BUY` plans that were entered and have ended."""
 
-    kind = "plan_tally"
+    kind = "plan_tallies"
 
     subject: str = VERDICT
     resolved: int = Field(ge=0, le=10**9)

@@ -14,7 +14,7 @@ BrokerOrigin = Literal["domestic", "foreign"]
 class ForeignFlow(Fact):
     """Foreign purchases less sales in one session, known from its close."""
 
-    kind = "foreign_flow"
+    kind = "foreign_flows"
 
     date: Day
     net_shares: Amount | None = None
@@ -49,7 +49,7 @@ class Broker(Fact):
 class BrokerFlow(Fact):
     """One broker's trading in the subject from `start` to `end`, both included."""
 
-    kind = "broker_flow"
+    kind = "broker_flows"
 
     broker: str = Field(min_length=1, max_length=20)
     start: Day

@@ -38,7 +38,7 @@ class Bar(_Dated):
 class Split(_Dated):
     """`date` is the first session on the new basis."""
 
-    kind = "split"
+    kind = "splits"
 
     ratio: float = Field(ge=1e-6, le=1e6)
     """New shares for each old one: 4 for a 4-for-1 split, 0.1 for a 1-for-10 reverse split."""
@@ -47,7 +47,7 @@ class Split(_Dated):
 class Dividend(_Dated):
     """Cash per share; `date` is the ex-dividend date."""
 
-    kind = "dividend"
+    kind = "dividends"
 
     amount: Price
     currency: str | None = None
@@ -63,13 +63,13 @@ class Dividend(_Dated):
 class Meeting(_Dated):
     """A general meeting of shareholders."""
 
-    kind = "meeting"
+    kind = "meetings"
 
 
 class Ipo(Fact):
     """A first listing. Each later version adds the return over a longer span."""
 
-    kind = "ipo"
+    kind = "ipos"
 
     date: Day
     offer_price: Price | None = None
@@ -80,7 +80,7 @@ class Ipo(Fact):
 class Halt(Fact):
     """A halt or suspension. Its end is a later version, known when trading resumes."""
 
-    kind = "halt"
+    kind = "halts"
 
     halted_at: Time
     resumed_at: Time | None = None
@@ -96,7 +96,7 @@ class Halt(Fact):
 class Mover(_Dated):
     """A place in a vendor's table of the largest gains or losses over `days` up to `date`."""
 
-    kind = "mover"
+    kind = "movers"
 
     side: Literal["gainers", "losers"]
     days: int = Field(default=1, gt=0)

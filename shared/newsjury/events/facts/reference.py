@@ -13,7 +13,7 @@ EVERY_COMPANY = "*"
 class Company(Fact):
     """What one source says about a listed company. The directory merges the sources."""
 
-    kind = "company"
+    kind = "companies"
 
     known_at: Time = ALWAYS_KNOWN
     name: str | None = None
@@ -42,7 +42,7 @@ class Connection(Fact):
 class SupplyLink(Connection):
     """The subject supplies `customer`."""
 
-    kind = "supply_link"
+    kind = "supply_links"
 
     customer: str
 
@@ -53,7 +53,7 @@ class SupplyLink(Connection):
 class PeerLink(Connection):
     """The subject and `peer` compete directly."""
 
-    kind = "peer_link"
+    kind = "peer_links"
 
     peer: str
 

@@ -20,7 +20,7 @@ from newsjury.market import symbols
 
 TICKER = ("ticker", "symbol")
 TICKER_FIELDS = ("subject", "customer", "peer")
-NOT_ABOUT_A_TICKER = ("macro", "brokers", "industry_ratios", "call_tally", "plan_tally")
+NOT_ABOUT_A_TICKER = ("macro", "brokers", "industry_ratios", "call_tallies", "plan_tallies")
 TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Getter = Callable[[Row, str], Any]
@@ -68,14 +68,17 @@ def _read(source: Source) -> Iterator[Fact]:
 
 
 def _model(cell: Any) -> type[Fact] | None:
-    name = key(str(cell)[:60]).removesuffix("s")
-    return _models(len(FACT_TYPES)).get(name)
+    return _models(len(FACT_TYPES)).get(_singular(str(cell)[:60]))
 
 
 @cache
 def _models(count: int) -> dict[str, type[Fact]]:
     """By their kind in the singular. A plug-in may register more, hence the count."""
-    return {key(kind).removesuffix("s"): model for kind, model in FACT_TYPES.items()}
+    return {_singular(kind): model for kind, model in FACT_TYPES.items()}
+
+
+def _singular(kind: str) -> str:
+    return re.sub("ies$", "y", key(kind)).removesuffix("s")
 
 
 def _fields(source: Source, row: Row, model: type[Fact]) -> dict[str, Any]:

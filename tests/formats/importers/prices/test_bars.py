@@ -122,8 +122,8 @@ def test_an_indonesian_summary_gives_bars_flow_in_shares_and_only_real_splits():
         (None, 1_860, 2_500_000),
         (None, None, 0),
     ]
-    assert [(str(fact.date), fact.ratio) for fact in facts if fact.kind == "split"] == [
+    assert [(str(fact.date), fact.ratio) for fact in facts if fact.kind == "splits"] == [
         ("2024-03-14", 5)
     ]
-    flow = next(fact for fact in facts if fact.kind == "foreign_flow")
+    flow = next(fact for fact in facts if fact.kind == "foreign_flows")
     assert (flow.net_shares, flow.net_idr) == (-60_000, None)

@@ -72,8 +72,8 @@ def test_sectors_actions_are_known_at_the_shortest_notice_and_unread_ones_are_na
     report = Report()
     facts = loaded_facts(SECTORS / "corporate_actions.json", report=report)
     assert {fact.kind: str(fact.known_at.date()) for fact in facts} == {
-        "meeting": "2024-04-03",
-        "dividend": "2024-04-24",
-        "split": "2024-03-14",
+        "meetings": "2024-04-03",
+        "dividends": "2024-04-24",
+        "splits": "2024-03-14",
     }
     assert "right_issue" in report.notices[0].text

@@ -18,20 +18,20 @@ pytestmark = needs_real_data
 CORRUPT = REAL_DATA / "bars" / "exports" / "BAD_two_tickers_merged_ASML.csv"
 FOLDERS = {
     "bars": {"bars"},
-    "corporate_actions": {"dividend", "split"},
-    "halts": {"halt"},
+    "corporate_actions": {"dividends", "splits"},
+    "halts": {"halts"},
     "idx/daily": {"bars"},
 }
 REPLIES = {
     "close": "bars",
     "daily_symbol": "bars",
     "index-daily_index_code": "bars",
-    "companies_top-changes": "mover",
-    "company_corporate-actions_symbol": "dividend",
+    "companies_top-changes": "movers",
+    "company_corporate-actions_symbol": "dividends",
     "free-float": "free_float",
-    "listing-performance_symbol": "ipo",
+    "listing-performance_symbol": "ipos",
     "most-traded": "most_traded",
-    "suspensions": "halt",
+    "suspensions": "halts",
 }
 
 
