@@ -158,6 +158,7 @@ async def test_the_probes_answer_on_the_api_port_and_label_routes_by_pattern(api
     await api.http.get("/v1/signals/some-private-id")
     for path in ("/healthz", "/readyz"):
         assert (await api.http.get(path)).text == "ok\n"
+        assert (await api.http.head(path)).status_code == 200
     metrics = (await api.http.get("/metrics")).text
     assert 'route="/v1/signals/{signal_id}",status="404"' in metrics
     assert "some-private-id" not in metrics

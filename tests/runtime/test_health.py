@@ -15,7 +15,12 @@ def test_the_probes_follow_the_loops_progress():
     ):
 
         def statuses():
-            return client.get("/healthz").status_code, client.get("/readyz").status_code
+            got, headed = (
+                (ask("/healthz").status_code, ask("/readyz").status_code)
+                for ask in (client.get, client.head)
+            )
+            assert got == headed
+            return got
 
         assert statuses() == (200, 503)
         health.beat("reader")

@@ -11,6 +11,8 @@ from newsjury_api.backend import Mode, UsesBackend
 from newsjury_api.gate import PROBES
 
 DASHBOARD = Path(__file__).parents[1] / "dashboard"
+READING = ["GET", "HEAD"]
+"""Uptime monitors and `wget --spider` ask with HEAD."""
 
 BANNERS: dict[Mode, str] = {
     "live": "",
@@ -22,7 +24,7 @@ BANNERS: dict[Mode, str] = {
 def add_to(app: FastAPI) -> None:
     page = (DASHBOARD / "index.html").read_text(encoding="utf-8")
 
-    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    @app.api_route("/", methods=READING, include_in_schema=False)
     async def dashboard(backend: UsesBackend) -> HTMLResponse:
         """The banner is part of the page, so no screen can appear without it."""
         mode = backend.mode
@@ -33,5 +35,5 @@ def add_to(app: FastAPI) -> None:
         return Response(body, status, media_type=content_type)
 
     for path in PROBES:
-        app.add_api_route(path, answer_probe, include_in_schema=False)
+        app.add_api_route(path, answer_probe, methods=READING, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=DASHBOARD / "static"))

@@ -69,7 +69,11 @@ def serve_probes(health: Health, host: str, port: int) -> Iterator[int]:
             self.send_header("Content-Type", content_type)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
-            self.wfile.write(body)
+            if self.command == "GET":
+                self.wfile.write(body)
+
+        def do_HEAD(self) -> None:
+            self.do_GET()
 
         def log_message(self, format: str, *args: Any) -> None:
             """Probes come every few seconds and are not worth a line each."""
