@@ -33,14 +33,14 @@ def is_bare_symbol(text: str) -> bool:
 def ticker_in_name(name: str, directory: Directory, suffix: str = "") -> str:
     """A stem that is simply a symbol, else the one known ticker among the name's words."""
     stem = _EXTENSIONS.sub("", name)
-    if _BARE_SYMBOL.fullmatch(stem) and (ticker := _symbol(stem, suffix)):
+    if _BARE_SYMBOL.fullmatch(stem) and (ticker := symbol_on(stem, suffix)):
         return directory.resolve(ticker)
     words = _candidates(stem, directory, suffix)
-    spelled = {word: t for word in words if (t := _symbol(word, suffix))}
+    spelled = {word: t for word in words if (t := symbol_on(word, suffix))}
     # Many Indonesian codes are words, so only capitals may stand for one.
     spelled |= {word: directory.resolve(t) for word, t in spelled.items() if word.isupper()}
     known = {word: ticker for word, ticker in spelled.items() if ticker in directory}
-    capitals = {word: _symbol(word, suffix) for word in words if _BARE_SYMBOL.fullmatch(word)}
+    capitals = {word: symbol_on(word, suffix) for word in words if _BARE_SYMBOL.fullmatch(word)}
     for found in (
         {ticker for word, ticker in known.items() if word.isupper()},
         set(known.values()),
@@ -63,7 +63,7 @@ def _candidates(stem: str, directory: Directory, suffix: str) -> list[str]:
         for length in range(2, min(MAX_WORDS_IN_A_SYMBOL, len(words)) + 1):
             longer = stem[words[0].start() : words[length - 1].end()]
             dotted = re.sub(r"[-_ ]", ".", longer)
-            if _BARE_SYMBOL.fullmatch(longer) or (_symbol(dotted, suffix) or "") in directory:
+            if _BARE_SYMBOL.fullmatch(longer) or (symbol_on(dotted, suffix) or "") in directory:
                 count, text = length, dotted
         if text.lower() not in PLAIN_WORDS or (text.isupper() and stem.startswith(text)):
             found.append(text)
@@ -71,7 +71,8 @@ def _candidates(stem: str, directory: Directory, suffix: str) -> list[str]:
     return found
 
 
-def _symbol(text: str, suffix: str) -> str | None:
+def symbol_on(text: str, suffix: str) -> str | None:
+    """The ticker, on the exchange with this suffix unless the text names another."""
     ticker = symbols.normalize(text)
     if ticker and suffix and not symbols.exchange_suffix(ticker):
         return f"{ticker}.{suffix}"

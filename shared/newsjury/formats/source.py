@@ -15,7 +15,7 @@ from newsjury.errors import UserError, describe
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.formats.decoding import decoded, unpacked
 from newsjury.formats.delimited import delimited_grid
-from newsjury.formats.file_names import is_bare_symbol, ticker_in_name
+from newsjury.formats.file_names import is_bare_symbol, symbol_on, ticker_in_name
 from newsjury.formats.grid import Grid
 from newsjury.formats.options import ReadOptions
 from newsjury.formats.records import Document, document_grid, parse_json, records_grid
@@ -146,10 +146,10 @@ class Source:
             if not suffix and symbols.exchange_suffix(named) and named not in self.name.upper():
                 self.notice(f"taken to be about {named}; pass --ticker if it is not")
             return named
-        ticker = symbols.normalize(given)
+        ticker = symbol_on(given, suffix)
         if ticker is None:
             raise UserError(f"--ticker: {given!r} is no ticker symbol")
-        return f"{ticker}.{suffix}" if suffix and not symbols.exchange_suffix(ticker) else ticker
+        return ticker
 
     def each(self, rows: Iterable[R], convert: Callable[[R], T | None]) -> Iterator[T]:
         """`convert(row)` for each row of a table, or each member of any list.

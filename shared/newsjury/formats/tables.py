@@ -143,6 +143,12 @@ class Row:
             raise value
         return value
 
+    def stated_number(self, names: Names) -> float | None:
+        """As `number`, for a file of the user's own making, where `NaN` is a fault and no gap."""
+        if str(self.raw(names)).strip().lower() == "nan":
+            raise BadValue(f"{self.table.column(names)}: NaN is not a finite number")
+        return self.number(names)
+
     def moment(self, names: Names) -> Moment | None:
         """As written: a date, or a datetime with or without a zone. A Unix time is in UTC."""
         value = self.table._moments[names][self._at]

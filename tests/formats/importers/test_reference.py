@@ -57,6 +57,7 @@ def test_links_keep_their_weight_and_date_and_unknown_ends_are_told():
         ("KO,KO,1,add", "linked to itself"),
         ("*,KO,1,add", "only where the action is remove"),
         ("KO,MCD,7,add", "weight"),
+        ("KO,MCD,NaN,add", "weight: NaN"),
         ("KO,MCD,1,swap", "neither add nor remove"),
         ("Coca Cola,MCD,1,add", "no ticker symbol"),
     ],

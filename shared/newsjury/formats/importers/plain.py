@@ -124,11 +124,7 @@ def _getter(annotation: Any) -> Getter:
 
 
 def _number(row: Row, name: str) -> float | None:
-    """Vendors write NaN for a gap. In a file of the user's own making it is more likely a fault."""
-    cell = row.raw(name)
-    if str(cell).strip().lower() == "nan":
-        raise BadValue(f"{name}: NaN is not a finite number")
-    number = row.number(name)
+    cell, number = row.raw(name), row.stated_number(name)
     return cell if type(cell) is int else number
 
 

@@ -42,8 +42,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Fact]:
     if is_recast(source):
-        for ticker, table, rows, date in recast(source):
-            yield from _facts(source, table, rows, always(ticker), date)
+        for part in recast(source):
+            yield from _facts(source, part.table, part.rows, always(part.ticker), part.date_column)
     else:
         _refuse_merged(source.table)
         yield from _facts(source, source.table, source.table, tickers_in(source), DATE)

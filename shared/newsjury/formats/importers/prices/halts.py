@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Iterator
 from itertools import chain
-from zoneinfo import ZoneInfo
 
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Halt
@@ -13,8 +12,8 @@ from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.rows import TICKER, ticker_of
 from newsjury.formats.source import Source
 from newsjury.formats.tables import Names, Row, Table
+from newsjury.formats.zones import EASTERN
 
-EASTERN = ZoneInfo("America/New_York")
 NASDAQ = "{http://www.nasdaqtrader.com/}"
 RESUMED_ON = ("resume date", "resumption date")
 RESUMED_AT = ("nyse resume time", "resume time", "resumption trade time")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from newsjury.formats.cells import BadValue, shown
+from newsjury.formats.file_names import symbol_on
 from newsjury.formats.source import Source
 from newsjury.formats.tables import Names, Row
 from newsjury.market import symbols
@@ -15,10 +16,10 @@ TICKER = ("ticker", "symbol", "stock code", "issue symbol", "kode saham")
 
 def ticker_of(text: object, suffix: str = "") -> str:
     """A format of one exchange passes that exchange's suffix."""
-    ticker = symbols.normalize(text) if isinstance(text, str) else None
+    ticker = symbol_on(text, suffix) if isinstance(text, str) else None
     if ticker is None:
         raise BadValue(f"{shown(text)} is no ticker symbol")
-    return f"{ticker}.{suffix}" if suffix and not symbols.exchange_suffix(ticker) else ticker
+    return ticker
 
 
 def tickers_in(source: Source, suffix: str = "") -> Callable[[Row], str]:

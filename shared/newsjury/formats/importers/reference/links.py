@@ -52,7 +52,7 @@ def _facts(source: Source, row: Row) -> list[Fact]:
     one, other = (_end(row, column, removed) for column in columns)
     if one == other != EVERY_COMPANY:
         raise BadValue(f"{one} is linked to itself")
-    weight = row.number("weight")
+    weight = row.stated_number("weight")
     fields: dict[str, Any] = {
         "subject": one,
         "source": source.name,
