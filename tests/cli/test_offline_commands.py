@@ -95,6 +95,12 @@ def test_historical_news_is_received_when_it_was_published(news):
     assert [each["received_at"] for each in historical] == [e["published_at"] for e in live[:3]]
 
 
+def test_old_news_that_would_be_judged_as_of_now_brings_a_hint(news):
+    hint = "3 stories will be flagged stale_news"
+    assert hint in newsjury("publish", news, "--dry-run").err
+    assert "stale" not in newsjury("publish", news, "--dry-run", "--historical").err
+
+
 def test_a_folder_with_a_broken_file_loads_the_rest_and_ends_with_1(tmp_path):
     (tmp_path / "INTC.csv").write_text("date,open,high,low,close,volume\n2024-05-01,2,3,1,2,9\n")
     (tmp_path / "AMD.csv").write_text("<!DOCTYPE html><title>Too many requests</title>")
