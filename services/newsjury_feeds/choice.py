@@ -47,5 +47,5 @@ def _reason(feed: Feed, settings: Settings, chosen: set[str]) -> str:
     if missing := [variable(name) for name in feed.needs if not getattr(settings, name)]:
         return f"needs {' and '.join(missing)}"
     if feed.extra and find_spec(feed.extra) is None:
-        return f"needs an extra: pip install 'newsjury[{feed.extra}]'"
+        return f"needs a package: pip install {feed.extra}"
     return ""

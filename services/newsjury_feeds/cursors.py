@@ -1,7 +1,7 @@
 """What the feeds remember, on the compacted `cursors` topic."""
 
+import asyncio
 import datetime as dt
-from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeVar
 
 import structlog
@@ -10,6 +10,8 @@ from pydantic import ValidationError
 from newsjury.events.base import Event, Time
 from newsjury.runtime.context import Context
 from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.scan import latest_records
+from newsjury.runtime.sole_owner import StillOwner
 
 E = TypeVar("E", bound=Event)
 
@@ -45,18 +47,19 @@ class Allowance(Event):
 
 
 class Store:
-    """The topic as the lease's holder sees it. Nobody else writes to it meanwhile."""
+    """The topic as its owner sees it. Nobody else writes to it meanwhile."""
 
     def __init__(
-        self,
-        context: Context,
-        records: Mapping[bytes, bytes],
-        may_act: Callable[[], Awaitable[None]],
+        self, context: Context, records: dict[bytes, bytes], still_owner: StillOwner
     ) -> None:
-        self.may_act = may_act
-        """Returns only while this replica holds the lease."""
         self._context = context
-        self._records = dict(records)
+        self._records = records
+        self._still_owner = still_owner
+
+    async def may_act(self) -> None:
+        """Comes before each request and each write. A former owner waits here to be cancelled."""
+        if not await self._still_owner():
+            await asyncio.Event().wait()
 
     def get(self, key: str, model: type[E]) -> E:
         try:
@@ -70,3 +73,8 @@ class Store:
         record = Outgoing(self._context.topics.cursors, key.encode(), value.encode())
         await append(self._context.log, [record])
         self._records[key.encode()] = value.encode()
+
+
+async def open_store(context: Context, still_owner: StillOwner) -> Store:
+    latest = await latest_records(context.log, context.topics.cursors)
+    return Store(context, {key: record.value for key, record in latest.items()}, still_owner)

@@ -13,8 +13,9 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.context import Context
 from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, append
-from newsjury.runtime.snapshots import SnapshotFollower, publish_facts
+from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_feeds import metrics
+from newsjury_feeds.expiry import has_expired, marked_records
 from newsjury_feeds.freshness import horizon, new_facts, story_key
 from newsjury_feeds.poll import Poll
 
@@ -46,10 +47,11 @@ class Publisher:
         """Whether anything was new. It returns once the log has it all."""
         context, source = self._context, poll.feed.name
         news, archive = self._sift(poll)
-        facts = new_facts([*poll.facts, *archive], self.known, now, poll.cursor.polled_at)
+        found = [fact for fact in (*poll.facts, *archive) if not has_expired(fact, now)]
+        facts = new_facts(found, self.known, now, poll.cursor.polled_at)
         facts, news = _that_fit(facts, source), _that_fit(news, source)
         if facts:
-            await publish_facts(context.log, context.topics, facts)
+            await append(context.log, marked_records(context.topics.snapshots, facts))
             await self._snapshots.reach()
         if news:
             news.sort(key=lambda item: item.published_at or now)

@@ -7,15 +7,16 @@ import httpx
 import structlog
 
 from newsjury.runtime.context import POLL_SECONDS, Context, task_group, together
-from newsjury.runtime.log import Partition
+from newsjury.runtime.log import Outgoing, append
 from newsjury.runtime.snapshots import SnapshotFollower
+from newsjury.runtime.sole_owner import StillOwner, as_sole_owner
 from newsjury_feeds import metrics, status
 from newsjury_feeds.choice import reasons_off
 from newsjury_feeds.clock import Clock
-from newsjury_feeds.cursors import Store
+from newsjury_feeds.cursors import Store, open_store
+from newsjury_feeds.expiry import expire_daily
 from newsjury_feeds.feed import Feed
 from newsjury_feeds.http import Web
-from newsjury_feeds.lease import Lease
 from newsjury_feeds.publisher import Publisher
 from newsjury_feeds.reporter import Reporter, clear_gauges
 from newsjury_feeds.schedule import Schedule
@@ -31,7 +32,8 @@ async def serve(context: Context, feeds: Sequence[Feed] = FEEDS) -> None:
     # `Web` limits each whole exchange, which the client's own timeouts cannot do.
     async with httpx.AsyncClient(timeout=None) as client:
         replica = _Replica(context, feeds, off, snapshots, Web(client, context.settings))
-        await together(snapshots.follow(), replica.run())
+        leading = as_sole_owner(context, "feeds", context.topics.cursors, replica.lead)
+        await together(snapshots.follow(), leading)
 
 
 class _Replica:
@@ -47,35 +49,23 @@ class _Replica:
         self._snapshots, self._web = snapshots, web
         self._clock = Clock()
 
-    async def run(self) -> None:
+    async def lead(self, still_owner: StillOwner) -> None:
+        """Returns, with every poll ended, when another replica may poll or the service stops."""
         context = self._context
-        partition = Partition(context.topics.cursors, 0)
-        async with context.log.reader(await context.log.starts([partition])) as reader:
-            lease = Lease(context, reader, partition)
-            while await lease.acquire():
-                logger.info("polling", off=" ".join(self._off))
-                with metrics.ACTIVE.track_inprogress():
-                    await self._lead(lease)
-                clear_gauges()
-            await lease.release()
-
-    async def _lead(self, lease: Lease) -> None:
-        """Returns, with every poll ended, when the lease is lost or the service stops."""
-        store = Store(self._context, lease.records, lease.valid)
-        polling = asyncio.create_task(self._poll(store))
-        keeping = asyncio.create_task(lease.keep())
-        try:
-            done, _ = await asyncio.wait([polling, keeping], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            polling.cancel()
-            keeping.cancel()
-            await asyncio.wait([polling, keeping])
-        for task in done:
-            task.result()
-        if self._context.running:
-            logger.warning("another replica has taken over")
-        elif lease.is_valid:
-            await store.put(status.KEY, status.FeedsStatus(written_at=self._clock.now()))
+        store = await open_store(context, still_owner)
+        logger.info("polling", off=" ".join(self._off))
+        with metrics.ACTIVE.track_inprogress():
+            async with task_group() as group:
+                polling = group.create_task(self._poll(store))
+                while await still_owner():
+                    context.health.beat("feeds")
+                    await context.sleep(POLL_SECONDS)
+                polling.cancel()
+        clear_gauges()
+        if not context.running:
+            stopped = status.FeedsStatus(written_at=self._clock.now()).encode()
+            record = Outgoing(context.topics.cursors, status.KEY.encode(), stopped)
+            await append(context.log, [record])
 
     async def _poll(self, store: Store) -> None:
         context, clock = self._context, self._clock
@@ -86,6 +76,7 @@ class _Replica:
         schedule = Schedule(running, context.settings, store, self._web, publisher, clock)
         reporter = Reporter(self._feeds, self._off, store, clock)
         async with task_group() as group:
+            group.create_task(expire_daily(context, clock))
             while True:
                 schedule.plan()
                 schedule.start(group)

@@ -13,11 +13,11 @@ from prometheus_client import REGISTRY
 from newsjury.events.batch import Batch
 from newsjury.events.news import NewsItem
 from newsjury.runtime.logs import silence_clients
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.scan import latest_records, scan_topic
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.feeds import FeedSettings
 from newsjury.runtime.snapshots import SnapshotFollower
-from newsjury_feeds.cursors import Store
+from newsjury_feeds.cursors import open_store
 from newsjury_feeds.http import Web
 from newsjury_feeds.publisher import Publisher
 from newsjury_feeds.schedule import Schedule
@@ -78,13 +78,13 @@ class Rig:
         return await facts_on(self.context, fact_type)
 
 
-@asynccontextmanager
-async def running(context, name, clock):
-    async def at_once():
-        pass
+async def _always():
+    return True
 
+
+@asynccontextmanager
+async def running(context, name, clock, still_owner=_always):
     silence_clients()
-    records = {r.key: r.value async for r in scan_topic(context.log, context.topics.cursors)}
     snapshots = SnapshotFollower(context)
     following = asyncio.create_task(snapshots.follow())
     await snapshots.reach()
@@ -93,7 +93,7 @@ async def running(context, name, clock):
         schedule = Schedule(
             [FEED_NAMED[name]],
             context.settings,
-            Store(context, records, at_once),
+            await open_store(context, still_owner),
             Web(client, context.settings),
             publisher,
             clock,
@@ -117,8 +117,8 @@ async def news_on(context):
 
 
 async def facts_on(context, fact_type=None):
-    records = scan_topic(context.log, context.topics.snapshots)
-    facts = [row async for r in records for row in Batch.model_validate_json(r.value).rows]
+    records = (await latest_records(context.log, context.topics.snapshots)).values()
+    facts = [row for r in records for row in Batch.model_validate_json(r.value).rows]
     return [f for f in facts if (isinstance(f, fact_type) if fact_type else f.kind != "watchlist")]
 
 

@@ -9,24 +9,17 @@ import pytest
 
 from newsjury.errors import UserError
 from newsjury.runtime.log import Outgoing, append
-from newsjury.runtime.scan import scan_topic
 from newsjury.runtime.watchlist import set_watchlist
-from newsjury_feeds import lease
 from newsjury_feeds.service import serve
 from newsjury_feeds.sources import FEEDS
 from newsjury_feeds.status import check_feeds
 from tests.feeds import data_providers as data
 from tests.feeds import news_providers as news
-from tests.feeds.rig import errors, facts_on, metric, news_on
+from tests.feeds.rig import TestClock, errors, facts_on, metric, news_on, running
 from tests.feeds.server import Reply
 from tests.support.waiting import eventually
 
 UNPACED = [replace(feed, pace=0) for feed in FEEDS]
-
-
-@pytest.fixture(autouse=True)
-def quick_lease(monkeypatch):
-    monkeypatch.setattr(lease, "RENEW_SECONDS", 0.1)
 
 
 @asynccontextmanager
@@ -145,11 +138,17 @@ def askers(server):
     return [request.headers["X-Finnhub-Token"] for request in server.requests]
 
 
+async def group_has_settled(context):
+    return await context.log.members(context.topics.group("feeds")) == 2
+
+
 async def only_one_polls_and_the_other_takes_over(context, configure, server):
     contexts = await two_replicas(context, configure, server)
     async with replica(contexts["first"]), replica(contexts["second"]):
-        await eventually(lambda: len(server.requests) > 20)
-        (leader,) = set(askers(server))
+        await eventually(lambda: group_has_settled(context))
+        settled = len(server.requests) + 1  # One request may have been under way.
+        await eventually(lambda: len(server.requests) > settled + 20)
+        (leader,) = set(askers(server)[settled:])
         contexts[leader].stop.set()
         await eventually(lambda: askers(server)[-1] != leader)
         assert metric("feeds_active") == 1
@@ -164,46 +163,35 @@ async def test_only_one_replica_polls_on_kafka_too(server_context, configure, se
     await only_one_polls_and_the_other_takes_over(server_context, configure, server)
 
 
-async def test_a_standby_takes_over_from_a_replica_that_died(
-    memory_context, configure, server, monkeypatch
-):
+async def test_a_standby_takes_over_from_a_replica_that_died(memory_context, configure, server):
     contexts = await two_replicas(memory_context, configure, server)
     async with replica(contexts["first"]) as first:
         await eventually(lambda: server.requests)
         first.cancel()
-    monkeypatch.setattr(lease, "TAKE_OVER_SECONDS", 0.3)
     async with replica(contexts["second"]):
         await eventually(lambda: "second" in askers(server))
 
 
-async def test_a_replica_that_was_replaced_stands_down(memory_context, configure, server):
-    context = (await two_replicas(memory_context, configure, server))["first"]
-    async with replica(context) as task:
-        await eventually(lambda: server.requests)
-        claim = lease.Claim(holder="another", term=2).encode()
-        await append(context.log, [Outgoing(context.topics.cursors, lease.KEY, claim)])
-        await eventually(lambda: metric("feeds_active") == 0)
-        assert not task.done()
+async def test_a_replica_that_was_replaced_makes_no_request(memory_context, configure, server):
+    asked = []
 
+    async def still_owner():
+        asked.append(True)
+        return False
 
-async def test_a_replica_whose_renewal_is_overdue_makes_no_request(
-    memory_context, configure, server, monkeypatch
-):
-    monkeypatch.setattr(lease, "VALID_SECONDS", 0)
-    context = (await two_replicas(memory_context, configure, server))["first"]
-
-    async def renewals():
-        return len([r async for r in scan_topic(context.log, context.topics.cursors)]) > 8
-
-    async with replica(context):
-        await eventually(renewals)
+    context = configure(memory_context, feeds="federal_reserve")
+    async with running(context, "federal_reserve", TestClock(), still_owner) as rig:
+        polling = asyncio.create_task(rig.poll())
+        await eventually(lambda: asked)
+        assert not polling.done()
+        polling.cancel()
     assert server.requests == []
 
 
 async def test_unreadable_records_on_the_topic_stop_nothing(memory_context, configure, server):
     server.answer = lambda _: fresh("Rates are held")
     context = configure(memory_context, feeds="federal_reserve")
-    keys = (b"lease", b"status", b"cursor/federal_reserve/releases", b"allowance/federal_reserve")
+    keys = (b"status", b"cursor/federal_reserve/releases", b"allowance/federal_reserve")
     await append(context.log, [Outgoing(context.topics.cursors, key, b"[1") for key in keys])
     async with replica(context):
         assert [item.kind for item in await published(context, 1)] == ["policy"]

@@ -35,7 +35,7 @@ def test_a_source_that_is_off_says_what_would_turn_it_on():
     assert off["sec"] == "needs NEWSJURY_SEC_CONTACT"
     assert off["alpaca"] == "needs NEWSJURY_ALPACA_SECRET_KEY"
     assert off["fred"] == "not chosen in NEWSJURY_FEEDS"
-    assert off["charts"] == "needs an extra: pip install 'newsjury[not_installed]'"
+    assert off["charts"] == "needs a package: pip install not_installed"
 
 
 @pytest.mark.parametrize(

@@ -41,8 +41,9 @@ async def read_table(log: Log, topics: Topics, *kinds: str) -> SnapshotTable:
 
 
 def _is_among(record: Record, kinds: Sequence[str]) -> bool:
-    """By its key, which spares decoding it. No kinds means all."""
-    return not kinds or (record.key or b"").partition(b"/")[0].decode(errors="replace") in kinds
+    """By its key, which spares decoding it. No kinds means all. A tombstone holds no facts."""
+    kind = (record.key or b"").partition(b"/")[0].decode(errors="replace")
+    return bool(record.value) and (not kinds or kind in kinds)
 
 
 def _share_field_names(rows: Iterable[Fact]) -> None:

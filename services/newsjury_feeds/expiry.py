@@ -1,0 +1,53 @@
+"""Takes old social posts off `snapshots`. A busy ticker gets thousands a day, for good.
+
+Only the posts that the feeds published expire. What a user has loaded stays.
+"""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+
+import structlog
+
+from newsjury.events.batch import batched
+from newsjury.events.facts.base import Fact
+from newsjury.events.facts.context import SocialPost
+from newsjury.runtime.context import Context
+from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.scan import scan_topic
+from newsjury_feeds.clock import Clock
+from newsjury_feeds.feed import DAY
+
+KEPT = 35 * DAY
+"""Agents compare a day's posts with those of the 30 days before it."""
+MARK = b"/expires"
+"""Ends the key of such a record."""
+
+logger = structlog.get_logger()
+
+
+def has_expired(fact: Fact, now: dt.datetime) -> bool:
+    return isinstance(fact, SocialPost) and fact.known_at < now - KEPT
+
+
+def marked_records(topic: str, facts: Iterable[Fact]) -> Iterator[Outgoing]:
+    for batch in batched(facts):
+        key, value = batch.record()
+        yield Outgoing(topic, key + MARK if batch.kind == SocialPost.kind else key, value)
+
+
+async def expire_daily(context: Context, clock: Clock) -> None:
+    while True:
+        await expire(context, clock.now())
+        await clock.until(clock.now() + DAY)
+
+
+async def expire(context: Context, now: dt.datetime) -> None:
+    """Writes tombstones. Kafka frees the space when it next compacts the topic."""
+    topic = context.topics.snapshots
+    is_due: dict[bytes, bool] = {}
+    async for record in scan_topic(context.log, topic):
+        if record.key and record.key.endswith(MARK):
+            is_due[record.key] = bool(record.value) and record.time < now - KEPT
+    if tombstones := [Outgoing(topic, key, None) for key, due in is_due.items() if due]:
+        await append(context.log, tombstones)
+        logger.info("old social posts expired", records=len(tombstones))
