@@ -12,6 +12,8 @@ from newsjury_cli.servers.programs import Say, find_program, run
 
 KAFKA_VERSION = "4.3.2"
 JARS = (("org.apache.kafka", "kafka_2.13", KAFKA_VERSION), ("org.slf4j", "slf4j-simple", "1.7.36"))
+COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+"""In full, or Maven reports a failed download as an unknown plug-in, without the cause."""
 CLUSTER_ID = "newsjury-local-cluster"
 
 _JVM_OPTIONS = (
@@ -61,7 +63,7 @@ def fetch_jars(tools_dir: Path, say: Say) -> Path:
             with tempfile.TemporaryDirectory(dir=tools_dir) as scratch:
                 pom, fetched = Path(scratch, "pom.xml"), Path(scratch, "jars")
                 pom.write_text(_pom())
-                goal = ["dependency:copy-dependencies", f"-DoutputDirectory={fetched.resolve()}"]
+                goal = [COPY_JARS, f"-DoutputDirectory={fetched.resolve()}"]
                 run([maven, "--batch-mode", "--quiet", "--file", pom, *goal], "fetching Kafka")
                 fetched.rename(jars)
     return jars
