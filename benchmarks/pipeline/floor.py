@@ -33,7 +33,7 @@ class _Intake:
         """There is no story memory."""
 
 
-def _load_agent(seat: Seat) -> Analyze:
+def _load_agent(seat: Seat, model_path: object) -> Analyze:
     return lambda item, _: AgentResult(agent_id=seat.agent_id, item_id=item.id, status="abstained")
 
 

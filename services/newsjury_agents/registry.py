@@ -1,20 +1,25 @@
 """Finds an agent's code by its seat: among the built-in agents, or in an installed package."""
 
 import inspect
+from functools import partial
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 from newsjury.agent import ENTRY_POINT_GROUP, Analyze
 from newsjury.errors import UserError
 from newsjury.events.roster import ROSTER, Seat
 
 
-def load_agent(seat: Seat) -> Analyze:
+def load_agent(seat: Seat, model_path: Path | None = None) -> Analyze:
     """Imports only that agent, so a process pays for no other's libraries."""
     if all(seat.agent_id != built_in.agent_id for built_in in ROSTER):
         return _load_plug_in(_entry_point(seat.agent_id))
-    analyze: Analyze = import_module(f"newsjury_agents.{seat.role}.{seat.agent_id}").analyze
-    return analyze
+    module = import_module(f"newsjury_agents.{seat.role}.{seat.agent_id}")
+    analyze: Analyze = module.analyze
+    # Ingest has read the item for all. This agent also reads archived stories, with the same model.
+    reads = seat.agent_id == "news_sentiment"
+    return partial(module.analyze, model_path=model_path) if reads else analyze
 
 
 def _entry_point(agent_id: str) -> EntryPoint:

@@ -35,7 +35,8 @@ logger = structlog.get_logger()
 
 
 async def serve(context: Context, seats: Sequence[Seat]) -> None:
-    await run_agents(context, {seat.agent_id: load_agent(seat) for seat in seats})
+    model_path = context.settings.model_path
+    await run_agents(context, {seat.agent_id: load_agent(seat, model_path) for seat in seats})
 
 
 async def run_agents(context: Context, agents: dict[str, Analyze]) -> None:

@@ -1,4 +1,5 @@
 import datetime as dt
+import shutil
 
 import pytest
 
@@ -7,6 +8,8 @@ from newsjury.events.facts.context import Article
 from newsjury.events.facts.prices import Halt
 from newsjury.events.item import CoveredStory, Subject
 from newsjury.events.news import NewsItem
+from newsjury.reading.model import SHIPPED
+from newsjury.runtime.settings import Settings
 from newsjury_agents.snapshot import news_sentiment
 from newsjury_embedded.replay import Replay
 from tests.support.company import is_quotable
@@ -165,3 +168,12 @@ def test_old_stories_are_marked_stale():
     found = assess((), [Article(**about(30), headline="Acme ($ACME) beats estimates")])
     assert "stale" in found.flags
     assert found.citations[0].stale
+
+
+def test_archived_stories_are_read_by_the_users_own_model(tmp_path, monkeypatch):
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    monkeypatch.setattr("newsjury.reading.model.SHIPPED", tmp_path / "not there")
+    archive = [Article(**about(2), headline="Acme cuts its outlook as orders slow")]
+    replay = Replay(Settings(model_path=folder), archive)
+    result = own_result(replay, NewsItem(kind="review", tickers=("ACME",)), AS_OF)
+    assert (result.status, result.error) == ("ok", None)

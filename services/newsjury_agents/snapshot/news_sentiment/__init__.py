@@ -1,6 +1,7 @@
 """`news_sentiment`: the tone of a company's recent coverage, and where it is heading."""
 
 import datetime as dt
+from pathlib import Path
 from typing import NamedTuple
 
 from newsjury.agent import assess_subjects
@@ -45,29 +46,39 @@ class _Kept(NamedTuple):
     """Roughly. Every new digest makes an entry, so the cache must count them by size."""
 
 
-def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
+def analyze(item: Item, snapshots: SnapshotView, model_path: Path | None = None) -> AgentResult:
     subjects = {subject.ticker: subject for subject in item.subjects}
     return assess_subjects(
-        "news_sentiment", item, lambda ticker: _answer(snapshots, item, subjects[ticker])
+        "news_sentiment",
+        item,
+        lambda ticker: _answer(snapshots, item, subjects[ticker], model_path),
     )
 
 
-def _answer(view: SnapshotView, item: Item, subject: Subject) -> Assessment | str:
+def _answer(
+    view: SnapshotView, item: Item, subject: Subject, model_path: Path | None
+) -> Assessment | str:
     if own := from_item(subject.ticker, item, view.today):
-        return assess(view, subject.ticker, subject.coverage, own)
-    return view.cached(_without_news, subject.ticker, subject.coverage).answer
+        return assess(view, subject.ticker, subject.coverage, own, model_path)
+    return view.cached(_without_news, subject.ticker, subject.coverage, model_path).answer
 
 
-def _without_news(view: SnapshotView, ticker: str, coverage: tuple[CoveredStory, ...]) -> _Kept:
-    return _Kept(assess(view, ticker, coverage, None))
+def _without_news(
+    view: SnapshotView, ticker: str, coverage: tuple[CoveredStory, ...], model_path: Path | None
+) -> _Kept:
+    return _Kept(assess(view, ticker, coverage, None, model_path))
 
 
 def assess(
-    view: SnapshotView, ticker: str, coverage: tuple[CoveredStory, ...], own: Story | None
+    view: SnapshotView,
+    ticker: str,
+    coverage: tuple[CoveredStory, ...],
+    own: Story | None,
+    model_path: Path | None,
 ) -> Assessment | str:
     """`own` is the item's story. Alone it is no coverage, and is left to the news agents."""
     sheet, today = Worksheet(ticker), view.today
-    stories = _gather(view, sheet, coverage, own)
+    stories = _gather(view, sheet, coverage, own, model_path)
     if not stories:
         return "No earlier story, telling filing or suspension is known."
     tone, timeline = mood.tone_of(stories), list(stories)
@@ -91,7 +102,11 @@ def assess(
 
 
 def _gather(
-    view: SnapshotView, sheet: Worksheet, coverage: tuple[CoveredStory, ...], own: Story | None
+    view: SnapshotView,
+    sheet: Worksheet,
+    coverage: tuple[CoveredStory, ...],
+    own: Story | None,
+    model_path: Path | None,
 ) -> list[Story]:
     """The digest and any bad notices; and from the archive, more where those leave a doubt."""
     ticker, today = sheet.ticker, view.today
@@ -105,7 +120,7 @@ def _gather(
         new = [each for each in found if seen.isdisjoint(_marks(each.title, each.citation.url))]
         sheet.note("documents_retrieved", len(new[:RETRIEVED]))
         documents += [each for each in new[:RETRIEVED] if not each.tone]
-    stories += [from_document(view, ticker, each) for each in documents]
+    stories += [from_document(view, ticker, each, model_path) for each in documents]
     # A routine filing may stand beside stories, but it is no sentiment by itself.
     routine = sum(each.tone == 0 for each in documents)
     return stories if len(stories) - routine > (own is not None) else []

@@ -3,6 +3,7 @@
 import datetime as dt
 import math
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from newsjury.events.assessment import Citation
@@ -55,20 +56,22 @@ def from_item(ticker: str, item: Item, today: dt.date) -> Story | None:
     return weighed(item.headline, *_said_of(mention), citation, today)
 
 
-def from_document(view: SnapshotView, ticker: str, document: Document) -> Story:
+def from_document(
+    view: SnapshotView, ticker: str, document: Document, model_path: Path | None
+) -> Story:
     if document.tone is None:
-        said = view.cached(_read, ticker, document)
+        said = view.cached(_read, ticker, document, model_path)
     else:
         said = document.tone, NOTICE_CONFIDENCE, abs(document.tone)
     return weighed(document.title, *said, document.citation, view.today)
 
 
-def _read(view: SnapshotView, ticker: str, document: Document) -> _Said:
+def _read(view: SnapshotView, ticker: str, document: Document, model_path: Path | None) -> _Said:
     # Imported late: only a process that is given an archive should pay for the model.
     from newsjury.reading.model import load_model
     from newsjury.reading.reader import read
 
-    reading = read(load_model(), view, document.title, document.text, (ticker,))
+    reading = read(load_model(model_path), view, document.title, document.text, (ticker,))
     mention = next((each for each in reading.mentions if each.ticker == ticker), None)
     return _said_of(mention) if mention else (reading.tone, reading.confidence, 0.0)
 
