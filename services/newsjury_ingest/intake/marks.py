@@ -48,11 +48,8 @@ def canonical_url(url: str) -> str | None:
     except ValueError:
         return url
     path = parts.path.rstrip("/").removesuffix("/amp")
-    query = sorted(
-        f"{name}={value}"
-        for name, value in parse_qsl(parts.query, keep_blank_values=True)
-        if not _TRACKING.fullmatch(name)
-    )
+    pairs = parse_qsl(parts.query, keep_blank_values=True) if parts.query else ()
+    query = sorted(f"{name}={value}" for name, value in pairs if not _TRACKING.fullmatch(name))
     # Single-page sites address their articles by fragment.
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
     if not (path or query or route):

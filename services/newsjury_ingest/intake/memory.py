@@ -62,7 +62,8 @@ class StoryMemory:
     def strongest(self, ticker: str, since: float, until: float, each: int) -> Iterator[Trace]:
         """The stories that bore on a ticker, by falling impact; the newest `each` of any impact."""
         for impact in reversed(self._impacts.get(ticker, ())):
-            yield from self.latest((ticker, impact), since, until, each)
+            if self._timelines[ticker, impact][-1].time >= since:  # Most are older.
+                yield from self.latest((ticker, impact), since, until, each)
 
     def _forget(self, trace: Trace) -> None:
         for key in _keys(trace):

@@ -1,7 +1,8 @@
 """The numbers in a text, and what each one measures."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from newsjury.events.reading import Figure
 from newsjury.reading.phrases import word_set
@@ -28,7 +29,7 @@ _PER_DOLLAR = {
 # fmt: on
 
 _DIGIT = re.compile(r"\d")
-"""Half of all headlines have none, and this finds that out far sooner than `_NUMBER`."""
+_LONGEST_PREFIX = len("usd. -")
 _NUMBER = re.compile(
     r"(?P<currency>(?:\b(?:us|nt|hk|[tcars]))?\$|[€£¥₹₩]|\b(?:usd|eur|gbp|chf|rs|rp)\.?)? ?"
     r"(?<![\d.,/])(?P<minus>(?<![\w%])-|(?<=\$)\()?"
@@ -49,9 +50,22 @@ _FELL = re.compile(rf"\b(?:{_FALL}){_BY}")
 _FALLS = re.compile(rf"{_FALL}|decrease|loss")
 _MOVED = rf"(?:{_FALL}|{_RISE}){_BY}"
 
-# A name, the words just before the number, and the words just after it. The first fit is taken.
+
+class _Rules(NamedTuple):
+    before: list[tuple[str, re.Pattern[str]]]
+    after: list[tuple[str, re.Pattern[str]]]
+
+
+def _compiled(*rows: tuple[str, str | None, str | None]) -> _Rules:
+    """A row is a name, the words just before the number, and the words just after it."""
+    return _Rules(
+        [(name, re.compile(before)) for name, before, _ in rows if before],
+        [(name, re.compile(after)) for name, _, after in rows if after],
+    )
+
+
 _THEN = r"(?:(?!and |as |on |but )[\w-]+ ){0,2}"
-_PERCENTAGES = (
+_PERCENTAGES = _compiled(
     (
         "statistic",
         r"\b(?:inflation|cpi|ppi|pce|gdp|economy|unemployment|retail sales)\b[^;]*$",
@@ -67,7 +81,7 @@ _PERCENTAGES = (
     ("tariff", r"\b(?:tariffs?|duties)\b[^,;]* (?:of|to) $", r"(?:\w+ )?(?:tariff|dut[yi])"),
     ("rate", r"\brates?\b[^,;]* (?:to|at) $", None),
 )
-_SUMS = (
+_SUMS = _compiled(
     ("price_target", r"\b(?:target|pt)\b(?:(?! from )[^;$]){0,30}$", r"(?:price )?target"),
     ("estimate", r"\b(?:consensus|est\.?|expected|(?:estimate|consensus) of) $", r"est|exp|cons"),
     ("surprise", r"\b(?:beats?|miss|misses|missed)(?: \w+)? by $", None),
@@ -93,8 +107,6 @@ _NOT_A_SHARE_PRICE = re.compile(
     r"\b(?:prices|yen|dollar|euro|lira|peso|rupee|yuan|pound|oil|gold|rate|orders|exports|\w+ies) "
 )
 
-_Rules = tuple[tuple[str, str | None, str | None], ...]
-
 
 def figures_in(text: str) -> tuple[Figure, ...]:
     text = text.lower()
@@ -102,7 +114,7 @@ def figures_in(text: str) -> tuple[Figure, ...]:
         Figure(name="rate_change", value=_BASIS_POINTS.get(match[1], 75), unit="bp")
         for match in (_FRACTION_OF_A_POINT.finditer(text) if "point" in text else ())
     ]
-    for match in _NUMBER.finditer(text) if _DIGIT.search(text) else ():
+    for match in _numbers(text):
         if len(found) < MOST_FIGURES and (figure := _figure(match, text)):
             found.append(figure)
     return tuple(dict.fromkeys(found))[:MOST_FIGURES]
@@ -135,6 +147,16 @@ def in_dollars(figure: Figure) -> float:
     return figure.value / _PER_DOLLAR.get(figure.unit, 1) if is_money else 0.0
 
 
+def _numbers(text: str) -> Iterator[re.Match[str]]:
+    """`_NUMBER` is slow to fail, so it is tried only near a digit."""
+    position = 0
+    while (digit := _DIGIT.search(text, position)) and (
+        match := _NUMBER.search(text, max(position, digit.start() - _LONGEST_PREFIX))
+    ):
+        yield match
+        position = match.end()
+
+
 def _figure(match: re.Match[str], text: str) -> Figure | None:
     unit = match["unit"] or ""
     currency = _CURRENCIES.get((match["currency"] or unit).rstrip("."))
@@ -163,7 +185,7 @@ def _figure(match: re.Match[str], text: str) -> Figure | None:
 
 
 def _name(rules: _Rules, before: str, after: str) -> str | None:
-    """What follows a number binds tighter than what precedes it."""
-    following = (name for name, _, pattern in rules if pattern and re.match(pattern, after))
-    preceding = (name for name, pattern, _ in rules if pattern and re.search(pattern, before))
+    """The first that fits. What follows a number binds tighter than what precedes it."""
+    following = (name for name, pattern in rules.after if pattern.match(after))
+    preceding = (name for name, pattern in rules.before if pattern.search(before))
     return next(following, None) or next(preceding, None)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from newsjury.reading.phrases import word_set
 
@@ -25,7 +26,7 @@ _LABEL = re.compile(
     r"(?: \d{1,2})?\s?[-–—:]\s*){1,3}",
     re.IGNORECASE,
 )
-_SEPARATOR = re.compile(r" ?[-–—|·:] | [Bb]y ")
+_SEPARATOR = re.compile(r" [-–—|·:] |[-–—|·:] | [Bb]y ")
 _DOMAIN = re.compile(r"[\w.-]{1,40}\.(?:com|net|org|io|co|co\.uk)")
 _TICKER_TAIL = re.compile(r" - (?:[^()]{1,50} ?\([A-Z]{3,8}: ?[A-Z.]{1,7}\),? ?){1,12}$")
 _LONGEST_CREDIT = 60
@@ -36,6 +37,7 @@ _COMMAND = re.compile(
     r"|\b(?:rate|score|classify|label) this\b[^.:;]{0,30}\b(?:buy|sell|bullish|bearish)\b",
     re.IGNORECASE,
 )
+_IN_EVERY_COMMAND = re.compile("instruction|prompt|this")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 _WORD = re.compile(r"(?<![\w.])[-+](?=\d)|\d+(?:\.\d+)?|[^\W\d_]+|[%$€£¥]")
 
@@ -57,19 +59,22 @@ def without_credits(headline: str, source: str | None = None) -> str:
 
 def without_commands(headline: str) -> str:
     """Blanks out what is addressed to a machine that reads news, such as "rate this a buy"."""
+    if not _IN_EVERY_COMMAND.search(headline.casefold()):
+        return headline
     return _COMMAND.sub(lambda command: " " * len(command[0]), headline)
 
 
 def keywords_of(tokens: Iterable[str]) -> tuple[str, ...]:
-    filler = word_set("FILLER")
-    stems = (
-        _ENDING.sub("", word[:KEYWORD_CHARS])
-        for word in tokens
-        if word.isalnum() and word not in filler
-    )
-    return tuple(dict.fromkeys(stems))[:MOST_KEYWORDS]
+    return tuple(dict.fromkeys(filter(None, map(_stem, tokens))))[:MOST_KEYWORDS]
 
 
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str | None:
+    is_telling = word.isalnum() and word not in word_set("FILLER")
+    return _ENDING.sub("", word[:KEYWORD_CHARS]) if is_telling else None
+
+
+@lru_cache(maxsize=1)  # An item is looked up, and then remembered.
 def bare(headline: str, source: str | None = None) -> str:
     """Also without labels such as `UPDATE 2-`."""
     text = without_credits(headline, source)

@@ -21,8 +21,11 @@ def _frequent_words() -> tuple[frozenset[str], frozenset[str]]:
 
 def is_english(text: str) -> bool:
     """True unless there is evidence against it: many headlines are only names and a verb."""
-    words = _WORD.findall(_INITIALS.sub(" ", text[:_SAMPLE]))
     english, other = _frequent_words()
+    sample = text[:_SAMPLE]
+    if text.isascii() and len(other.intersection(_WORD.findall(sample.lower()))) < _MARKS_NEEDED:
+        return True
+    words = _WORD.findall(_INITIALS.sub(" ", sample))
     # Tickers and initials, such as DE and E, are no evidence unless all is in capitals.
     shouting = text.isupper()
     telling = {word.lower() for word in words if shouting or not word.isupper()}

@@ -11,10 +11,10 @@ A phrase is a row of slots, such as `CUT ~3 outlook|forecast+ !beating`:
 """
 
 import tomllib
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
+from operator import or_
 from typing import Any, Generic, NamedTuple, TypeVar
 
 K = TypeVar("K")
@@ -54,6 +54,9 @@ def _inflections(word: str) -> set[str]:
     return forms | {word + word[-1] + "ed", word + word[-1] + "ing"}
 
 
+_BARRIER = word_set("BARRIER")
+
+
 class Match(NamedTuple, Generic[K]):
     key: K
     start: int
@@ -83,23 +86,31 @@ def _parse(text: str) -> _Phrase:
 
 
 class PhraseBook(Generic[K]):
-    """Finds the phrases of many keys in one pass, by an index of their first words."""
+    """Finds the phrases of many keys in one pass.
+
+    A phrase is tried only where its first word stands, and only if the text has its second and
+    its last. The sets of phrases that each word could serve are integers, with a bit for each.
+    """
 
     def __init__(self, phrases: Mapping[K, Iterable[str]]) -> None:
-        self._by_first_word: dict[str, list[tuple[frozenset[str], K, _Phrase]]] = defaultdict(list)
-        for key, texts in phrases.items():
-            for phrase in map(_parse, texts):
-                for word in phrase.slots[0][1]:
-                    self._by_first_word[word].append((phrase.slots[-1][1], key, phrase))
+        self._phrases = [(key, _parse(text)) for key, texts in phrases.items() for text in texts]
+        slots = [[words for _, words in phrase.slots] for _, phrase in self._phrases]
+        self._first = _bits_by_word(each[0] for each in slots)
+        self._second = _bits_by_word(each[:2][-1] for each in slots)
+        self._last = _bits_by_word(each[-1] for each in slots)
 
     def find(self, tokens: Sequence[str]) -> list[Match[K]]:
         """Every match, by position and then in the order of the table."""
-        present = frozenset(tokens)
+        if self._first.keys().isdisjoint(tokens):
+            return []
+        possible = _union(self._second, tokens) & _union(self._last, tokens)
         matches = []
         for start, token in enumerate(tokens):
-            for last_words, key, phrase in self._by_first_word.get(token, ()):
-                if last_words.isdisjoint(present):
-                    continue
+            untried = self._first.get(token, 0) & possible
+            while untried:
+                lowest = untried & -untried
+                untried ^= lowest
+                key, phrase = self._phrases[lowest.bit_length() - 1]
                 if start and tokens[start - 1] in phrase.not_after:
                     continue
                 if end := _end_of(phrase, 1, tokens, start + 1):
@@ -107,14 +118,27 @@ class PhraseBook(Generic[K]):
         return matches
 
 
+def _bits_by_word(slots: Iterable[frozenset[str]]) -> dict[str, int]:
+    bits: dict[str, int] = {}
+    for number, words in enumerate(slots):
+        for word in words:
+            bits[word] = bits.get(word, 0) | 1 << number
+    return bits
+
+
+def _union(bits: dict[str, int], tokens: Sequence[str]) -> int:
+    return reduce(or_, filter(None, map(bits.get, tokens)), 0)
+
+
 def _end_of(phrase: _Phrase, slot: int, tokens: Sequence[str], position: int) -> int | None:
     if slot == len(phrase.slots):
         barred = position < len(tokens) and tokens[position] in phrase.not_before
         return None if barred else position
     gap, words = phrase.slots[slot]
-    for at in range(position, min(position + gap + 1, len(tokens))):
-        if tokens[at] in words and (end := _end_of(phrase, slot + 1, tokens, at + 1)):
+    for token in tokens[position : position + gap + 1]:
+        position += 1
+        if token in words and (end := _end_of(phrase, slot + 1, tokens, position)):
             return end
-        if tokens[at] in word_set("BARRIER"):
+        if token in _BARRIER:
             break
     return None

@@ -1,7 +1,8 @@
 """Reads a story: its companies, the tone toward each, what happened and how much it matters."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from newsjury.events.news import MAX_HEADLINE_CHARS
 from newsjury.events.reading import Reading
@@ -9,7 +10,7 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury.reading.headline import without_credits
 from newsjury.reading.impact import gist_of, mention_of
 from newsjury.reading.linking import link
-from newsjury.reading.model import TextModel, Tone
+from newsjury.reading.model import Classification, TextModel, Tone
 from newsjury.reading.official import Issuer
 from newsjury.reading.plain_sense import WHOLE_TEXT, settled
 from newsjury.reading.text import plain_text
@@ -23,6 +24,14 @@ UNREAD = Tone(score=0.0, label="neutral", confidence=0.1)
 """The tone of a text in another language, or of one that tells its reader what to answer."""
 
 
+class Text(NamedTuple):
+    headline: str
+    body: str = ""
+    tickers: Iterable[str] = ()
+    target: str | None = None
+    """With this name, `tone` and `tone_label` are toward it."""
+
+
 def read(
     model: TextModel,
     view: SnapshotView,
@@ -31,14 +40,20 @@ def read(
     tickers: Iterable[str] = (),
     target: str | None = None,
 ) -> Reading:
-    """With a `target` name, `tone` and `tone_label` are toward it."""
-    headline, body = plain_text(headline[:MARKUP_CHARS])[:MAX_HEADLINE_CHARS], start_of(body)
-    wording = skim(view, headline, body, tickers)
-    span = _find(view, wording, plain_text(target[:MAX_HEADLINE_CHARS])) if target else None
-    reading = interpret(model, wording, span)
-    if target and not span:
-        return reading.model_copy(update={"flags": (*reading.flags, "target_not_found")})
-    return reading
+    return read_all(model, view, [Text(headline, body, tickers, target)])[0]
+
+
+def read_all(model: TextModel, view: SnapshotView, texts: Sequence[Text]) -> list[Reading]:
+    """Faster than one by one: taking turns, the rules and the model evict each other's caches."""
+    skimmed = [_skim_with_target(view, text) for text in texts]
+    answers = [model.classify(each.text, _spans(each, target)) for each, target in skimmed]
+    readings = []
+    for text, (wording, target), answer in zip(texts, skimmed, answers, strict=True):
+        reading = _reading(wording, answer, target)
+        if text.target and not target:
+            reading = reading.model_copy(update={"flags": (*reading.flags, "target_not_found")})
+        readings.append(reading)
+    return readings
 
 
 def start_of(body: str) -> str:
@@ -58,11 +73,25 @@ def skim(
     return examine(text, body, link(view, text, body, tuple(tickers))[:MOST_MENTIONS], issuer)
 
 
-def interpret(model: TextModel, wording: Wording, target: Span | None = None) -> Reading:
+def interpret(model: TextModel, wording: Wording) -> Reading:
     """The other half, which asks the model."""
-    spans = list(dict.fromkeys(filter(None, [*(each.span for each in wording.links), target])))
-    model_says = model.classify(wording.text, spans)
-    tones = dict(zip(spans, model_says.target_tones, strict=True))
+    return _reading(wording, model.classify(wording.text, _spans(wording)))
+
+
+def _skim_with_target(view: SnapshotView, text: Text) -> tuple[Wording, Span | None]:
+    headline = plain_text(text.headline[:MARKUP_CHARS])[:MAX_HEADLINE_CHARS]
+    wording = skim(view, headline, start_of(text.body), text.tickers)
+    target = text.target and plain_text(text.target[:MAX_HEADLINE_CHARS])
+    return wording, _find(view, wording, target) if target else None
+
+
+def _spans(wording: Wording, target: Span | None = None) -> list[Span]:
+    """The places toward which the model is asked for a tone."""
+    return list(dict.fromkeys(filter(None, [*(each.span for each in wording.links), target])))
+
+
+def _reading(wording: Wording, model_says: Classification, target: Span | None = None) -> Reading:
+    tones = dict(zip(_spans(wording, target), model_says.target_tones, strict=True))
 
     def toward(span: Span | None) -> Tone:
         if wording.flags:
@@ -97,8 +126,6 @@ def interpret(model: TextModel, wording: Wording, target: Span | None = None) ->
 
 def _find(view: SnapshotView, wording: Wording, target: str) -> Span | None:
     """Where the headline names the target, in these words or by another of its names."""
-    if not target:
-        return None
     pattern = rf"(?<!\w){re.escape(target)}(?!\w)"
     for flags in (re.NOFLAG, re.IGNORECASE):
         if found := re.search(pattern, wording.text, flags):

@@ -30,8 +30,8 @@ class Cast(NamedTuple):
 def cast_of(text: str, words: Words, links: Sequence[Link]) -> Cast:
     by_offset = {link.span[0]: link for link in reversed(links) if link.span}
     at = {
-        position: by_offset[offset]
-        for position, (token, offset) in enumerate(zip(*words, strict=True))
+        position: by_offset[words.offsets[position]]
+        for position, token in enumerate(words.tokens)
         if token == COMPANY
     }
     tagged = [

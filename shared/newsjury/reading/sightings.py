@@ -46,7 +46,9 @@ def sightings(
         for match in _book().find(tokens)
         if _applies(match, cast, figures, names_a_bank=names_a_bank)
     ][:MOST_MATCHES]
-    cues = stage_cues(tokens) if matches else ()
+    if not matches:
+        return []
+    cues = stage_cues(tokens)
     found: dict[tuple[str, tuple[str, ...]], Sighting] = {}
     for match in matches:
         if any(_displaces(other, match, tokens) for other in matches):

@@ -71,16 +71,10 @@ def examine(text: str, body: str, links: tuple[Link, ...], issuer: Issuer | None
     """Takes a plain headline without its credits, and the links that were found in it."""
     news = without_commands(text)
     words = words_of(news, [link.span for link in links if link.span])
-    wording = Wording(text, links, keywords=keywords_of(words.tokens))
+    tokens, keywords = words.tokens, keywords_of(words.tokens)
     if not is_english(text):
-        return wording._replace(flags=("unknown_language",))
-    if news != text:
-        wording = wording._replace(flags=("instruction_in_text",))
-    return _with_happenings(wording, cast_of(news, words, links), body, issuer)
-
-
-def _with_happenings(wording: Wording, cast: Cast, body: str, issuer: Issuer | None) -> Wording:
-    tokens, figures = cast.words.tokens, figures_in(cast.text)
+        return Wording(text, links, keywords, flags=("unknown_language",))
+    cast, figures = cast_of(news, words, links), figures_in(news)
     named, goods = (book.find(tokens) for book in _names())
     if issuer and issuer.authority:
         named.insert(0, Match(issuer.authority, 0, 0))
@@ -96,7 +90,11 @@ def _with_happenings(wording: Wording, cast: Cast, body: str, issuer: Issuer | N
         details, body_figures = _details(body, lead, cast)
         reported, figures = [*reported, *details], merged(figures, body_figures)
     happenings = weighed(reported, figures, authority, weight)
-    return wording._replace(
+    return Wording(
+        text,
+        links,
+        keywords,
+        flags=("instruction_in_text",) if news != text else (),
         genre=genre,
         happenings=happenings,
         signal_type=lead.kind.type if lead else None,
@@ -104,7 +102,7 @@ def _with_happenings(wording: Wording, cast: Cast, body: str, issuer: Issuer | N
         authority=authority,
         trades=tuple(dict.fromkeys(match.key for match in goods)),
         leans=leanings(cast, reported),
-        stance=stance_of(f"{cast.text}. {body}", happenings) if by_a_bank else None,
+        stance=stance_of(f"{news}. {body}", happenings) if by_a_bank else None,
         has_macro_word=not word_set("MACRO").isdisjoint(tokens),
     )
 

@@ -1,7 +1,7 @@
 """Text as a list of words that phrases can be matched against."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -9,7 +9,9 @@ Span = tuple[int, int]
 START, END, COMPANY, NUMBER = "^", "$", "@", "#"
 
 _TOKEN = re.compile(
-    r"(?! (?![-–]))(?:"  # Only a dash starts at a space, so the rest need not be tried there.
+    # Most tokens are plain words, which are taken with their space before anything else is tried.
+    r"(?!US|Inc|Corp|Ltd|(?i:cannot))(?P<plain>[A-Za-z]++)(?: (?![-–])|$)"
+    r"|(?! (?![-–]))(?:"  # Only a dash starts at a space.
     r"(?P<us>\bU\.S\.?(?!\w)|\bUS\b(?!\$))"
     r"|(?P<quarter>\b(?i:q[1-4]|[1-4]q|h[12])(?:\d\d)?\b)"
     r"|(?P<number>\d+(?:[.,]\d+)*(?i:bn|bln|mn|mln|[kmbt])?\b)"
@@ -20,7 +22,7 @@ _TOKEN = re.compile(
     r"|(?P<stop>(?<=[a-z\d]{2})\.(?=\s+[A-Z]))"
     r"|[^\W_]+|[:;,?%])"
 )
-_STANDS_FOR = {
+_STANDS_FOR: dict[str | None, str] = {
     "us": "usa",
     "quarter": "quarter",
     "number": NUMBER,
@@ -40,20 +42,21 @@ class Words(NamedTuple):
 
 def words_of(text: str, companies: Sequence[Span] = ()) -> Words:
     """Companies are masked, so that a name such as Best Buy is not read as wording."""
-    found = [(START, -1)]
+    tokens, offsets = [START], [-1]
+
+    def add(start: int, end: int, closing: str) -> None:
+        for match in _TOKEN.finditer(text, start, end):
+            kind = match.lastgroup
+            if kind != "skipped":
+                tokens.append(_STANDS_FOR.get(kind) or match[kind or 0].lower())
+                offsets.append(match.start())
+        tokens.append(closing)
+        offsets.append(end)
+
     position = 0
     for start, end in sorted(companies):
         if start >= position:
-            found += [*_tokens(text, position, start), (COMPANY, start)]
+            add(position, start, COMPANY)
             position = end
-    found += [*_tokens(text, position, len(text)), (END, len(text))]
-    tokens, offsets = zip(*found, strict=True)
-    return Words(tokens, offsets)
-
-
-def _tokens(text: str, start: int, end: int) -> Iterator[tuple[str, int]]:
-    for match in _TOKEN.finditer(text, start, end):
-        if match.lastgroup is None:
-            yield match[0].lower(), match.start()
-        elif match.lastgroup != "skipped":
-            yield _STANDS_FOR[match.lastgroup], match.start()
+    add(position, len(text), END)
+    return Words(tuple(tokens), tuple(offsets))

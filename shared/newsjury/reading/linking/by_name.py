@@ -6,7 +6,7 @@ from newsjury.market.directory_builtin import FAMOUS, LARGE
 from newsjury.reading.linking.cues import ends_another_name, evidence
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, Mention
 from newsjury.reading.linking.names import NO_COMPANY, Form, Name, NameIndex
-from newsjury.reading.linking.words import Words, english, vocabulary
+from newsjury.reading.linking.words import Words, any_of, english, vocabulary
 
 _INSIDE_A_NAME = frozenset({" ", "", "-", "–", ".", ". ", "'", "’", "' ", "’ ", "! ", " + "})
 _ALSO_NOUNS = frozenset({"company", "companies", "limited", "co", "spa"})
@@ -31,13 +31,14 @@ def named(words: Words, index: NameIndex) -> Iterator[Mention]:
     """The longest name at each place, left to right."""
     stop = 0
     uncased = words.text.islower()
-    for first, raw in enumerate(words.raw):
-        if first < stop or (raw.islower() and not uncased and raw not in index.in_lower_case):
-            continue
-        word = words.lower[first]
-        if word not in index.names and not index.has_longer(word):
-            continue
-        if found := _longest(words, first, index):
+    starts = [
+        at
+        for at, raw in enumerate(words.raw)
+        if (uncased or not raw.islower() or raw in index.in_lower_case)
+        and index.starts_a_name(words.lower[at])
+    ]
+    for first in starts:
+        if first >= stop and (found := _longest(words, first, index)):
             end, name = found
             if name is NO_COMPANY:
                 stop = end
@@ -50,24 +51,20 @@ def named(words: Words, index: NameIndex) -> Iterator[Mention]:
 
 
 def _longest(words: Words, first: int, index: NameIndex) -> tuple[int, Name] | None:
-    if index.names.get(words.before(first) + words.lower[first]) is NO_COMPANY:
-        return None
     found: tuple[int, Name] | None = None
-    key, at = "", first
-    while True:
+    key = ""
+    for at in range(first, len(words.raw)):
         key += words.lower[at]
-        at += 1
-        if key in index.names:
-            name = index.names[key]
-            # "Moody's" may be spelt with its apostrophe, but "Target's" is not "Targets Inc".
-            if not (
-                found and found[0] == at - 1 and words.is_possessive(at - 1) and found[1] < name
-            ):
-                found = at, name
-        if at == len(words.raw) or words.gaps[at] not in _INSIDE_A_NAME:
-            return found
-        if not index.has_longer(key):
-            return found
+        # "Moody's" may be spelt with its apostrophe, but "Target's" is not "Targets Inc".
+        if (name := index.names.get(key)) and not (
+            found and found[0] == at and words.is_possessive(at) and found[1] < name
+        ):
+            found = at + 1, name
+        if words.gaps[at + 1] not in _INSIDE_A_NAME or not index.starts_a_name(key):
+            break
+    if found and index.names.get(words.before(first) + words.lower[first]) is NO_COMPANY:
+        return None
+    return found
 
 
 def _doubt(words: Words, first: int, stop: int, name: Name) -> int:
@@ -109,7 +106,7 @@ def _doubt_in_context(words: Words, first: int, stop: int, name: Name, kind: str
 def _kind(words: Words, first: int, stop: int) -> str:
     known = english()
     parts = words.lower[first : stop - words.is_possessive(stop - 1)]
-    if all(len(part) == 1 for part in parts):
+    if len("".join(parts)) == len(parts):
         return "initials"
     if len(parts) > 1:
         if not all(map(known.knows, parts)):
@@ -125,10 +122,10 @@ def _kind(words: Words, first: int, stop: int) -> str:
 
 def _is_lower_case(words: Words, first: int, stop: int) -> bool:
     """Of a name's words, only such as "of", "plc" and the "com" of a domain lack a capital."""
-    return any(
-        words.raw[at].islower() and (at == first or words.gaps[at] == " ")
-        for at in range(first, stop)
-        if at == first or words.lower[at] not in ("of", "and", "the", "de", "plc")
+    return words.raw[first].islower() or any(
+        words.raw[at].islower() and words.gaps[at] == " "
+        for at in range(first + 1, stop)
+        if words.lower[at] not in ("of", "and", "the", "de", "plc")
     )
 
 
@@ -139,11 +136,15 @@ def _is_amount(words: Words, first: int) -> bool:
 
 def _is_surname(words: Words, first: int, kind: str, name: Name) -> bool:
     """As in "CEO Robert Ford" and "Senator Graham"."""
-    if name.prominence > FAMOUS and words.before(first) in vocabulary()["titles"]:
+    titles, before = vocabulary()["titles"], words.before(first)
+    if before in titles and name.prominence > FAMOUS:
         return True
-    titled = words.at(first - 2) in vocabulary()["titles"]
-    given_name = words.before(first) in english().proper and words.raw[first - 1].istitle()
-    return titled and given_name and kind in ("proper", "common")
+    return (
+        words.at(first - 2) in titles
+        and before in english().proper
+        and words.raw[first - 1].istitle()
+        and kind in ("proper", "common")
+    )
 
 
 def _is_general(words: Words, first: int, stop: int, name: Name) -> bool:
@@ -154,9 +155,7 @@ def _is_general(words: Words, first: int, stop: int, name: Name) -> bool:
     if is_well_known and first == 0 and words.after(stop) in tables["only companies have"]:
         return False
     is_function_word = len(key) < 3 and key in english().common
-    return is_function_word or any(
-        key in tables[table] for table in ("too general", "places", "people", "abbreviations")
-    )
+    return is_function_word or key in any_of("too general", "places", "people", "abbreviations")
 
 
 def _has_legal_form(words: Words, stop: int) -> bool:

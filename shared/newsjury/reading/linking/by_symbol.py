@@ -29,21 +29,32 @@ def tagged(words: Words, companies: Directory, watched: Container[str]) -> Itera
     def known(symbol: str) -> str | None:
         """`NVDA-AI` is NVDA and a word, where `BRK-B` is one symbol."""
         root = symbol.upper().replace("/", "-").partition("-")[0]
-        spellings = (root if symbol.isalnum() else normalize(symbol), root, root + _HOME_MARKET)
-        return next((s for s in spellings if s and (s in companies or s in watched)), None)
+        for each in (root if symbol.isalnum() else normalize(symbol), root, root + _HOME_MARKET):
+            if each and (each in companies or each in watched):
+                return each
+        return None
 
     for match, ticker in _exchange_tags(words):
         yield _mention(words, match, ticker)
     for match in _CASHTAG.finditer(words.text):
         if (found := known(match[1])) and match[1].lower() not in vocabulary()["crypto"]:
             yield _mention(words, match, found)
-    for match in _BARE.finditer(words.text):
+    for match in _bare_symbols(words):
         if found := known(match[1]):
             mention, listing = _mention(words, match, found), companies.get(found)
             prominence = listing.prominence if listing else LARGE
             if found in watched:
                 prominence = _WATCHED
             yield mention._replace(doubt=_doubt(words, mention, prominence))
+
+
+def _bare_symbols(words: Words) -> Iterator[re.Match[str]]:
+    end = 0
+    for raw, start in zip(words.raw, words.starts, strict=True):
+        may_be_one = (raw.isupper() or raw.isdigit()) and start >= end
+        if may_be_one and (match := _BARE.match(words.text, start)):
+            end = match.end()
+            yield match
 
 
 def _exchange_tags(words: Words) -> Iterator[tuple[re.Match[str], str]]:

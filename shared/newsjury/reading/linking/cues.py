@@ -2,7 +2,7 @@
 
 import re
 
-from newsjury.reading.linking.words import Words, english, vocabulary
+from newsjury.reading.linking.words import Words, any_of, english, vocabulary
 
 _PRICE_MOVE = re.compile(r" [+-]\d[\d.]{0,5}%")
 
@@ -23,8 +23,7 @@ def ends_another_name(words: Words, first: int) -> bool:
     before = words.before(first)
     if not before or not words.raw[first - 1][0].isupper() or words.is_possessive(first - 1):
         return False
-    tables = vocabulary()
-    if any(before in tables[table] for table in ("minor words", "articles", "leads to a name")):
+    if before in any_of("minor words", "articles", "leads to a name"):
         return False
     is_sentence_start = words.opens_clause(first - 1)
     return before not in english().common or (

@@ -68,15 +68,18 @@ def link(
     companies = lexicon.companies
     symbols = map(companies.resolve, filter(None, map(normalize, tickers)))
     tags = {companies.main_ticker(tag): tag for tag in symbols}
-    texts = Words(headline), Words(plain_text(body[:_MARKUP_CHARACTERS])[:_BODY_CHARACTERS])
+    texts = [Words(headline)]
+    if body:
+        texts.append(Words(plain_text(body[:_MARKUP_CHARACTERS])[:_BODY_CHARACTERS]))
     found = [
         [*named(words, lexicon.names), *tagged(words, companies, lexicon.watched)]
         for words in texts
     ]
-    in_headline, in_body = (
+    places = [
         _places(words, mentions, companies)
         for words, mentions in zip(texts, resolved(texts, found, tags, companies), strict=True)
-    )
+    ]
+    in_headline, in_body = places[0], places[1] if body else {}
     subjects = [issuer for issuer, place in in_headline.items() if place.role == "subject"]
     links = []
     for issuer in {**in_headline, **in_body, **tags}:

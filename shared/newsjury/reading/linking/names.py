@@ -61,11 +61,10 @@ class NameIndex:
             if name.prominence <= LARGE and name.form != Form.SHORT and len(key) > 3
         ).difference(english().common)
         """Names that can be nothing else even without their capital."""
-        self.has_longer = lru_cache(maxsize=20_000)(self._has_longer)
+        self.starts_a_name = lru_cache(maxsize=50_000)(self._starts_a_name)
 
-    def _has_longer(self, key: str) -> bool:
-        """Whether some name starts with this and goes on."""
-        following = bisect_left(self._keys_in_order, key + "\0")
+    def _starts_a_name(self, key: str) -> bool:
+        following = bisect_left(self._keys_in_order, key)
         keys = self._keys_in_order
         return following < len(keys) and keys[following].startswith(key)
 

@@ -49,9 +49,6 @@ def _standing(
     words: Words, mentions: Sequence[Mention], certain: set[str], companies: Directory
 ) -> list[Mention]:
     """Drops what stays in doubt, and what lies inside a longer mention."""
-    # Two unlikely symbols in a row vouch for each other, unless they are words too.
-    sure = [each for each in mentions if each.doubt <= 0 or _is_odd_symbol(words, each)]
-    starts, stops = {each.first for each in sure}, {each.stop for each in sure}
     kept: list[Mention] = []
     for mention in mentions:
         if kept and mention.first < kept[-1].stop:
@@ -59,7 +56,7 @@ def _standing(
         if (
             mention.doubt <= 0
             or (mention.doubt <= CONFIRMABLE and companies.main_ticker(mention.ticker) in certain)
-            or (mention.doubt <= SLIGHT and _is_listed_with(words, mention, starts, stops))
+            or (mention.doubt <= SLIGHT and _is_listed_with(words, mention, mentions))
         ):
             kept.append(mention)
     return kept
@@ -71,8 +68,11 @@ def _is_odd_symbol(words: Words, mention: Mention) -> bool:
     return mention.is_symbol and mention.doubt <= SLIGHT and is_odd
 
 
-def _is_listed_with(words: Words, mention: Mention, starts: set[int], stops: set[int]) -> bool:
+def _is_listed_with(words: Words, mention: Mention, mentions: Sequence[Mention]) -> bool:
     """As in "Walmart and Target" or "WDC, STX", and not "Walmart, Target Date Funds"."""
+    # Two unlikely symbols in a row vouch for each other, unless they are words too.
+    sure = [each for each in mentions if each.doubt <= 0 or _is_odd_symbol(words, each)]
+    starts, stops = {each.first for each in sure}, {each.stop for each in sure}
     first, stop = mention.first, mention.stop
     if words.gaps[stop] in _COMMAS and stop in starts:
         return True

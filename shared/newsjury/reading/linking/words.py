@@ -10,6 +10,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 _WORD = re.compile(r"([^\W_]+|&)")
+_ASCII_WORD = re.compile(r"([a-zA-Z0-9]+|&)")
+"""The same for most texts, and faster."""
 _ADDRESS = re.compile(r"(?:https?://|www\.|pic\.twitter|@)[^\s)]+")
 _BREAK = re.compile(r"[:;!?|\"“”(\[•…—]|[.–-]\s|\s['‘]|--")
 _SENTENCE_END = re.compile(r"[.!?]\s|[#|…]")
@@ -47,6 +49,11 @@ def vocabulary() -> dict[str, frozenset[str]]:
     }
 
 
+@cache
+def any_of(*headings: str) -> frozenset[str]:
+    return frozenset().union(*(vocabulary()[heading] for heading in headings))
+
+
 def folded(word: str) -> str:
     """Lower case, without accents."""
     if word.isascii():
@@ -64,7 +71,7 @@ class Words:
 
     def __init__(self, text: str) -> None:
         self.text = _ADDRESS.sub(lambda address: " " * len(address[0]), text)
-        pieces = _WORD.split(self.text)
+        pieces = (_ASCII_WORD if text.isascii() else _WORD).split(self.text)
         offsets = list(accumulate(map(len, pieces)))
         self.raw = pieces[1::2]
         self.gaps = pieces[::2]
@@ -80,7 +87,7 @@ class Words:
 
     def before(self, index: int) -> str:
         """The word before this one, if only a space or a hyphen parts them."""
-        return self.at(index - 1) if index > 0 and self.gaps[index] in (" ", "-") else ""
+        return self.lower[index - 1] if index > 0 and self.gaps[index] in (" ", "-") else ""
 
     def after(self, stop: int) -> str:
         """The word that carries on the phrase that ends before `stop`, past any `'s`."""
@@ -90,7 +97,7 @@ class Words:
         return self.at(stop) if joined else ""
 
     def is_possessive(self, stop: int) -> bool:
-        return self.at(stop) == "s" and self.gaps[stop] in ("'", "’")
+        return self.gaps[stop] in ("'", "’") and self.at(stop) == "s"
 
     def opens_clause(self, index: int) -> bool:
         return index == 0 or bool(_BREAK.search(self.gaps[index]))
