@@ -1,29 +1,44 @@
 """The pipeline as a plain function call: the same intake, agents and `decide`, with no log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from newsjury.events.batch import batched
 from newsjury.events.facts.base import Fact
+from newsjury.events.item import Item
 from newsjury.events.news import NewsItem
+from newsjury.events.result import AgentResult
 from newsjury.events.signal import Signal
+from newsjury.governance.decide import decide
+from newsjury.governance.fit import fit
 from newsjury.market.snapshots import SnapshotTable
 from newsjury.reading.model import load_model
+from newsjury.runtime.log import MAX_VALUE_BYTES
 from newsjury.runtime.settings import Settings
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent
 from newsjury_ingest.intake import Dropped, Intake
-from newsjury_synthesizer.outputs import make_signal
 
 if TYPE_CHECKING:
     from newsjury_agents.refining.replayed import ReplayedRefining
+
+BATCH = 64
+"""Stories that pass each stage together, while its code and data are in the processor's caches."""
+
+Dated = tuple[NewsItem, datetime]
+"""A story and its `as_of`."""
 
 
 class Decided(NamedTuple):
     signal: Signal
     value: bytes
     """As it would be on the `signals` topic."""
+
+
+def encoded(signal: Signal) -> Decided:
+    return Decided(*fit(signal, MAX_VALUE_BYTES))
 
 
 class Replay:
@@ -35,7 +50,9 @@ class Replay:
         self._intake = Intake(
             self.table, model, settings.seats, settings.profile, settings.story_memory
         )
-        self._agents = {seat.agent_id: load_agent(seat) for seat in settings.seats}
+        self._agents = {
+            seat.agent_id: load_agent(seat, settings.model_path) for seat in settings.seats
+        }
 
     def load(self, facts: Iterable[Fact]) -> None:
         for batch in batched(facts):
@@ -43,17 +60,29 @@ class Replay:
 
     def process(self, news: NewsItem, as_of: datetime) -> Decided | Dropped:
         """Call in the order of `as_of`."""
-        item = self._intake.admit(news, as_of)
-        if isinstance(item, Dropped):
-            return item
-        results = [answer(name, agent, item, self.table) for name, agent in self._agents.items()]
-        if self._refining:
-            results = self._refining.refine(item, results, self.table)
-        return Decided(*make_signal(item, results))
+        outcome = next(self.outcomes([(news, as_of)]))
+        return outcome if isinstance(outcome, Dropped) else encoded(outcome)
+
+    def outcomes(self, stories: Iterable[Dated]) -> Iterator[Signal | Dropped]:
+        """One for each story, which must come in the order of `as_of`."""
+        remaining = iter(stories)
+        while batch := list(islice(remaining, BATCH)):
+            admitted = [self._intake.admit(*story) for story in batch]
+            answers = [self._answers(each) if isinstance(each, Item) else [] for each in admitted]
+            for each, results in zip(admitted, answers, strict=True):
+                yield self._signal(each, results) if isinstance(each, Item) else each
 
     def notices(self) -> list[str]:
         """What a user should be told about language models, once all is processed."""
         return self._refining.notices() if self._refining else []
+
+    def _answers(self, item: Item) -> list[AgentResult]:
+        return [answer(name, agent, item, self.table) for name, agent in self._agents.items()]
+
+    def _signal(self, item: Item, results: list[AgentResult]) -> Signal:
+        if self._refining:
+            results = self._refining.refine(item, results, self.table)
+        return decide(item, results)
 
 
 def _refining(settings: Settings) -> "ReplayedRefining | None":

@@ -54,6 +54,7 @@ def backtest(
     from newsjury_embedded.backtest.learning import Backtest
     from newsjury_embedded.backtest.report import render_report
     from newsjury_embedded.backtest.results import results_of
+    from newsjury_embedded.replay import encoded
 
     if not 0 <= cost_bps <= 1_000:
         raise typer.BadParameter("must be from 0 to 1,000", param_hint="--cost-bps")
@@ -67,7 +68,9 @@ def backtest(
         raise UserError("a backtest needs daily prices: name their files with --data")
     stories = files.news(news, window, known)
     with (signals or Path(os.devnull)).open("wb") as lines:
-        lines.writelines(decided.value + b"\n" for decided in replayed(run, stories))
+        for signal in replayed(run, stories):
+            if signals:
+                lines.write(encoded(signal).value + b"\n")
     say_notices(pipeline)
     results = results_of(run, cost_bps)
     if report:

@@ -37,6 +37,7 @@ def replay(
         say_notices,
     )
     from newsjury_cli.views.printing import signal_printer
+    from newsjury_embedded.replay import encoded
 
     if port is not None and not serve:
         raise typer.BadParameter("only --serve opens a port", param_hint="--port")
@@ -49,11 +50,11 @@ def replay(
     if serve:
         from newsjury_cli.offline.dashboard import serve_replay
 
-        values = (decided.value for decided in replayed(pipeline, stories))
+        values = (encoded(signal).value for signal in replayed(pipeline, stories))
         serve_replay(settings, facts, values, port=port, browser=not no_browser)
     else:
         show = signal_printer(output_format)
-        for decided in replayed(pipeline, stories):
-            show(*decided)
+        for signal in replayed(pipeline, stories):
+            show(*encoded(signal))
     say_notices(pipeline)
     files.finish()

@@ -3,13 +3,18 @@
 import codecs
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from io import BufferedIOBase
+from itertools import chain
 from pathlib import Path
+from typing import cast
 
 from newsjury.errors import UserError
 from newsjury.formats.decoding import GZIP, decoded, unpacked
 
 _NEEDS_THE_WHOLE = (GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_CHUNK_BYTES = 16_384
+_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 
 
 def name_of(path: Path | None) -> str:
@@ -17,16 +22,25 @@ def name_of(path: Path | None) -> str:
 
 
 def text_lines(path: Path | None) -> Iterator[str]:
-    """Standard input is answered line by line, so that a program can converse through a pipe."""
+    return chain.from_iterable(arriving_lines(path))
+
+
+def arriving_lines(path: Path | None) -> Iterator[Iterable[str]]:
+    """Groups of lines. None waits for a further line, so a program can converse through a pipe."""
     if path and not _is_stdin(path):
         try:
-            yield from _lines(path.read_bytes(), path)
+            yield _lines(path.read_bytes(), path)
         except OSError as error:
             raise UserError(f"{path}: {error.strerror}") from None
         return
-    stream = sys.stdin.buffer
-    for line in stream:
-        yield from _lines(line + stream.read() if line.startswith(_NEEDS_THE_WHOLE) else line, path)
+    stream = cast(BufferedIOBase, sys.stdin.buffer)
+    while chunk := stream.read1(_CHUNK_BYTES):
+        if not chunk.endswith(b"\n"):
+            chunk += stream.readline()
+        if chunk.startswith(_NEEDS_THE_WHOLE):
+            yield _lines(chunk + stream.read(), path)
+        else:
+            yield (text for line in _LINE.findall(chunk) for text in _lines(line, path))
 
 
 def _is_stdin(path: Path | None) -> bool:

@@ -1,24 +1,25 @@
 """What the commands that run the pipeline on files share."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 from typing import Protocol
 
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
+from newsjury.events.signal import Signal
 from newsjury.market.coverage import price_basis_notices
 from newsjury.market.watchlist import replacement
 from newsjury.runtime.settings import Settings
 from newsjury_cli.console import count_of, progress, say
 from newsjury_cli.inputs.files import time_of
 from newsjury_cli.stack.watching import mention_unknown
-from newsjury_embedded.replay import Decided, Replay
+from newsjury_embedded.replay import Dated, Replay
 from newsjury_ingest.intake import Dropped
 
 
 class Pipeline(Protocol):
-    def process(self, news: NewsItem, as_of: datetime) -> Decided | Dropped: ...
+    def outcomes(self, stories: Iterable[Dated]) -> Iterator[Signal | Dropped]: ...
 
 
 def say_notices(pipeline: Replay) -> None:
@@ -39,16 +40,15 @@ def loaded_pipeline(settings: Settings, facts: Iterable[Fact]) -> Replay:
     return pipeline
 
 
-def replayed(pipeline: Pipeline, stories: Sequence[NewsItem]) -> Iterator[Decided]:
+def replayed(pipeline: Pipeline, stories: Sequence[NewsItem]) -> Iterator[Signal]:
     """The signals of dated stories in time order. Says at the end what became of the rest."""
     outcomes: Counter[str] = Counter()
+    dated = [(news, as_of) for news in stories if (as_of := time_of(news))]
+    gc.freeze()  # The facts and the stories stay, so no collection need look at them.
     with progress("Replaying") as update:
-        for done, news in enumerate(stories):
+        for done, (news, outcome) in enumerate(zip(stories, pipeline.outcomes(dated), strict=True)):
             update(done, len(stories))
-            as_of = time_of(news)
-            assert as_of
-            outcome = pipeline.process(news, as_of)
-            if isinstance(outcome, Decided):
+            if isinstance(outcome, Signal):
                 outcomes["signal"] += 1
                 yield outcome
                 continue

@@ -1,10 +1,11 @@
 """The replay and the ledger, joined as the topics join them in a live run."""
 
 import datetime as dt
+from collections.abc import Iterable, Iterator
 
-from newsjury.events.news import NewsItem
+from newsjury.events.signal import Signal
 from newsjury_embedded.backtest.journal import Journal
-from newsjury_embedded.replay import Decided, Replay
+from newsjury_embedded.replay import Dated, Replay
 from newsjury_ingest.intake import Dropped
 from newsjury_ledger.book import Book
 
@@ -18,14 +19,15 @@ class Backtest:
         self._replay = replay
         self._book = Book()
 
-    def process(self, news: NewsItem, as_of: dt.datetime) -> Decided | Dropped:
-        """Call in the order of `as_of`."""
-        self.learn(as_of)
-        outcome = self._replay.process(news, as_of)
-        if isinstance(outcome, Decided):
-            self._book.record(outcome.signal)
-            self.journal.note(outcome.signal)
-        return outcome
+    def outcomes(self, stories: Iterable[Dated]) -> Iterator[Signal | Dropped]:
+        """One for each story, which must come in the order of `as_of`."""
+        for news, as_of in stories:
+            self.learn(as_of)
+            (outcome,) = self._replay.outcomes([(news, as_of)])
+            if isinstance(outcome, Signal):
+                self._book.record(outcome)
+                self.journal.note(outcome)
+            yield outcome
 
     def learn(self, as_of: dt.datetime) -> None:
         """Resolves what the bars known by then can."""

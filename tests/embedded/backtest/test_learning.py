@@ -10,12 +10,13 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.facts.base import END_OF_TIME
 from newsjury.events.news import NewsItem
 from newsjury.events.roster import ROSTER
+from newsjury.events.signal import Signal
 from newsjury.market.snapshots import SnapshotTable
 from newsjury.runtime.settings import Settings
 from newsjury_embedded import replay
 from newsjury_embedded.backtest.learning import Backtest
 from newsjury_embedded.backtest.results import results_of
-from newsjury_embedded.replay import Decided, Replay
+from newsjury_embedded.replay import Decided, Replay, encoded
 from newsjury_embedded.synthetic import Character, dated_news, generate_market
 from newsjury_ledger.calls import first_session
 from newsjury_ledger.returns import outcome
@@ -27,8 +28,8 @@ PLANTED = {"smart_money": 0.8, "broker_intel": 0.2, "catalyst": 0.5}
 
 def run(facts, news, settings=None):
     backtest = Backtest(Replay(settings or Settings(), facts))
-    outcomes = [backtest.process(story, story.published_at) for story in news]
-    return backtest, [each for each in outcomes if isinstance(each, Decided)]
+    outcomes = backtest.outcomes((story, story.published_at) for story in news)
+    return backtest, [encoded(each) for each in outcomes if isinstance(each, Signal)]
 
 
 def planted_agent(agent_id, future):
@@ -62,7 +63,7 @@ def planted():
         patch.setattr(
             replay,
             "load_agent",
-            lambda s: planted_agent(s.agent_id, future) if s.agent_id in PLANTED else real(s),
+            lambda s, _: planted_agent(s.agent_id, future) if s.agent_id in PLANTED else real(s),
         )
         backtest, decided = run(facts, reviews, Settings(disabled_agents=absent))
     return results_of(backtest, cost_bps=10), [each.signal for each in decided]

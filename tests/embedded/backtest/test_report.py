@@ -11,7 +11,7 @@ from newsjury_embedded.backtest.export import write_calls
 from newsjury_embedded.backtest.learning import Backtest
 from newsjury_embedded.backtest.report import render_report
 from newsjury_embedded.backtest.results import results_of
-from newsjury_embedded.replay import Decided, Replay
+from newsjury_embedded.replay import Replay
 from tests.support.ledger import avoiding, bars, buying, rising
 
 MARKUP = '</title></svg><img src=x onerror="document.title=1"> & {{ 7 * 7 }}'
@@ -23,14 +23,13 @@ class Scripted(Replay):
     def __init__(self, facts):
         self.table = SnapshotTable(facts)
 
-    def process(self, signal, as_of):
-        return Decided(signal, b"")
+    def outcomes(self, stories):
+        return (signal for signal, _ in stories)
 
 
 def results(facts, *signals):
     backtest = Backtest(Scripted(facts))
-    for signal in signals:
-        backtest.process(signal, signal.as_of)
+    assert tuple(backtest.outcomes((signal, signal.as_of) for signal in signals)) == signals
     return results_of(backtest, cost_bps=10)
 
 
