@@ -37,10 +37,14 @@ def test_every_built_in_link_joins_two_main_tickers_of_the_directory():
     assert [pair for pair in pairs if len(set(pair) & mains) != 2] == []
 
 
+def linked(links, relation, ticker):
+    return tuple(hop.ticker for hop in links.reach(ticker) if hop.link_type == relation)
+
+
 def test_a_link_is_seen_from_both_ends_and_by_every_share_class(built_in):
-    assert {"ASML", "AMAT"} <= set(built_in.suppliers("TSM"))
-    assert "TSM" in built_in.customers("ASML")
-    assert built_in.suppliers("GOOG") == built_in.suppliers("GOOGL") != ()
+    assert {"ASML", "AMAT"} <= set(linked(built_in, "supplier", "TSM"))
+    assert "TSM" in linked(built_in, "customer", "ASML")
+    assert linked(built_in, "supplier", "GOOG") == linked(built_in, "supplier", "GOOGL") != ()
 
 
 def test_suppliers_of_one_thing_to_one_customer_are_peers(built_in):
@@ -57,8 +61,8 @@ def test_news_fades_with_each_hop_and_shows_its_path(built_in):
 
 def test_a_file_adds_and_removes_links(graph_with):
     links = graph_with("supplier,customer,action\nacme,TSM,add\nASML,TSM,remove\n")
-    assert {"ACME", "AMAT"} <= set(links.suppliers("TSM"))
-    assert "ASML" not in links.suppliers("TSM")
+    assert {"ACME", "AMAT"} <= set(linked(links, "supplier", "TSM"))
+    assert "ASML" not in linked(links, "supplier", "TSM")
 
 
 def test_a_file_can_replace_the_whole_graph(graph_with):
@@ -71,7 +75,7 @@ def test_a_file_can_replace_the_whole_graph(graph_with):
 
 def test_a_dated_link_holds_from_its_date_until_its_removal(graph_with):
     text = "supplier,customer,date,action\nACME,BOLT,2021-01-05,add\nACME,BOLT,2023-01-05,remove\n"
-    seen = [graph_with(text, year).customers("ACME") for year in (2020, 2022, 2024)]
+    seen = [linked(graph_with(text, year), "customer", "ACME") for year in (2020, 2022, 2024)]
     assert seen == [(), ("BOLT",), ()]
 
 

@@ -150,3 +150,13 @@ def test_a_result_that_asks_for_an_age_lasts_until_the_answer_changes():
     times = (JANUARY, FEBRUARY - TICK, FEBRUARY, MARCH, JANUARY)
     assert [table.view(time).cached(is_old) for time in times] == [False, False, True, True, False]
     assert len(asked) == 3
+
+
+def test_a_forgotten_batch_leaves_the_rows_and_what_was_cached_from_them():
+    table = SnapshotTable()
+    apply(table, figure(1, JANUARY), figure(2, FEBRUARY, month=2))
+    assert table.view(MARCH).cached(latest) == [1, 2]
+    (batch,) = batched([figure(1, JANUARY)])
+    for _ in range(2):
+        table.forget(batch)
+        assert table.view(MARCH).cached(latest) == [2]

@@ -48,15 +48,10 @@ class Graph:
             self._edges[one, "sector"][other] = edge
         self._reached: dict[tuple[str, int], tuple[Hop, ...]] = {}
 
-    def suppliers(self, ticker: str) -> tuple[str, ...]:
-        return self._neighbours(ticker, "supplier")
-
-    def customers(self, ticker: str) -> tuple[str, ...]:
-        return self._neighbours(ticker, "customer")
-
     def peers(self, ticker: str) -> tuple[str, ...]:
         """Named competitors, and those who sell the same thing to one of its customers."""
-        return self._neighbours(ticker, "sector")
+        weights = self._weights(self._companies.main_ticker(ticker), "sector")
+        return tuple(sorted(weights, key=lambda other: (-weights[other], other)))
 
     def reach(self, ticker: str, hops: int = 1) -> tuple[Hop, ...]:
         """Each company within `hops` links, by its strongest path, strongest first.
@@ -87,10 +82,6 @@ class Graph:
                         reached.append(Hop(ticker, relation, (*last.via, last.ticker), strength))
             yield from reached
             frontier = sorted(reached)
-
-    def _neighbours(self, ticker: str, relation: Relation) -> tuple[str, ...]:
-        weights = self._weights(self._companies.main_ticker(ticker), relation)
-        return tuple(sorted(weights, key=lambda other: (-weights[other], other)))
 
     def _weights(self, ticker: str, relation: Relation) -> dict[str, float]:
         weights = self._fellow_suppliers(ticker) if relation == "sector" else {}

@@ -16,6 +16,7 @@ from newsjury.market.bars_moves import daily_moves
 from newsjury.market.bars_sessions import Session, SessionStore
 from newsjury.market.exchanges import is_index, market_of
 from newsjury.market.snapshots_memos import Memo, Memos, size_of
+from newsjury.market.snapshots_series import Series
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
@@ -26,36 +27,11 @@ LOAD_CHUNK = 20_000
 DAY_SECONDS = 86_400
 
 
-class _Series:
-    """Every version of the rows of one kind about one subject."""
-
-    __slots__ = ("_by_version", "_sorted")
-
-    def __init__(self) -> None:
-        self._by_version: dict[tuple[Any, ...], Fact] = {}
-        self._sorted: tuple[list[float], list[Fact]] | None = None
-
-    def add(self, rows: Iterable[Fact]) -> bool:
-        """Whether anything changed."""
-        versions = {(row.known_at, row.source, row.identity()): row for row in rows}
-        if all(self._by_version.get(version) == row for version, row in versions.items()):
-            return False
-        self._by_version.update(versions)
-        self._sorted = None
-        return True
-
-    def by_time(self) -> tuple[list[float], list[Fact]]:
-        if self._sorted is None:
-            rows = [self._by_version[version] for version in sorted(self._by_version)]
-            self._sorted = [row.known_at.timestamp() for row in rows], rows
-        return self._sorted
-
-
 class SnapshotTable:
     """All facts loaded so far. Applying a batch twice changes nothing."""
 
     def __init__(self, facts: Iterable[Fact] = ()) -> None:
-        self._series: dict[str, dict[str, _Series]] = defaultdict(dict)
+        self._series: dict[str, dict[str, Series]] = defaultdict(dict)
         self._bars = BarStore()
         self._sessions = SessionStore()
         self._version = 0
@@ -72,6 +48,12 @@ class SnapshotTable:
     def apply(self, batch: Batch) -> None:
         self._add(batch.kind, batch.subject, batch.rows)
 
+    def forget(self, batch: Batch) -> None:
+        """Drops the rows of a batch that has left the topic. Bars never do."""
+        if series := self._series[batch.kind].get(batch.subject):
+            series.remove(batch.rows)
+            self._note_change(batch.kind, batch.subject)
+
     def view(self, as_of: dt.datetime) -> "SnapshotView":
         return SnapshotView(self, as_of)
 
@@ -79,18 +61,21 @@ class SnapshotTable:
         if kind == Bar.kind:
             changed = self._bars.add(subject, cast(Sequence[Bar], rows))
         else:
-            changed = self._series[kind].setdefault(subject, _Series()).add(rows)
+            changed = self._series[kind].setdefault(subject, Series()).add(rows)
         if changed:
-            self._version += 1
-            self._changed_in[kind] = self._version
-            if kind in (Bar.kind, Split.kind):
-                self._file_moves(subject)
+            self._note_change(kind, subject)
+
+    def _note_change(self, kind: str, subject: str) -> None:
+        self._version += 1
+        self._changed_in[kind] = self._version
+        if kind in (Bar.kind, Split.kind):
+            self._file_moves(subject)
 
     def _file_moves(self, ticker: str) -> None:
         rows = self._bars.by_subject.get(ticker)
         if rows is None or is_index(ticker):
             return
-        splits = self._series[Split.kind].get(ticker, _Series()).by_time()[1]
+        splits = self._series[Split.kind].get(ticker, Series()).by_time()[1]
         moves = daily_moves(KnownBars(rows, self._bars.origins), cast(list[Split], splits))
         self._sessions.put(market_of(ticker), ticker, *moves)
 
