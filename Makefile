@@ -32,9 +32,10 @@ format: .venv/dev ## Mend what lint can mend
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-generate: .venv/dev ## Write schemas/ and the tables of docs/configuration.md from the code
+generate: .venv/dev ## Write schemas/, the tables of docs/configuration.md and the list of public names
 	$(BIN)/newsjury schemas schemas
 	$(BIN)/python -m tests.docs.settings_tables
+	$(BIN)/python -m tests.compatibility.public_names
 
 bench: .venv/dev ## Measure latency and throughput on real servers, beside the floor (JSON=FILE)
 	$(BIN)/python -m benchmarks.pipeline $(if $(JSON),--json $(JSON)) $(ARGS)

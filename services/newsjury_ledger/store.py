@@ -27,12 +27,12 @@ class Progress(Event):
     forgotten_until: dt.date = BEFORE_ANY_BAR
 
 
-class _Stored(Event):
+class StoredEntry(Event):
     entry: Entry
 
 
 def saving(topic: str, entry: Entry) -> Outgoing:
-    return Outgoing(topic, _key(entry), _Stored(entry=entry).encode())
+    return Outgoing(topic, _key(entry), StoredEntry(entry=entry).encode())
 
 
 def deleting(topic: str, entry: Entry) -> Outgoing:
@@ -47,7 +47,7 @@ async def restore(context: Context) -> tuple[list[Entry], Progress]:
             if key == PROGRESS_KEY:
                 progress = Progress.model_validate_json(record.value)
             elif key.startswith(ENTRY_PREFIX):
-                entries[key] = _Stored.model_validate_json(record.value).entry
+                entries[key] = StoredEntry.model_validate_json(record.value).entry
         except ValidationError as error:
             logger.warning("skipped a ledger record", offset=record.offset, reason=describe(error))
     return list(entries.values()), progress

@@ -10,7 +10,7 @@ from tests.feeds.server import Reply
 from tests.support.newsroom import result_of
 
 MAJOR = "Zorblat cuts its outlook as orders slow"
-SAMPLE = Path(__file__).parents[2] / "fixtures" / "exchanges-1.jsonl"
+SAMPLE = Path(__file__).parents[2] / "fixtures" / "released" / "0.1.0" / "exchanges.jsonl"
 
 
 def loaded(path):
