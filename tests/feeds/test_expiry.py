@@ -1,6 +1,7 @@
 import asyncio
 import datetime as dt
 
+from newsjury.events.facts.base import END_OF_TIME
 from newsjury.events.facts.context import SocialPost
 from newsjury.runtime.snapshots import SnapshotFollower, publish_facts
 from newsjury_feeds.expiry import KEPT, expire
@@ -35,6 +36,7 @@ async def test_the_posts_of_the_feeds_expire_once_and_loaded_ones_stay(server, s
     await follower.reach()
     following.cancel()
     assert refused == []
+    assert follower.table.view(END_OF_TIME).history(SocialPost, "NVDA") == [LOADED]
 
 
 async def test_a_post_that_is_too_old_to_keep_is_not_published(server, start):

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from newsjury.errors import describe
 from newsjury.events.batch import Batch, batched
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
+from newsjury.events.facts.context import SocialPost
 from newsjury.market.snapshots import LOAD_CHUNK, SnapshotTable
 from newsjury.runtime import metrics
 from newsjury.runtime.context import POLL_SECONDS, Context
@@ -79,6 +80,8 @@ class SnapshotFollower:
         self._partition = Partition(context.topics.snapshots, 0)
         self._advanced = asyncio.Condition()
         self._newest: dict[str, datetime] = {}
+        self._posts: dict[bytes | None, Batch] = {}
+        """By their record's key. They are the only facts that a tombstone takes back."""
 
     async def follow(self) -> None:
         context = self._context
@@ -90,6 +93,8 @@ class SnapshotFollower:
                 for record in await reader.poll(POLL_SECONDS, limit=20):
                     if _is_among(record, self._kinds):
                         await self._apply(record)
+                    elif expired := self._posts.pop(record.key, None):
+                        self.table.forget(expired)
                     self.position = record.offset + 1
                     await asyncio.sleep(0)
                 await self._notify()
@@ -116,6 +121,8 @@ class SnapshotFollower:
             _share_field_names(batch.rows)
             self.table.apply(batch)
             self._note_age(batch)
+            if batch.kind == SocialPost.kind:
+                self._posts[record.key] = batch
         except ValidationError as error:
             await self._on_bad_record(record, f"not a batch of facts: {describe(error)}")
         except Exception as error:  # No record may stop every process that reads the topic.
