@@ -14,7 +14,7 @@ from prometheus_client.metrics import MetricWrapperBase
 
 from newsjury import agent, client
 from newsjury.events.card import Card
-from newsjury.events.facts.base import FACT_TYPES
+from newsjury.events.facts.base import FACT_TYPES, Fact
 from newsjury.events.roster import ROSTER
 from newsjury.market.prices import PriceHistory, price_history
 from newsjury.runtime.context import Context
@@ -36,6 +36,9 @@ EVENTS = {model.__name__: model for model in (*MODELS.values(), Card)}
 PUBLIC_MEMBERS = {
     client.Client: "publish signals",
     client.BlockingClient: "publish signals",
+    client.Signal: "encode",
+    agent.Assessment: "value",
+    Fact: "cite",
     agent.SnapshotView: "as_of today rows history subjects cached",
     PriceHistory: "ticker dates open high low close volume known_at source flags date cite",
 }
