@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import structlog
 
 from newsjury.agent import Analyze
+from newsjury.events.encoding import encode_fields, result_fields
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
@@ -167,12 +168,12 @@ class _Runner:
         seconds = time.perf_counter() - started
         stamps = {"latency_ms": round(seconds * 1000, 3), "item_offset": record.offset}
         try:
-            value = result.model_copy(update=stamps).encode()
+            value = encode_fields(result_fields(result) | stamps)
             if len(value) > MAX_VALUE_BYTES:
                 raise ValueError(f"{len(value):,} bytes, and the limit is {MAX_VALUE_BYTES:,}")
-        except ValueError as error:
+        except (ValueError, TypeError, AttributeError) as error:  # A plug-in may skip validation.
             result = failure(self._agent_id, item, f"the result cannot be sent: {error}")
-            value = result.model_copy(update=stamps).encode()
+            value = encode_fields(result_fields(result) | stamps)
         metrics.LATENCY.labels(self._agent_id).observe(seconds)
         metrics.RESULTS.labels(self._agent_id, result.status).inc()
         if result.status == "failed":

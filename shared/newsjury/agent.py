@@ -38,28 +38,26 @@ def assess_subjects(
     agent_id: str, item: Item, assess: Callable[[str], Assessment | str]
 ) -> AgentResult:
     """A snapshot agent's result. `assess` gives a ticker's assessment, or why there is none."""
-    if not item.subjects:
-        return abstain(agent_id, item, "The item has no subject.")
-    answers = {subject.ticker: assess(subject.ticker) for subject in item.subjects}
-    assessments = tuple(answer for answer in answers.values() if isinstance(answer, Assessment))
-    reasoning = " ".join(f"{ticker}: {_gist(answer)}" for ticker, answer in answers.items())
+    assessments, gists = [], []
+    for ticker in dict.fromkeys([subject.ticker for subject in item.subjects]):
+        answer = assess(ticker)
+        if not isinstance(answer, str):
+            assessments.append(answer)
+            answer = answer.findings[0].text if answer.findings else "Nothing stands out."
+        gists.append(f"{ticker}: {answer}")
     if not assessments:
-        return abstain(agent_id, item, reasoning)
+        return abstain(agent_id, item, " ".join(gists) or "The item has no subject.")
     return AgentResult(
         agent_id=agent_id,
         item_id=item.id,
-        summary_en=", ".join(f"{each.ticker} {each.score:+.2f}" for each in assessments),
-        reasoning=reasoning,
-        assessments=assessments,
+        summary_en=", ".join([f"{each.ticker} {each.score:+.2f}" for each in assessments]),
+        reasoning=" ".join(gists),
+        assessments=tuple(assessments),
     )
-
-
-def _gist(answer: Assessment | str) -> str:
-    if isinstance(answer, str):
-        return answer
-    return answer.findings[0].text if answer.findings else "Nothing stands out."
 
 
 def clamp(value: float, low: float = -1.0, high: float = 1.0) -> float:
     """A score within its range, with four decimals and never -0.0."""
-    return round(max(low, min(high, float(value))), 4) + 0.0
+    if not low < value < high:
+        value = max(low, min(high, value))
+    return round(float(value), 4) + 0.0

@@ -28,7 +28,7 @@ def assessment(growth):
 
 
 def themes(found, as_of=AS_OF):
-    return [each.finding.theme for each in quotable_findings({"agent": found}, as_of)]
+    return [each.theme for each in quotable_findings({"agent": found}, as_of)]
 
 
 def test_a_reused_assessment_is_quoted_only_as_far_as_its_evidence_is_known():

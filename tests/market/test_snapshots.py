@@ -160,3 +160,10 @@ def test_a_forgotten_batch_leaves_the_rows_and_what_was_cached_from_them():
     for _ in range(2):
         table.forget(batch)
         assert table.view(MARCH).cached(latest) == [2]
+
+
+def test_of_a_subjects_results_for_changing_arguments_only_the_last_is_kept():
+    view, join = view_of([]), Counted(lambda view, subject, digest: subject + digest)
+    asked = ["A1", "B1", "A1", "A2", "A2", "B1", "A1"]
+    assert [view.cached_last(join, *each) for each in asked] == asked
+    assert join.runs == 4

@@ -75,10 +75,12 @@ def describe_dealings(sheet: Worksheet, dealings: Dealings, weight: float = 1.0)
 
 
 def _dealings(view: SnapshotView, ticker: str) -> Dealings | None:
+    if not (known := filed_by(view, InsiderTrade, ticker)):
+        return None  # Before `today` is read, so that the answer outlasts the day.
     since = view.today - dt.timedelta(days=WINDOW_DAYS)
     recent = {
         trade.identity(): trade
-        for trade in filed_by(view, InsiderTrade, ticker)
+        for trade in known
         if trade.code in "PS" and trade.shares and trade.date >= since
     }
     if not recent:

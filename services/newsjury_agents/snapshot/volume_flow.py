@@ -32,7 +32,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     if isinstance(found, str):
         return found
     bars, _, sheet = found
-    volume = np.nan_to_num(bars.volume)
+    volume = np.fmax(bars.volume, 0)  # An unknown volume is none.
     if np.count_nonzero(volume[-MONTH:]) < FEWEST_TRADED:
         return "Too few recent sessions have any volume."
     at_a_limit = trading_state(view, ticker).circuit_state != "normal"
@@ -85,12 +85,12 @@ def _money_flow(sheet: Worksheet, bars: PriceHistory, volume: Column) -> float:
 
 def _heavier_days(sheet: Worksheet, close: Column, volume: Column) -> float:
     """Compares the mean volumes of a day, since the totals mostly repeat the count of days."""
-    changes = np.diff(close[-UP_DOWN_SESSIONS - 1 :])
+    changes = indicators.differences(close[-UP_DOWN_SESSIONS - 1 :])
     volume = volume[-len(changes) :]
     rising, falling = volume[changes > 0], volume[changes < 0]
     if not (rising.any() and falling.any()):
         return float(rising.any()) - float(falling.any())
-    ratio = float(rising.mean() / falling.mean())
+    ratio = indicators.mean(rising) / indicators.mean(falling)
     score = math.tanh(math.log(ratio) / 0.35)
     sheet.note("up_down_volume", ratio, "x", 2)
     if abs(score) >= 2 * NOTABLE:

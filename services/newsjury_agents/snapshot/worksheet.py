@@ -15,15 +15,15 @@ class Worksheet:
         self._values: dict[str, Value] = {}
         self._cells: dict[str, Cell] = {}
         self._flags: dict[str, None] = {}
-        self._citations: dict[Citation, None] = {}
+        self._citations: list[Citation] = []
         self._findings: list[Finding] = []
         self._tables: dict[str, tuple[dict[str, Cell], ...]] = {}
 
     def note(self, name: str, value: Cell, unit: str | None = None, digits: int = 1) -> None:
         """Records a value. None, for an unknown one, is left out."""
         if value is not None:
-            noted = self._values[name] = _value(name, value, unit, digits)
-            self._cells[name] = noted.value
+            cell = self._cells[name] = rounded(value, digits)
+            self._values[name] = _value(name, cell, unit)
 
     def say(
         self, template: str, theme: Theme, direction: float, citation: Citation | None = None
@@ -38,7 +38,7 @@ class Worksheet:
         self._flags |= dict.fromkeys(flags)
 
     def cite(self, *citations: Citation) -> None:
-        self._citations |= dict.fromkeys(citations)
+        self._citations += citations
 
     def table(self, name: str, rows: list[dict[str, Cell]]) -> None:
         if rows:
@@ -52,17 +52,21 @@ class Worksheet:
             confidence=clamp(confidence, 0, 1),
             values=tuple(self._values.values()),
             flags=tuple(self._flags),
-            citations=tuple(self._citations),
+            citations=_distinct(self._citations),
             findings=tuple(strongest[:MAX_FINDINGS]),
             tables=self._tables,
             **typed_fields,
         )
 
 
+def _distinct(citations: list[Citation]) -> tuple[Citation, ...]:
+    return tuple(dict.fromkeys(citations) if len(citations) > 1 else citations)
+
+
 @lru_cache(maxsize=4_096, typed=True)
-def _value(name: str, value: Cell, unit: str | None, digits: int) -> Value:
+def _value(name: str, value: Cell, unit: str | None) -> Value:
     """Most values recur from one assessment to the next."""
-    return Value(name=name, value=rounded(value, digits), unit=unit)
+    return Value(name=name, value=value, unit=unit)
 
 
 def rounded(value: Cell, digits: int = 1) -> Cell:

@@ -1,13 +1,18 @@
 """One agent's view of one company, with its evidence."""
 
 import datetime as dt
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar, TypeVarTuple
 
 from pydantic import Field, SerializeAsAny
 
 from newsjury.events.base import Fraction, Model, Score, Time
 
-Cell = bool | int | float | str | None
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+Cell = str | float | int | bool | None
+"""The commonest first, since validation tries them in turn."""
 _StoredCell = SerializeAsAny[Cell]
 """The same JSON in half the time, since the members of the union are not tried in turn."""
 Theme = Literal[
@@ -79,6 +84,8 @@ class CalendarEntry(Model):
 
 
 class Assessment(Model):
+    __slots__ = ("_derived",)
+
     ticker: str
     score: Score
     confidence: Fraction
@@ -94,7 +101,25 @@ class Assessment(Model):
 
     def value(self, name: str) -> Cell:
         """The named value, or None."""
-        for value in self.values:
-            if value.name == name:
-                return value.value
-        return None
+        return self.derived(_values_by_name).get(name)
+
+    def derived(self, compute: Callable[["Assessment", *Args], T], *args: *Args) -> T:
+        """`compute(self, *args)`, kept with this object until it is asked with other `args`.
+
+        An agent gives the same object for as long as its data stands, so most work on an
+        assessment need be done only once. `compute` must be a pure, named function.
+        """
+        kept: dict[object, tuple[tuple[object, ...], Any]]
+        try:
+            kept = object.__getattribute__(self, "_derived")
+        except AttributeError:
+            object.__setattr__(self, "_derived", kept := {})
+        last = kept.get(compute)
+        if last is None or last[0] != args:
+            last = kept[compute] = args, compute(self, *args)
+        result: T = last[1]
+        return result
+
+
+def _values_by_name(assessment: Assessment) -> dict[str, Cell]:
+    return {each.name: each.value for each in reversed(assessment.values)}

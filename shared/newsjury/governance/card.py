@@ -1,6 +1,7 @@
-"""Decides one company's card: lanes, lenses, then verdict, thesis and Trade Score."""
+"""Decides each subject's card: lanes, lenses, then verdict, thesis and Trade Score."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from newsjury.events.assessment import Assessment
 from newsjury.events.card import Card
@@ -22,10 +23,13 @@ from newsjury.governance.verdict.action import decide_verdict
 from newsjury.governance.verdict.tally import tally
 
 
-def decide_card(
-    item: Item, subject: Subject, answers: Sequence[Answer], link: LinkedTicker | None
-) -> Card:
-    evidence = _gather(item, subject, answers, link)
+def decide_cards(
+    item: Item, answers: Sequence[Answer], links: Mapping[str, LinkedTicker]
+) -> tuple[Card, ...]:
+    return tuple(_card(item, *each) for each in _gather(item, answers, links))
+
+
+def _card(item: Item, subject: Subject, evidence: Evidence) -> Card:
     lenses = judge(evidence) if can_be_rated(evidence.lanes) else None
     votes = tally(evidence.assessments, item.profile, item.ledger_weights) if lenses else None
     draft = draft_thesis(evidence, votes, item.as_of.date()) if votes else None
@@ -59,26 +63,32 @@ def decide_card(
 
 
 def _gather(
-    item: Item, subject: Subject, answers: Sequence[Answer], link: LinkedTicker | None
-) -> Evidence:
-    assessments = _assessments_of(subject.ticker, answers)
-    return Evidence(
-        ticker=subject.ticker,
-        lanes=fold_lanes(item.expected, assessments),
-        trading_state=subject.trading_state,
-        assessments=assessments,
-        findings=quotable_findings(assessments, item.as_of, WORTH_QUOTING),
-        fresh_news=fresh_news(item, subject, link),
-        lost_agents=lost_agents(answers),
-    )
+    item: Item, answers: Sequence[Answer], links: Mapping[str, LinkedTicker]
+) -> Iterator[tuple[Subject, Evidence]]:
+    by_ticker, lost = _assessments_by_ticker(answers), lost_agents(answers)
+    for subject in item.subjects:
+        ticker = subject.ticker
+        assessments = by_ticker.get(ticker, {})
+        lanes = fold_lanes(item.expected, assessments)
+        # A card without a rating quotes nothing.
+        quoted = assessments if can_be_rated(lanes) else {}
+        evidence = Evidence(
+            ticker=ticker,
+            lanes=lanes,
+            trading_state=subject.trading_state,
+            assessments=assessments,
+            findings=quotable_findings(quoted, item.as_of, WORTH_QUOTING),
+            fresh_news=fresh_news(item, subject, links.get(ticker)),
+            lost_agents=lost,
+        )
+        yield subject, evidence
 
 
-def _assessments_of(ticker: str, answers: Sequence[Answer]) -> dict[str, Assessment]:
-    found: dict[str, Assessment] = {}
+def _assessments_by_ticker(answers: Sequence[Answer]) -> dict[str, dict[str, Assessment]]:
+    """And then by agent. An agent's first assessment of a ticker counts."""
+    found: dict[str, dict[str, Assessment]] = defaultdict(dict)
     for seat, result in answers:
         if result.status == "ok":
             for assessment in result.assessments:
-                if assessment.ticker == ticker:
-                    found[seat.agent_id] = assessment
-                    break
+                found[assessment.ticker].setdefault(seat.agent_id, assessment)
     return found

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.events.signal import ItemSummary, Signal
-from newsjury.governance.card import decide_card
+from newsjury.governance.card import decide_cards
 from newsjury.governance.linked_tickers import linked_tickers
 from newsjury.governance.news_verdict import news_verdict
 from newsjury.governance.roll_call import lost_agents, roll_call
@@ -19,7 +19,7 @@ def decide(item: Item, results: Iterable[AgentResult]) -> Signal:
     answers = roll_call(item, results)
     top_signal = news_verdict(item, answers)
     links = {link.ticker: link for link in linked_tickers(answers)}
-    cards = [decide_card(item, each, answers, links.get(each.ticker)) for each in item.subjects]
+    cards = decide_cards(item, answers, links)
     refinements = [result.refinement for _, result in answers if result.refinement]
     flags = {*item.flags, *(flag for each in refinements for flag in each.flags)}
     versions = {**item.versions, "rules": RULES_VERSION}
@@ -45,7 +45,7 @@ def decide(item: Item, results: Iterable[AgentResult]) -> Signal:
         top_signal=top_signal,
         tickers_linked=tuple(links.values()),
         agents_breakdown=tuple(answer.result for answer in answers),
-        cards=tuple(cards),
+        cards=cards,
         flags=tuple(sorted(flags)),
         versions=versions,
     )

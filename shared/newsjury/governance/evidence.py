@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import NamedTuple
 
 from newsjury.events.assessment import Assessment, CalendarEntry, PriceLevels, Valuation
 from newsjury.events.item import TradingState
@@ -10,8 +10,7 @@ from newsjury.governance.findings import Quotable
 from newsjury.governance.lanes import Lanes
 
 
-@dataclass(frozen=True, slots=True)
-class FreshNews:
+class FreshNews(NamedTuple):
     """A major story that the last bar cannot reflect."""
 
     impact: float
@@ -21,8 +20,10 @@ class FreshNews:
     """None when the story is the item being decided."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Evidence:
+    """The rules only read it."""
+
     ticker: str
     lanes: Lanes
     trading_state: TradingState
@@ -33,39 +34,32 @@ class Evidence:
     fresh_news: tuple[FreshNews, ...] = ()
     lost_agents: tuple[str, ...] = ()
 
-    @cached_property
-    def chart(self) -> Assessment | None:
-        """The assessment whose prices the card rests on."""
-        candidates = (self.assessments.get("technical"), *self.assessments.values())
-        return next((each for each in candidates if each and each.prices), None)
+    prices: PriceLevels | None = field(init=False)
+    """The technical agent's, else the first that any agent gives."""
+    has_stale_prices: bool = field(init=False)
+    valuation: Valuation | None = field(init=False)
+    fair_value: float | None = field(init=False)
 
-    @property
-    def prices(self) -> PriceLevels | None:
-        return self.chart.prices if self.chart else None
-
-    @property
-    def has_stale_prices(self) -> bool:
-        return bool(self.chart and any(each.stale for each in self.chart.citations))
+    def __post_init__(self) -> None:
+        heard = self.assessments.values()
+        candidates = (self.assessments.get("technical"), *heard)
+        chart = next((each for each in candidates if each and each.prices), None)
+        self.prices = chart.prices if chart else None
+        self.has_stale_prices = bool(chart and any(each.stale for each in chart.citations))
+        self.valuation = next((each.valuation for each in heard if each.valuation), None)
+        fair_value = self.valuation.fair_value if self.valuation else None
+        self.fair_value = fair_value if fair_value and fair_value > 0 else None
 
     @property
     def awaits_bad_news(self) -> bool:
         """Whether the prices have yet to reflect some."""
         return any(story.direction < 0 for story in self.fresh_news)
 
-    @cached_property
-    def valuation(self) -> Valuation | None:
-        return next((each.valuation for each in self.assessments.values() if each.valuation), None)
-
-    @cached_property
-    def fair_value(self) -> float | None:
-        fair_value = self.valuation.fair_value if self.valuation else None
-        return fair_value if fair_value and fair_value > 0 else None
-
-    @cached_property
+    @property
     def calendar(self) -> list[CalendarEntry]:
         """What lies ahead, soonest first."""
-        entries = (entry for each in self.assessments.values() for entry in each.calendar)
-        ahead = (entry for entry in entries if entry.days_to_go >= 0)
+        entries = [entry for each in self.assessments.values() for entry in each.calendar]
+        ahead = [entry for entry in entries if entry.days_to_go >= 0]
         return sorted(ahead, key=lambda entry: entry.days_to_go)
 
     def score(self, agent_id: str) -> float | None:
@@ -76,6 +70,6 @@ class Evidence:
         """One of an agent's values, if it is there and is a number of a sane size."""
         assessment = self.assessments.get(agent_id)
         value = assessment.value(name) if assessment else None
-        if isinstance(value, bool) or not isinstance(value, int | float):
+        if value is None or isinstance(value, (bool, str)):
             return None
         return value if abs(value) < 1e18 else None

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from newsjury.events.assessment import Assessment, Citation, Finding
+from newsjury.events.assessment import Assessment, Citation, Finding, Theme
+from newsjury.events.thesis import Likelihood, Point
+from newsjury.events.verdict import Claim
+from newsjury.governance.arithmetic import band
 
 MAX_CITATIONS = 3
 """For each quoted sentence. The agent's own assessment has them all."""
@@ -17,27 +20,43 @@ MAX_CHARS = 600
 SCALES = (1, 0.01, 1e3, 1e6, 1e9, 1e12)
 """A sentence may give a fraction in percent, or 1,200,000 as 1.2M."""
 
-# Not a figure: part of a name (Q3), or the length of a window (52-week).
-_FIGURE = re.compile(r"(?<![\w.])\d++(?:,\d{3})*+(?:\.\d++)?+(?!-[a-z])")
+LIKELIHOODS: tuple[tuple[float, Likelihood], ...] = ((0.5, "high"), (0.25, "medium"))
+
+# Not a figure: part of a name (Q3), or the length of a window (52-week). It looks back only after
+# the first digit, which lets the search skip to the next digit.
+_FIGURE = re.compile(r"\d(?<![\w.]\d)\d*+(?:,\d{3})*+(?:\.\d++)?+(?!-[a-z])")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False)
 class Quotable:
-    """Equal only to itself, which makes it a quick key for what is built from it."""
+    """A finding that may be quoted. It lasts as long as its assessment."""
 
     agent_id: str
-    finding: Finding
+    text: str
+    theme: Theme
+    direction: float
     strength: float
-    """The finding's direction times its agent's confidence."""
+    """The direction times the agent's confidence."""
     citations: tuple[Citation, ...]
 
+    @cached_property
+    def as_claim(self) -> Claim:
+        return Claim(
+            text=self.text,
+            agent_id=self.agent_id,
+            direction=self.direction,
+            citations=self.citations,
+        )
 
-@dataclass(frozen=True, slots=True)
-class _Itself:
-    """An assessment as a key. Agents give the same object for as long as their data stands."""
-
-    assessment: Assessment = field(compare=False)
-    identity: int
+    @cached_property
+    def as_point(self) -> Point:
+        return Point(
+            text=self.text,
+            theme=self.theme,
+            probability=band(abs(self.strength), LIKELIHOODS, "low"),
+            agent_id=self.agent_id,
+            citations=self.citations,
+        )
 
 
 def quotable_findings(
@@ -46,34 +65,34 @@ def quotable_findings(
     """Strongest first, and none with less direction than `weakest`."""
     found: list[Quotable] = []
     for agent, assessment in assessments.items():
-        if assessment.findings and (latest := _latest_evidence(assessment, as_of)):
-            found += _quotable(agent, _Itself(assessment, id(assessment)), latest, weakest)
+        if newest := assessment.derived(_newest_evidence):
+            # From its newest evidence on, the time no longer changes the answer.
+            found += assessment.derived(_quotable, agent, min(as_of, newest), weakest)
     return sorted(found, key=lambda each: -abs(each.strength))
 
 
-def _latest_evidence(assessment: Assessment, as_of: datetime) -> datetime | None:
-    """The same citations are known at this time as at `as_of`, but it changes less often."""
+def _newest_evidence(assessment: Assessment) -> datetime | None:
     cited = [*assessment.citations, *[each.citation for each in assessment.findings]]
-    return max([each.known_at for each in cited if each and each.known_at <= as_of], default=None)
+    return max([each.known_at for each in cited if each], default=None)
 
 
-@lru_cache(maxsize=512)
-def _quotable(agent: str, key: _Itself, as_of: datetime, weakest: float) -> tuple[Quotable, ...]:
-    assessment = key.assessment
+def _quotable(
+    assessment: Assessment, agent: str, as_of: datetime, weakest: float
+) -> list[Quotable]:
     telling = [
         each for each in assessment.findings[:MAX_FINDINGS] if abs(each.direction) >= weakest
     ]
     if not telling:
-        return ()
-    shared, values = known_citations(assessment, as_of), _figures_in_values(assessment)
-    found = []
-    for finding in telling:
-        own = finding.citation
-        citations = shared if own is None else (own,) * (own.known_at <= as_of)
-        if citations and _is_grounded(finding.text, values):
-            strength = finding.direction * assessment.confidence
-            found.append(Quotable(agent, finding, strength, citations))
-    return tuple(found)
+        return []
+    shared, confidence, found = known_citations(assessment, as_of), assessment.confidence, []
+    for finding in _grounded(telling, assessment):
+        own, direction = finding.citation, finding.direction
+        if citations := shared if own is None else (own,) * (own.known_at <= as_of):
+            strength = direction * confidence
+            found.append(
+                Quotable(agent, finding.text, finding.theme, direction, strength, citations)
+            )
+    return found
 
 
 def known_citations(assessment: Assessment, as_of: datetime) -> tuple[Citation, ...]:
@@ -85,13 +104,15 @@ def known_citations(assessment: Assessment, as_of: datetime) -> tuple[Citation, 
     return tuple(by_kind.values())[:MAX_CITATIONS]
 
 
-def _is_grounded(text: str, values: set[float]) -> bool:
-    if not 0 < len(text) <= MAX_CHARS:
-        return False
-    for figure, decimals in _figures(text):
-        if figure not in values and not _is_rounded_from(values, figure, decimals):
-            return False
-    return True
+def _grounded(findings: list[Finding], assessment: Assessment) -> list[Finding]:
+    """Those of a fit length, whose every figure is among the assessment's values."""
+    quoted = [(each, _figures(each.text)) for each in findings if 0 < len(each.text) <= MAX_CHARS]
+    values = _figures_in_values(assessment) if any(figures for _, figures in quoted) else set()
+    return [
+        finding
+        for finding, figures in quoted
+        if all(figure in values or _is_rounded_from(values, figure, n) for figure, n in figures)
+    ]
 
 
 def _is_rounded_from(values: set[float], figure: float, decimals: int) -> bool:

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
-from pydantic_core import PydanticSerializationError, to_json
+from pydantic_core import to_json
 
 from newsjury.events.signal import Signal
 
@@ -77,5 +77,5 @@ def _encode(value: object) -> bytes | None:
     """None for text that is not Unicode, such as half of a surrogate pair."""
     try:
         return value.encode() if isinstance(value, Signal) else to_json(value)
-    except PydanticSerializationError:
+    except ValueError:
         return None

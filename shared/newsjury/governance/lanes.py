@@ -25,7 +25,7 @@ def fold_lanes(
     """`assessments` is by agent. A lane without one is absent, which is not the same as zero."""
     voices: dict[Lane, list[_Voice]] = defaultdict(list)
     for seat in seats:
-        if seat.lane and (said := assessments.get(seat.agent_id)):
+        if (said := assessments.get(seat.agent_id)) and seat.lane:
             voices[seat.lane].append((seat.agent_id, seat.weight, said.score, said.confidence))
     return {lane: _mean(*voices[lane]) for lane in LANES if lane in voices}
 

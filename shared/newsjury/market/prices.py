@@ -2,7 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,7 @@ class PriceHistory:
         return len(self.dates)
 
     def date(self, at: int = -1) -> dt.date:
-        return date_of(self.dates[at].astype(int))
+        return cast("dt.date", self.dates.item(at))
 
     @property
     def nbytes(self) -> int:

@@ -4,7 +4,7 @@ import datetime as dt
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 from typing import Any, TypeVar, TypeVarTuple, cast
 
@@ -127,7 +127,7 @@ class SnapshotView:
         self._kinds.add(Bar.kind)
         store = self._table._bars
         rows = store.by_subject.get(subject, NO_ROWS)
-        known = self.count_past(cast(Sequence[float], rows["known_at"]))
+        known = self.count_past(cast("Sequence[float]", rows["known_at"]))
         return KnownBars(rows[:known], store.origins)
 
     def session(self, market: str, date: dt.date) -> Session:
@@ -146,7 +146,7 @@ class SnapshotView:
         if series is None:
             return []
         times, rows = series.by_time()
-        return cast(list[F], rows[: self.count_past(times)])
+        return cast("list[F]", rows[: self.count_past(times)])
 
     def rows(self, fact_type: type[F], subject: str) -> list[F]:
         """The latest known version of each row, ordered by identity."""
@@ -169,16 +169,27 @@ class SnapshotView:
 
         `compute` must be a pure, named function, `args` hashable, and the result left unchanged.
         """
-        key = (compute, args)
-        memo = self._table._memos.get(key)
-        if memo is None or not self._holds(memo):
-            memo = self._compute(compute, *args)
-            self._table._memos.put(key, memo)
-        self._narrow(memo.valid_from, memo.valid_until)
-        self._kinds |= memo.kinds
-        return cast(T, memo.value)
+        return self._remembered((compute, args), compute, args)
 
-    def _compute(self, compute: Callable[["SnapshotView", *Args], Any], *args: *Args) -> Memo:
+    def cached_last(
+        self, compute: Callable[["SnapshotView", str, *Args], T], subject: str, *args: *Args
+    ) -> T:
+        """As `cached`, for `args` that do not return once changed: one result for each subject."""
+        return self._remembered((compute, subject), compute, (subject, *args))
+
+    def _remembered(self, key: Hashable, compute: Callable[..., T], args: tuple[Any, ...]) -> T:
+        memos = self._table._memos
+        memo = memos.get(key)
+        if memo is None or not self._holds(memo) or memo.args != args:
+            memo = self._compute(compute, args)
+            memos.put(key, memo)
+        else:
+            self._narrow(memo.valid_from, memo.valid_until)
+            self._kinds |= memo.kinds
+        value: T = memo.value
+        return value
+
+    def _compute(self, compute: Callable[..., object], args: tuple[Any, ...]) -> Memo:
         inner = SnapshotView(self._table, self._as_of)
         try:
             value = compute(inner, *args)
@@ -186,15 +197,14 @@ class SnapshotView:
             # A caller that catches the error still depends on what led to it.
             self._narrow(inner._valid_from, inner._valid_until)
             self._kinds |= inner._kinds
-        kinds = frozenset(inner._kinds)
-        span = inner._valid_from, inner._valid_until
-        return Memo(value, *span, kinds, self._table._version, size_of(value))
+        span, version = (inner._valid_from, inner._valid_until), self._table._version
+        return Memo(value, args, *span, inner._kinds, version, size_of(value))
 
     def _holds(self, memo: Memo) -> bool:
-        changed_in = self._table._changed_in
+        table = self._table
         return memo.valid_from <= self._now < memo.valid_until and (
-            memo.version == self._table._version
-            or all(changed_in.get(kind, 0) <= memo.version for kind in memo.kinds)
+            memo.version == table._version
+            or all(table._changed_in.get(kind, 0) <= memo.version for kind in memo.kinds)
         )
 
     def _narrow(self, start: float, end: float) -> None:

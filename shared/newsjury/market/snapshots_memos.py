@@ -13,9 +13,10 @@ MEMO_BYTES = 48_000_000
 
 class Memo(NamedTuple):
     value: Any
+    args: tuple[Any, ...]
     valid_from: float
     valid_until: float
-    kinds: frozenset[str]
+    kinds: set[str]
     """The kinds of fact that were read to compute the value."""
     version: int
     """The table's version at the time."""

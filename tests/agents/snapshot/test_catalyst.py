@@ -80,10 +80,10 @@ def test_research_reaches_the_thesis_with_its_own_page_and_moves_no_score(payer)
     passage = research("Bears say {orders} fell 12% in 2024.")
     found = assessment_of(catalyst, [*payer, passage, research("An older view.", days_ago=3)])
     (quoted,) = [
-        each for each in quotable_findings({"catalyst": found}, AS_OF) if "Web" in each.finding.text
+        each for each in quotable_findings({"catalyst": found}, AS_OF) if "Web" in each.text
     ]
-    assert passage.text in quoted.finding.text
-    assert quoted.finding.direction < 0
+    assert passage.text in quoted.text
+    assert quoted.direction < 0
     assert [citation.url for citation in quoted.citations] == [passage.url]
     assert found.score == assessment_of(catalyst, payer).score
 

@@ -2,10 +2,9 @@
 
 import datetime as dt
 from pathlib import Path
-from typing import NamedTuple
 
 from newsjury.agent import assess_subjects
-from newsjury.events.assessment import Assessment, Cell
+from newsjury.events.assessment import Assessment
 from newsjury.events.item import CoveredStory, Item, Subject
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots import SnapshotView
@@ -21,7 +20,7 @@ from newsjury_agents.snapshot.news_sentiment.stories import (
     from_item,
     weighed,
 )
-from newsjury_agents.snapshot.worksheet import Worksheet, rounded
+from newsjury_agents.snapshot.worksheet import Worksheet
 
 __all__ = ["Document", "analyze", "retrieve"]
 
@@ -37,13 +36,6 @@ EVENT_IMPACT = 0.4
 INSIDER_WEIGHT = 0.3
 FULL_WEIGHT = 1.5
 STALE_AFTER = dt.timedelta(days=14)
-HEADLINE_CHARS = 160
-
-
-class _Kept(NamedTuple):
-    answer: Assessment | str
-    nbytes: int = 20_000
-    """Roughly. Every new digest makes an entry, so the cache must count them by size."""
 
 
 def analyze(item: Item, snapshots: SnapshotView, model_path: Path | None = None) -> AgentResult:
@@ -60,13 +52,7 @@ def _answer(
 ) -> Assessment | str:
     if own := from_item(subject.ticker, item, view.today):
         return assess(view, subject.ticker, subject.coverage, own, model_path)
-    return view.cached(_without_news, subject.ticker, subject.coverage, model_path).answer
-
-
-def _without_news(
-    view: SnapshotView, ticker: str, coverage: tuple[CoveredStory, ...], model_path: Path | None
-) -> _Kept:
-    return _Kept(assess(view, ticker, coverage, None, model_path))
+    return view.cached_last(assess, subject.ticker, subject.coverage, None, model_path)
 
 
 def assess(
@@ -88,7 +74,7 @@ def assess(
         if dealings.bought.trades and dealings.score > 0:
             timeline.append(weighed("", 1.0, 1.0, dealings.score, dealings.latest.cite(), today))
     change = mood.change_of_tone(timeline)
-    newest = max(story.citation.known_at for story in stories)
+    newest = max(story.known_at for story in stories)
     freshness = Freshness(stale=today - newest.date() > STALE_AFTER, expired=False)
 
     sheet.flag(*freshness.flags)
@@ -115,15 +101,20 @@ def _gather(
     if doubt := mood.doubt(stories):
         sheet.flag(doubt)
         query = f"{own.headline if own else ''} {EVENT_WORDS}"
-        found = retrieve(view, ticker, query, RETRIEVED + len(stories))
-        seen = {mark for each in stories for mark in _marks(each.headline, each.citation.url)}
-        new = [each for each in found if seen.isdisjoint(_marks(each.title, each.citation.url))]
+        new = _unseen(retrieve(view, ticker, query, RETRIEVED + len(stories)), stories)
         sheet.note("documents_retrieved", len(new[:RETRIEVED]))
         documents += [each for each in new[:RETRIEVED] if not each.tone]
     stories += [from_document(view, ticker, each, model_path) for each in documents]
     # A routine filing may stand beside stories, but it is no sentiment by itself.
     routine = sum(each.tone == 0 for each in documents)
     return stories if len(stories) - routine > (own is not None) else []
+
+
+def _unseen(documents: list[Document], stories: list[Story]) -> list[Document]:
+    if not documents:
+        return []
+    seen = {mark for each in stories for mark in _marks(each.headline, each.citation.url)}
+    return [each for each in documents if seen.isdisjoint(_marks(each.title, each.citation.url))]
 
 
 def _marks(headline: str, url: str | None) -> set[str]:
@@ -146,28 +137,15 @@ def _describe_stories(sheet: Worksheet, stories: list[Story], stale: bool) -> No
     telling = [s for s in ranked if abs(s.tone) >= mood.CLEAR_TONE or s.impact >= EVENT_IMPACT]
     key_events = telling[:KEY_EVENTS] or ranked[:1]
     others = [story for story in ranked if story not in key_events][:OTHER_STORIES]
-    sheet.table("key_events", [_row(story) for story in key_events])
-    sheet.table("other_stories", [_row(story) for story in others])
+    sheet.table("key_events", [story.row for story in key_events])
+    sheet.table("other_stories", [story.row for story in others])
     citations = [story.citation for story in key_events]
     if stale:
         citations = [each.model_copy(update={"stale": True}) for each in citations]
     sheet.cite(*citations)
     lead = key_events[0]
     if len(stories) == 1 or (lead.impact >= EVENT_IMPACT and abs(lead.tone) >= mood.CLEAR_TONE):
-        sheet.note("key_event", _short(lead.headline))
-        sheet.note("key_event_date", lead.citation.known_at.date().isoformat())
+        sheet.note("key_event", lead.row["headline"])
+        sheet.note("key_event_date", lead.row["date"])
         text = "The main story, on {key_event_date}: “{key_event}”"
         sheet.say(text, "news", lead.tone * lead.weight, citations[0])
-
-
-def _row(story: Story) -> dict[str, Cell]:
-    return {
-        "date": story.citation.known_at.date().isoformat(),
-        "headline": _short(story.headline),
-        "tone": rounded(story.tone, 2),
-        "confidence": rounded(story.confidence, 2),
-    }
-
-
-def _short(headline: str) -> str:
-    return headline if len(headline) <= HEADLINE_CHARS else f"{headline[: HEADLINE_CHARS - 1]}…"

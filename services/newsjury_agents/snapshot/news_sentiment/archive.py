@@ -28,12 +28,11 @@ class Document(NamedTuple):
 
 
 def articles(view: SnapshotView, ticker: str) -> list[Document]:
-    since = view.today - WINDOW
     latest = {each.identity(): each for each in view.history(Article, ticker)[-NEWEST_ARTICLES:]}
     return [
         Document(each.headline, each.text, each.cite(url=each.url))
         for each in latest.values()
-        if each.known_at.date() >= since
+        if not view.is_older(each.known_at.date(), WINDOW.days)
     ]
 
 
@@ -43,9 +42,12 @@ def notices(view: SnapshotView, ticker: str) -> list[Document]:
 
 
 def _notices(view: SnapshotView, ticker: str) -> list[Document]:
+    filings, halts = filed_by(view, Filing, ticker), view.rows(Halt, ticker)
+    if not filings and not halts:
+        return []  # Before `today` is read, so that the answer outlasts the day.
     since = view.today - WINDOW
-    filed = {f.identity(): f for f in filed_by(view, Filing, ticker) if f.known_at.date() >= since}
-    halts = [halt for halt in view.rows(Halt, ticker) if halt.halted_at.date() >= since]
+    filed = {each.identity(): each for each in filings if each.known_at.date() >= since}
+    halts = [halt for halt in halts if halt.halted_at.date() >= since]
     return list(filter(None, [*map(_filing, filed.values()), *map(_suspension, halts)]))
 
 

@@ -44,14 +44,14 @@ def change_of_tone(stories: Sequence[Story]) -> float | None:
 
     It counts only as far as the later half weighs as much: chatter after an event is no turn.
     """
-    ordered = sorted(stories, key=lambda story: story.citation.known_at)
-    middle = ordered[(len(ordered) - 1) // 2].citation.known_at
-    earlier = [story for story in ordered if story.citation.known_at <= middle]
+    ordered = sorted(stories, key=lambda story: story.known_at)
+    middle = ordered[(len(ordered) - 1) // 2].known_at
+    earlier = [story for story in ordered if story.known_at <= middle]
     later = ordered[len(earlier) :]
     if not later:
         return None
     before, now = (sum(story.weight for story in half) for half in (earlier, later))
-    change = fmean(story.tone for story in later) - fmean(story.tone for story in earlier)
+    change = fmean([story.tone for story in later]) - fmean([story.tone for story in earlier])
     return change * ((now / before) ** 2 if now < before else 1.0)
 
 

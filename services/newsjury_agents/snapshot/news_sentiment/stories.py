@@ -6,16 +6,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from newsjury.events.assessment import Citation
+from newsjury.events.assessment import Cell, Citation
 from newsjury.events.item import CoveredStory, Item
 from newsjury.events.reading import Mention
 from newsjury.market.snapshots import SnapshotView
 from newsjury_agents.snapshot.news_sentiment.archive import Document
+from newsjury_agents.snapshot.worksheet import rounded
 
 HALF_LIFE_DAYS = 7
 LEAST_IMPACT = 0.1
 """Even an opinion piece says a little about the mood."""
 NOTICE_CONFIDENCE = 0.8
+HEADLINE_CHARS = 160
 
 _Said = tuple[float, float, float]
 """Tone, confidence and impact."""
@@ -29,14 +31,28 @@ class Story(NamedTuple):
     citation: Citation
     weight: float
     """On the day of the assessment."""
+    known_at: dt.datetime
+    row: dict[str, Cell]
+    """As the assessment's tables show it."""
 
 
 def weighed(
     headline: str, tone: float, confidence: float, impact: float, citation: Citation, today: dt.date
 ) -> Story:
-    age = max(0, (today - citation.known_at.date()).days)
+    known_at = citation.known_at
+    age = max(0, (today - known_at.date()).days)
     weight = confidence * max(impact, LEAST_IMPACT) * math.pow(0.5, age / HALF_LIFE_DAYS)
-    return Story(headline, tone, confidence, impact, citation, weight)
+    row = {
+        "date": known_at.date().isoformat(),
+        "headline": _short(headline),
+        "tone": rounded(tone, 2),
+        "confidence": rounded(confidence, 2),
+    }
+    return Story(headline, tone, confidence, impact, citation, weight, known_at, row)
+
+
+def _short(headline: str) -> str:
+    return headline if len(headline) <= HEADLINE_CHARS else f"{headline[: HEADLINE_CHARS - 1]}…"
 
 
 @lru_cache(maxsize=4_096)

@@ -65,11 +65,10 @@ def _side(side: int, lens: Judged, evidence: Evidence) -> str:
         return ""
     names = listed([f"{name} ({evidence.lanes[name].score:+.2f})" for name in lanes])
     findings = (
-        f" {each.finding.text}"
+        f" {each.text}"
         for name in lanes
         for each in evidence.findings
-        if each.agent_id in evidence.lanes[name].agents
-        and side * each.finding.direction >= WORTH_A_POINT
+        if each.agent_id in evidence.lanes[name].agents and side * each.direction >= WORTH_A_POINT
     )
     return f"{'Supported' if side > 0 else 'Held back'} by {names}.{next(findings, '')}"
 

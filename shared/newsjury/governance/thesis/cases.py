@@ -1,10 +1,8 @@
 """The bull, base and bear cases. Their probabilities are a convention, not a forecast."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from newsjury.events.thesis import Case, Likelihood, Point
-from newsjury.governance.arithmetic import band
+from newsjury.events.thesis import Case, Point
 from newsjury.governance.findings import Quotable
 from newsjury.governance.thesis.plan import Plan
 from newsjury.governance.thesis.price_range import Bound
@@ -14,7 +12,6 @@ TILT = 0.2
 """How much probability a verdict score of 1 moves from the bear case to the bull case."""
 WORTH_A_POINT = 0.15
 FEWEST_POINTS, MOST_POINTS = 3, 5
-LIKELIHOODS: tuple[tuple[float, Likelihood], ...] = ((0.5, "high"), (0.25, "medium"))
 
 
 def cases(plan: Plan, score: float, findings: Sequence[Quotable]) -> tuple[Case, Case, Case]:
@@ -43,20 +40,9 @@ def _points(side: int, findings: Sequence[Quotable]) -> tuple[Point, ...]:
     leading: dict[str, Quotable] = {}
     repeats = []
     for each in findings:
-        if side * each.finding.direction < WORTH_A_POINT:
+        if side * each.direction < WORTH_A_POINT:
             continue
-        if leading.setdefault(each.finding.theme, each) is not each:
+        if leading.setdefault(each.theme, each) is not each:
             repeats.append(each)
     chosen = [*leading.values(), *repeats[: max(FEWEST_POINTS - len(leading), 0)]][:MOST_POINTS]
-    return tuple(map(_point, sorted(chosen, key=lambda each: -abs(each.strength))))
-
-
-@lru_cache(maxsize=512)
-def _point(quoted: Quotable) -> Point:
-    return Point(
-        text=quoted.finding.text,
-        theme=quoted.finding.theme,
-        probability=band(abs(quoted.strength), LIKELIHOODS, "low"),
-        agent_id=quoted.agent_id,
-        citations=quoted.citations,
-    )
+    return tuple(each.as_point for each in sorted(chosen, key=lambda each: -abs(each.strength)))

@@ -1,7 +1,6 @@
 """The few cited sentences that explain a verdict."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from newsjury.events.verdict import Claim
 from newsjury.governance.findings import Quotable
@@ -15,35 +14,25 @@ def claims(findings: Sequence[Quotable], votes: Tally) -> tuple[Claim, ...]:
     by_voters = [each for each in findings if each.agent_id in votes.scores]
     chosen = _in_order(by_voters, votes)[:MAX_CLAIMS]
     side = 1 if votes.score >= 0 else -1
-    if all(side * each.finding.direction > 0 for each in chosen):
-        objection = next((each for each in by_voters if side * each.finding.direction < 0), None)
+    if all(side * each.direction > 0 for each in chosen):
+        objection = next((each for each in by_voters if side * each.direction < 0), None)
         if objection:
             chosen[-1] = objection
-    return tuple(map(_claim, chosen))
-
-
-@lru_cache(maxsize=512)
-def _claim(quoted: Quotable) -> Claim:
-    return Claim(
-        text=quoted.finding.text,
-        agent_id=quoted.agent_id,
-        direction=quoted.finding.direction,
-        citations=quoted.citations,
-    )
+    return tuple(each.as_claim for each in chosen)
 
 
 def _in_order(findings: Sequence[Quotable], votes: Tally) -> list[Quotable]:
     """Main reasons go by how far their agents moved the score; the rest by their strength."""
     main: dict[str, Quotable] = {}
     for each in findings:
-        if each.finding.direction * votes.scores[each.agent_id] > 0:
+        if each.direction * votes.scores[each.agent_id] > 0:
             main.setdefault(each.agent_id, each)
     voters = sorted(main, key=lambda agent: -abs(votes.weights[agent] * votes.scores[agent]))
     leading = [main[agent] for agent in voters]
     repeats: list[Quotable] = []
-    themes = {each.finding.theme for each in leading}
+    themes = {each.theme for each in leading}
     for each in findings:
         if main.get(each.agent_id) is not each:
-            (repeats if each.finding.theme in themes else leading).append(each)
-            themes.add(each.finding.theme)
+            (repeats if each.theme in themes else leading).append(each)
+            themes.add(each.theme)
     return leading + repeats
