@@ -14,9 +14,8 @@ from collections.abc import Sequence
 from functools import cache
 
 import structlog
-from pydantic import ValidationError
+from msgspec import DecodeError
 
-from newsjury.errors import describe
 from newsjury.events.facts.control import Tally
 from newsjury.market.snapshots import SnapshotView
 from newsjury.market.track_record import agent_records
@@ -25,7 +24,7 @@ from newsjury.runtime.log import Outgoing, Partition, Record, append
 from newsjury.runtime.snapshots import SnapshotFollower, publish_facts
 from newsjury_ledger import metrics
 from newsjury_ledger.book import Book
-from newsjury_ledger.outline import SignalOutline
+from newsjury_ledger.outline import decode_outline
 from newsjury_ledger.store import PROGRESS_KEY, Progress, deleting, restore, saving
 
 RESOLVE_SECONDS = 2.0
@@ -75,9 +74,9 @@ class Keeper:
 
     def _take(self, record: Record) -> list[Outgoing]:
         try:
-            changed = self.book.record(SignalOutline.model_validate_json(record.value))
-        except ValidationError as error:
-            return [self._context.dead_letter("ledger", record, f"no signal: {describe(error)}")]
+            changed = self.book.record(decode_outline(record.value))
+        except DecodeError as error:
+            return [self._context.dead_letter("ledger", record, f"no signal: {error}")]
         except Exception as error:  # A fault in a rule must not become a crash loop.
             logger.exception("recording failed", offset=record.offset)
             return [self._context.dead_letter("ledger", record, f"recording failed: {error!r}")]

@@ -1,51 +1,44 @@
-"""Copies `signals` into the cache. Its offsets live in the cache, so a flushed one refills."""
+"""Copies `signals` into the cache. Its offsets live in the cache, so a flushed one refills.
 
+Replicas divide the partitions as the join does. Two that overlap for a moment do no harm, since
+the cache skips what it has.
+"""
+
+from collections.abc import Callable, Container
 from itertools import groupby
-from typing import Any
 
 import structlog
-from pydantic import Field
-from pydantic_core import to_json
 
-from newsjury.events.base import Model, SignalType, Time, Urgency
-from newsjury.runtime.cache import CachedSignal, CacheError, rank_of
+from newsjury.runtime.cache import CachedSignal, CacheError
 from newsjury.runtime.context import POLL_SECONDS, Context, together
 from newsjury.runtime.log import Partition, Record
 from newsjury_synthesizer import metrics
+from newsjury_synthesizer.cached_signal import cached_signal
 from newsjury_synthesizer.document_writer import write_documents
 
 BATCH = 50
 RETRY_SECONDS = 1.0
 
+Assigned = Callable[[], Container[int]]
+"""The numbers of the partitions of `items` that this replica has now."""
+_Share = Callable[[], list[Partition]]
+
 logger = structlog.get_logger()
 
 
-class _TopSignal(Model):
-    urgency: Urgency
-    signal_type: SignalType
+async def write_cache(context: Context, assigned: Assigned | None = None) -> None:
+    """Of all partitions by default. Never makes the service unready: signals flow without it."""
+    await together(_write_signals(context, assigned), write_documents(context))
 
 
-class _Link(Model):
-    ticker: str
-
-
-class _Envelope(Model):
-    """The little that the cache must know of a signal. Most of its bytes are never decoded."""
-
-    id: str = Field(pattern=r"^[\w-]{1,200}$")
-    as_of: Time
-    top_signal: _TopSignal | None = None
-    tickers_linked: tuple[_Link, ...] = ()
-    cards: tuple[dict[str, Any], ...] = ()
-
-
-async def write_cache(context: Context) -> None:
-    """Never makes the service unready: signals flow without the cache."""
-    await together(_write_signals(context), write_documents(context))
-
-
-async def _write_signals(context: Context) -> None:
+async def _write_signals(context: Context, assigned: Assigned | None) -> None:
     partitions = await context.log.partitions(context.topics.signals)
+    joins = len(await context.log.partitions(context.topics.items))
+
+    def share() -> list[Partition]:
+        # An operator may have given `signals` more partitions than `items`.
+        return [p for p in partitions if assigned is None or p.number % joins in assigned()]
+
     reported = False
     while context.running:
         context.health.beat("cache writer")
@@ -53,7 +46,11 @@ async def _write_signals(context: Context) -> None:
             positions = await context.cache.offsets(partitions)
             metrics.CACHE_UP.set(1)
             reported = False
-            await _copy_from(context, positions)
+            if own := share():
+                await _copy_from(context, {p: positions[p] for p in own}, share)
+            else:
+                metrics.CACHE_LAG.set(0)
+                await context.sleep(POLL_SECONDS)
         except CacheError as error:
             metrics.CACHE_UP.set(0)
             if not reported:
@@ -62,8 +59,8 @@ async def _write_signals(context: Context) -> None:
             await context.sleep(RETRY_SECONDS)
 
 
-async def _copy_from(context: Context, positions: dict[Partition, int]) -> None:
-    """Copies until the cache turns out to have lost something."""
+async def _copy_from(context: Context, positions: dict[Partition, int], share: _Share) -> None:
+    """Copies until this replica's share changes, or the cache turns out to have lost something."""
     log, cache, partitions = context.log, context.cache, list(positions)
     starts, ends = await log.starts(partitions), await log.ends(partitions)
     if any(positions[partition] > ends[partition] for partition in partitions):
@@ -71,7 +68,7 @@ async def _copy_from(context: Context, positions: dict[Partition, int]) -> None:
         await cache.clear()
         return
     async with log.reader({p: max(positions[p], starts[p]) for p in partitions}) as reader:
-        while context.running:
+        while context.running and share() == partitions:
             context.health.beat("cache writer")
             records = await reader.poll(POLL_SECONDS, BATCH)
             for partition, group in groupby(records, key=lambda record: record.partition):
@@ -93,22 +90,7 @@ def _cached(records: list[Record]) -> list[CachedSignal]:
     signals = []
     for record in records:
         try:
-            signals.append(_index(record))
+            signals.append(cached_signal(record))
         except ValueError:
             logger.warning("skipped a record that is no signal", offset=record.offset)
     return signals
-
-
-def _index(record: Record) -> CachedSignal:
-    signal = _Envelope.model_validate_json(record.value)
-    top = signal.top_signal
-    return CachedSignal(
-        record.offset,
-        signal.id,
-        rank_of(signal.as_of, signal.id),
-        record.value,
-        cards={_Link.model_validate(card).ticker: to_json(card) for card in signal.cards},
-        linked=tuple(link.ticker for link in signal.tickers_linked),
-        urgency=top.urgency if top else "",
-        signal_type=top.signal_type if top else "",
-    )

@@ -78,10 +78,10 @@ def _make_app(context: Context, datadir: str) -> faust.App:
 
 
 class _Driver:
-    def __init__(self, context: Context, app: faust.App) -> None:
+    def __init__(self, context: Context, app: faust.App, synthesizer: Synthesizer) -> None:
         self._context = context
         self._app = app
-        self._synthesizer = Synthesizer(context)
+        self._synthesizer = synthesizer
         self._lock = asyncio.Lock()
         self._generation: int | None = None
         self._committed: dict[Partition, int] = {}
@@ -153,7 +153,7 @@ class _Driver:
                 self._committed = checkpoint
 
 
-async def run_join(context: Context) -> None:
+async def run_join(context: Context, synthesizer: Synthesizer) -> None:
     # Faust insists on a folder for tables, though there are none.
     with tempfile.TemporaryDirectory(prefix="newsjury-faust-") as datadir:
-        await _Driver(context, _make_app(context, datadir)).run()
+        await _Driver(context, _make_app(context, datadir), synthesizer).run()

@@ -30,7 +30,7 @@ UNUSED_RESULTS = Counter(
 )
 REFETCHES = Counter("newsjury_refetches_total", "Stretches of the log that Faust did not deliver.")
 CACHE_UP = Gauge("newsjury_cache_up", "1 while the cache writer can reach Redis.")
-CACHE_LAG = Gauge("newsjury_cache_lag", "Signals that are not yet in the cache.")
+CACHE_LAG = Gauge("newsjury_cache_lag", "This replica's signals that are not in the cache.")
 
 
 def start_at_zero(seats: Iterable[Seat]) -> None:

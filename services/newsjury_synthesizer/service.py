@@ -4,7 +4,13 @@ from newsjury.runtime.context import Context, together
 from newsjury.runtime.lag import report_lag
 from newsjury_synthesizer.cache_writer import write_cache
 from newsjury_synthesizer.faust_app import run_join
+from newsjury_synthesizer.synthesizer import Synthesizer
 
 
 async def serve(context: Context) -> None:
-    await together(run_join(context), write_cache(context), report_lag(context))
+    synthesizer = Synthesizer(context)
+    await together(
+        run_join(context, synthesizer),
+        write_cache(context, lambda: synthesizer.assigned),
+        report_lag(context),
+    )

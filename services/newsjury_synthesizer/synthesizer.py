@@ -9,6 +9,7 @@ from newsjury.runtime.context import Context
 from newsjury.runtime.log import LogError, Partition, Record
 from newsjury.runtime.scan import scan
 from newsjury_synthesizer import metrics
+from newsjury_synthesizer.decoding import ResultDecoder
 from newsjury_synthesizer.join.partition import Checkpoint
 from newsjury_synthesizer.worker import Worker
 
@@ -24,8 +25,11 @@ class Synthesizer:
         self._context = context
         self._workers: dict[int, Worker] = {}
         self._last_heard: dict[str, float] = {}
+        self._decoder = ResultDecoder()
         self._owed: dict[Partition, tuple[int, int]] = {}
         """Each partition's position and end, when `fetch_stalled` last looked."""
+        self.assigned: frozenset[int] = frozenset()
+        """The numbers of this replica's partitions."""
         metrics.start_at_zero(context.settings.seats)
 
     async def assign(self, numbers: Iterable[int]) -> None:
@@ -35,11 +39,14 @@ class Synthesizer:
         self._owed.clear()
         log, topics = self._context.log, self._context.topics
         committed = await log.committed(topics.group("synthesizer"))
-        for number in sorted(numbers):
+        self.assigned = frozenset(numbers)
+        for number in sorted(self.assigned):
             pair = Partition(topics.items, number), Partition(topics.results, number)
             starts = await log.starts(pair)
             start = Checkpoint(*(max(committed.get(p, 0), starts[p]) for p in pair))
-            self._workers[number] = Worker(self._context, number, start, self._last_heard)
+            self._workers[number] = Worker(
+                self._context, number, start, self._last_heard, self._decoder
+            )
             logger.info("assigned", partition=number, **start._asdict())
 
     async def read(self, records: Sequence[Record]) -> None:

@@ -10,10 +10,11 @@ from pydantic import ValidationError
 
 from newsjury.errors import describe
 from newsjury.events.item import Item
-from newsjury.events.result import AgentResult, Deadline
+from newsjury.events.result import AgentResult
 from newsjury.runtime.context import Context
 from newsjury.runtime.log import Outgoing, Partition, Record
 from newsjury_synthesizer import metrics
+from newsjury_synthesizer.decoding import ResultDecoder
 from newsjury_synthesizer.join.partition import Checkpoint, Closed, Join
 from newsjury_synthesizer.join.patience import Patience
 from newsjury_synthesizer.outputs import make_signal, signal_records
@@ -21,23 +22,17 @@ from newsjury_synthesizer.outputs import make_signal, signal_records
 logger = structlog.get_logger()
 
 
-def decode_result(value: bytes) -> AgentResult | Deadline:
-    try:
-        result = AgentResult.model_validate_json(value)
-    except ValidationError:
-        if b'"record_type"' not in value:
-            raise
-        return Deadline.model_validate_json(value)
-    if result.item_offset is None:
-        raise ValueError("item_offset: missing")
-    return result
-
-
 class Worker:
     def __init__(
-        self, context: Context, number: int, start: Checkpoint, last_heard: dict[str, float]
+        self,
+        context: Context,
+        number: int,
+        start: Checkpoint,
+        last_heard: dict[str, float],
+        decoder: ResultDecoder,
     ) -> None:
         self._context = context
+        self._decoder = decoder
         self.items = Partition(context.topics.items, number)
         self.results = Partition(context.topics.results, number)
         self.join = Join(start)
@@ -93,7 +88,7 @@ class Worker:
 
     async def _result(self, record: Record) -> Closed | None:
         try:
-            result = decode_result(record.value)
+            result = self._decoder.decode(record.value)
         except ValueError as error:
             cause = describe(error) if isinstance(error, ValidationError) else str(error)
             # Nothing holds the checkpoint back for this record, so the letter must be safe first.

@@ -56,14 +56,33 @@ async def test_a_signal_and_its_cards_are_cached_as_they_were_published(context)
         b"",
         b"\xff",
         b"[]",
-        b'{"id": "a\\tb", "as_of": 1}',
-        b'{"id": "a", "as_of": 1, "cards": [{}]}',
+        b'{"id": "a\\tb", "as_of": "2024-10-15T15:20:00Z"}',
+        b'{"id": "a", "as_of": "2024-10-15T15:20:00Z", "cards": [{}]}',
+        b'{"id": "a", "as_of": "2024-10-15T15:20:00Z", "later": "\xff"}',
+        b'{"id": "a", "as_of": "0001-01-01T00:00:00+05:00"}',
+        pytest.param(b'{"later": ' + b"[" * 100_000, id="deep"),
     ],
 )
 async def test_a_record_that_is_no_signal_is_skipped(context, value):
     await append(context.log, [Outgoing(context.topics.signals, None, value, 0)])
     await publish(context, story(1))
     assert [each.id for each in await context.cache.listing(None, 5)] == ["s1"]
+
+
+async def test_a_replica_copies_only_its_partitions_and_takes_over_those_it_is_given(
+    memory_context,
+):
+    context, assigned = memory_context, {0}
+    values = [story(number).encode() for number in (0, 1, 2)]
+    topic = context.topics.signals
+    await append(context.log, [Outgoing(topic, None, values[n], n) for n in (1, 0)])
+    async with beside(context, lambda own: write_cache(own, lambda: assigned)):
+        await eventually(lambda: context.cache.signal("s0"))
+        await append(context.log, [Outgoing(topic, None, values[2], 0)])
+        await eventually(lambda: context.cache.signal("s2"))
+        assert await context.cache.signal("s1") is None
+        assigned.add(1)
+        await eventually(lambda: context.cache.signal("s1"))
 
 
 async def test_a_chart_holds_the_last_year_adjusted_for_a_split_loaded_later(context):

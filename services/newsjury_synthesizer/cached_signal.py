@@ -1,0 +1,52 @@
+"""The little that the cache must know of a signal. Most of its bytes are never decoded."""
+
+import datetime as dt
+from typing import Annotated
+
+import msgspec
+
+from newsjury.events.base import SignalType, Urgency
+from newsjury.runtime.cache import CachedSignal, rank_of
+from newsjury.runtime.log import Record
+
+
+class _TopSignal(msgspec.Struct):
+    urgency: Urgency
+    signal_type: SignalType
+
+
+class _About(msgspec.Struct):
+    ticker: str
+
+
+class _Envelope(msgspec.Struct):
+    id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,200}\Z")]
+    as_of: Annotated[dt.datetime, msgspec.Meta(tz=True)]
+    top_signal: _TopSignal | None = None
+    tickers_linked: tuple[_About, ...] = ()
+    cards: tuple[msgspec.Raw, ...] = ()
+
+
+_ENVELOPE, _ABOUT = msgspec.json.Decoder(_Envelope), msgspec.json.Decoder(_About)
+
+
+def cached_signal(record: Record) -> CachedSignal:
+    """Raises ValueError for a record that is no signal."""
+    record.value.decode()  # The API serves these bytes, and msgspec checks no text that it skips.
+    try:
+        signal = _ENVELOPE.decode(record.value)
+        cards = {_ABOUT.decode(card).ticker: bytes(card) for card in signal.cards}
+        as_of = signal.as_of.astimezone(dt.UTC)
+    except (msgspec.DecodeError, RecursionError, OverflowError) as error:
+        raise ValueError(str(error)) from None
+    top = signal.top_signal
+    return CachedSignal(
+        record.offset,
+        signal.id,
+        rank_of(as_of, signal.id),
+        record.value,
+        cards=cards,
+        linked=tuple(link.ticker for link in signal.tickers_linked),
+        urgency=top.urgency if top else "",
+        signal_type=top.signal_type if top else "",
+    )

@@ -1,0 +1,74 @@
+"""Decodes the records of `results`, and an assessment that an agent repeats only once.
+
+An agent sends the same assessment of a company until its data changes. Giving `decide` the same
+object again also spares it, and the encoder, what they have derived from that object.
+"""
+
+from collections import OrderedDict
+from typing import Any, TypedDict
+
+import msgspec
+from pydantic import ValidationError
+
+from newsjury.events.assessment import Assessment
+from newsjury.events.result import AgentResult, Deadline
+
+MOST_KEPT = 8_000
+"""Pairs of an agent and a ticker: 13 agents on 600 companies."""
+LARGEST_KEPT_BYTES = 16_000
+
+
+class _About(msgspec.Struct):
+    ticker: str
+
+
+_Fields = TypedDict(  # type: ignore[misc]
+    "_Fields",
+    dict.fromkeys(AgentResult.model_fields, Any)
+    | {"agent_id": str, "assessments": list[msgspec.Raw]},
+    total=False,
+)
+_FIELDS, _ABOUT = msgspec.json.Decoder(_Fields), msgspec.json.Decoder(_About)
+
+
+class ResultDecoder:
+    def __init__(self) -> None:
+        self._last: OrderedDict[tuple[str, str], tuple[bytes, Assessment]] = OrderedDict()
+
+    def decode(self, value: bytes) -> AgentResult | Deadline:
+        """Raises ValueError for a record that is neither."""
+        try:
+            record: AgentResult | Deadline = self._result(value)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            record = _decode_whole(value)
+        if record.item_offset is None:
+            raise ValueError("item_offset: missing")
+        return record
+
+    def _result(self, value: bytes) -> AgentResult:
+        fields: dict[str, Any] = _FIELDS.decode(value)  # type: ignore[assignment]
+        if undecoded := fields.get("assessments"):
+            agent = fields.get("agent_id", "")
+            fields["assessments"] = [self._assessment(agent, bytes(each)) for each in undecoded]
+        return AgentResult.model_validate(fields)
+
+    def _assessment(self, agent: str, value: bytes) -> Assessment:
+        key = agent, _ABOUT.decode(value).ticker
+        last = self._last.pop(key, None)
+        if last is None or last[0] != value:
+            last = value, Assessment.model_validate_json(value)
+        if len(value) <= LARGEST_KEPT_BYTES:
+            self._last[key] = last
+        if len(self._last) > MOST_KEPT:
+            self._last.popitem(last=False)
+        return last[1]
+
+
+def _decode_whole(value: bytes) -> AgentResult | Deadline:
+    """For a deadline, or for an error that names the field at fault."""
+    try:
+        return AgentResult.model_validate_json(value)
+    except ValidationError:
+        if b'"record_type"' not in value:
+            raise
+        return Deadline.model_validate_json(value)
