@@ -63,6 +63,7 @@ def view(request):
         ("Best Stock To Buy Now? New CEO Has An Answer", []),
         ("Watch the debate LIVE on Monday's show", []),
         ("Delta warns on fares", ["DAL"]),
+        ("Is Target A Bargain Now?", ["TGT"]),
         ("Floods hit the river delta", []),
         ("Senator JD Example wins", []),
         ("MU jumps after hours", ["MU"]),
@@ -149,6 +150,38 @@ def test_a_source_or_a_passing_mention_is_no_subject(view, headline, expected):
 )
 def test_an_obscure_company_needs_more_evidence(headline, expected):
     assert subjects(headline, view=with_lists()) == expected
+
+
+@pytest.mark.parametrize(
+    ("headline", "expected"),
+    [
+        ("Quazort Mining files for bankruptcy", []),
+        ("Quazort shares jump", ["QZRT"]),
+        ("Mira Quazort joins the board", []),
+        ("Judge hears Anna B. Quazort on Monday", []),
+        ("Drugmaker Quazort wins approval", ["QZRT"]),
+        ("Danish Quazort wins approval", ["QZRT"]),
+        ("Verkle Bank opens a branch", ["VRKL"]),
+        ("Oracle Valley Bancorp beats estimates", []),
+        ("Tesla Minerals Drills Its First Hole", []),
+        ("Tesla Energy opens a factory", ["TSLA"]),
+        ("Toyota Group posts record sales", ["TM"]),
+        ("MU Steel wins a bridge contract", []),
+        ("BlackRock Coastal Income Fund declares a dividend", []),
+        ("Groupe Zorblat lifts its outlook", []),
+    ],
+)
+def test_a_piece_of_another_name_is_not_the_company(headline, expected):
+    assert subjects(headline, view=with_lists()) == expected
+
+
+def test_a_piece_of_a_name_links_where_the_item_confirms_it():
+    assert subjects("Quazort Mining files", tickers=["QZRT"], view=with_lists()) == ["QZRT"]
+
+
+def test_the_last_word_of_a_name_may_be_clipped():
+    view = knowing([company("HOLW", "Hollow Pharmaceuticals Inc", rank=9_000)])
+    assert subjects("Approval lifts Hollow Pharma", view=view) == ["HOLW"]
 
 
 def test_the_headline_outranks_the_tags_which_outrank_the_body():

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from newsjury.market.directory_builtin import FAMOUS, LARGE
-from newsjury.reading.linking.cues import ends_another_name, evidence
+from newsjury.reading.linking.cues import evidence
+from newsjury.reading.linking.longer_names import (
+    ends_another_name,
+    follows_a_name,
+    names_another_trade,
+    starts_a_fund,
+)
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, Mention
 from newsjury.reading.linking.names import NO_COMPANY, Form, Name, NameIndex
 from newsjury.reading.linking.words import Words, any_of, english, vocabulary
@@ -43,7 +49,10 @@ def named(words: Words, index: NameIndex) -> Iterator[Mention]:
             if name is NO_COMPANY:
                 stop = end
                 continue
-            doubt = _doubt(words, first, end, name)
+            kind = _kind(words, first, end)
+            doubt = _doubt(words, first, end, name, kind)
+            if doubt < CONFIRMABLE and _is_a_piece(words, first, end, name, kind, index):
+                doubt = CONFIRMABLE
             if doubt <= 0:
                 stop = end
             if doubt <= CONFIRMABLE:
@@ -67,8 +76,7 @@ def _longest(words: Words, first: int, index: NameIndex) -> tuple[int, Name] | N
     return found
 
 
-def _doubt(words: Words, first: int, stop: int, name: Name) -> int:
-    kind = _kind(words, first, stop)
+def _doubt(words: Words, first: int, stop: int, name: Name, kind: str) -> int:
     if kind in _EVERYDAY and _is_lower_case(words, first, stop):
         return 0 if words.text.islower() and name.form == Form.ALIAS else RULED_OUT
     if _is_amount(words, first) or _is_surname(words, first, kind, name):
@@ -101,6 +109,24 @@ def _doubt_in_context(words: Words, first: int, stop: int, name: Name, kind: str
     if not needed and not is_plain:
         return 0
     return needed - evidence(words, first, stop, is_plain)
+
+
+def _is_a_piece(
+    words: Words, first: int, stop: int, name: Name, kind: str, index: NameIndex
+) -> bool:
+    """Of another name. A coined name in full is no piece: "Zorblat Bank" belongs to Zorblat."""
+    if starts_a_fund(words, stop):
+        return True
+    is_alias = name.form == Form.ALIAS
+    if name.form != Form.SHORT and kind == "coined":
+        return False
+    is_little_known = name.form == Form.SHORT or name.prominence > LARGE
+    if is_little_known and not is_alias and follows_a_name(words, first):
+        return True
+    # A famous alias is mostly followed by its own products and divisions.
+    tables = ("distant trades",) if is_alias else ("distant trades", "trades")
+    listing = index.companies.get(name.ticker)
+    return stop == first + 1 and names_another_trade(words, stop, listing, *tables)
 
 
 def _kind(words: Words, first: int, stop: int) -> str:

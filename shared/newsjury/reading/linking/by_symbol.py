@@ -8,7 +8,8 @@ from newsjury.market.directory import Directory
 from newsjury.market.directory_builtin import FAMOUS, LARGE, LISTED
 from newsjury.market.symbols import EXCHANGES, normalize
 from newsjury.reading.linking.cues import is_company_position
-from newsjury.reading.linking.mention import RULED_OUT, SLIGHT, Mention
+from newsjury.reading.linking.longer_names import names_another_trade
+from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, SLIGHT, Mention
 from newsjury.reading.linking.words import Words, english, vocabulary
 
 _SYMBOL = r"[A-Z0-9]{1,6}(?:[./-][A-Z]{1,2}\b){0,2}"
@@ -45,7 +46,9 @@ def tagged(words: Words, companies: Directory, watched: Container[str]) -> Itera
             prominence = listing.prominence if listing else LARGE
             if found in watched:
                 prominence = _WATCHED
-            yield mention._replace(doubt=_doubt(words, mention, prominence))
+            is_a_piece = names_another_trade(words, mention.stop, listing, "trades")
+            doubt = _doubt(words, mention, prominence)
+            yield mention._replace(doubt=max(doubt, CONFIRMABLE) if is_a_piece else doubt)
 
 
 def _bare_symbols(words: Words) -> Iterator[re.Match[str]]:

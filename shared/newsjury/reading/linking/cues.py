@@ -2,7 +2,7 @@
 
 import re
 
-from newsjury.reading.linking.words import Words, any_of, english, vocabulary
+from newsjury.reading.linking.words import Words, vocabulary
 
 _PRICE_MOVE = re.compile(r" [+-]\d[\d.]{0,5}%")
 
@@ -15,19 +15,6 @@ def is_company_position(words: Words, first: int, stop: int) -> bool:
         or words.before(first) in tables["company objects"]
         or (first == (words.at(0) == "the") and words.gaps[stop].startswith(": "))
         or bool(_PRICE_MOVE.match(words.text, words.ends[stop - 1]))
-    )
-
-
-def ends_another_name(words: Words, first: int) -> bool:
-    """The "Equity" of "Crestwood Equity": it follows a name, or any capital in sentence case."""
-    before = words.before(first)
-    if not before or not words.raw[first - 1][0].isupper() or words.is_possessive(first - 1):
-        return False
-    if before in any_of("minor words", "articles", "leads to a name"):
-        return False
-    is_sentence_start = words.opens_clause(first - 1)
-    return before not in english().common or (
-        words.capitals_matter(first) and not is_sentence_start
     )
 
 
@@ -56,7 +43,18 @@ def _grammar(words: Words, first: int, stop: int, is_plain: bool) -> int:
         return 1 + words.opens_clause(first)
     if after in tables["trades"] and not is_plain and words.raw[stop][0].isupper():
         return 2
+    if _is_asked_about(words, first, after):
+        return 1 + (not tables["investing"].isdisjoint(words.lower))
     return int(words.opens_clause(first) and after in tables["auxiliaries"])
+
+
+def _is_asked_about(words: Words, first: int, after: str) -> bool:
+    """As in "Why X Is ..." and "Is X A ..."."""
+    before = words.before(first)
+    fits = (before == "why" and after in vocabulary()["auxiliaries"]) or (
+        before == "is" and after in ("a", "an", "still")
+    )
+    return fits and words.opens_clause(first - 1)
 
 
 def _in_longer_name(words: Words, first: int, stop: int) -> bool:

@@ -15,6 +15,17 @@ from newsjury.reading.linking.words import english, folded_words, vocabulary
 _REGISTRY_NOTE = re.compile(r"\s*(?:[/\\]\s?[A-Za-z]{2,3}[/\\]?\s*$|\([^()]*\))")
 _INITIALS = re.compile(r"\b([A-Za-z])\.(?=[A-Za-z]\b)")
 _APOSTROPHE = re.compile("['’]")
+_CLIPPED = {
+    "pharmaceuticals": ("pharma", "pharmaceutical"),
+    "pharmaceutical": ("pharma", "pharmaceuticals"),
+    "laboratories": ("labs",),
+    "bioscience": ("biosciences", "bio"),
+    "biosciences": ("bioscience", "bio"),
+    "technologies": ("technology",),
+    "technology": ("technologies",),
+    "semiconductor": ("semi",),
+}
+"""How else the news writes the last word of a name."""
 
 
 class Form(IntEnum):
@@ -43,6 +54,7 @@ class NameIndex:
     """Keys are names without case, spaces or punctuation, so "J.P. Morgan" finds JPMorgan."""
 
     def __init__(self, companies: Directory) -> None:
+        self.companies = companies
         self._endings = vocabulary()["legal forms"] | vocabulary()["name endings"]
         claims: dict[str, list[Name]] = defaultdict(list)
         for listing in companies:
@@ -78,9 +90,12 @@ class NameIndex:
             if words[:1] in (["the"], ["pt"]):
                 del words[0]
             while len(words) > 1 and words[-1] in self._endings:
-                yield words, Form.WHOLE
+                if words[-1] != "and":
+                    yield words, Form.WHOLE
                 words = words[:-1]
             yield words, Form.WHOLE
+            if len(words) > 1:
+                yield from (([*words[:-1], end], Form.WHOLE) for end in _CLIPPED.get(words[-1], ()))
             # The word list is English, so it cannot tell an Indonesian word from a name.
             shortest = 2 if listing.ticker.endswith(".JK") else 1
             for length in range(shortest, min(len(words), 4)):
