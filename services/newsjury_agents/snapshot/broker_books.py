@@ -20,15 +20,19 @@ class BrokerProfile(NamedTuple):
 
 def broker_profile(view: SnapshotView, flow: BrokerFlow) -> BrokerProfile:
     """What the registries say of a flow's broker. The flow itself may give the origin."""
-    entries = view.history(Broker, flow.broker)[::-1]
+    return view.cached(_profile, flow.broker, flow.origin)
+
+
+def _profile(view: SnapshotView, code: str, origin: str | None) -> BrokerProfile:
+    entries = view.history(Broker, code)[::-1]
 
     def stated(field: str) -> str | None:
         return next((getattr(entry, field) for entry in entries if getattr(entry, field)), None)
 
     return BrokerProfile(
-        code=flow.broker,
-        name=stated("name") or flow.broker,
-        origin=stated("origin") or flow.origin or "unknown",
+        code=code,
+        name=stated("name") or code,
+        origin=stated("origin") or origin or "unknown",
         cohort=stated("cohort") or "unknown",
     )
 

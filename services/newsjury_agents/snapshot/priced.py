@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from newsjury.events.assessment import Assessment, Citation
-from newsjury.market.indicators import PERIOD
+from newsjury.market.indicators import PERIOD, differences
 from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
 from newsjury.market.snapshots import SnapshotView
 from newsjury.market.universe import other_stocks
@@ -81,10 +81,13 @@ def _against_market(view: SnapshotView, ticker: str) -> Comparison | None:
 
 
 def _aligned(bars: PriceHistory, dates: Any, log_levels: Column) -> tuple[Column, Column] | None:
+    """`dates` ascend, and there is at least one."""
     recent = slice(-QUARTER - 1, None)
-    shared, ours, theirs = np.intersect1d(
-        bars.dates[recent], dates, assume_unique=True, return_indices=True
-    )
-    if len(shared) <= MONTH or shared[-1] < bars.dates[-2]:
+    own_dates = bars.dates[recent]
+    theirs = np.minimum(dates.searchsorted(own_dates), len(dates) - 1)
+    is_shared = dates[theirs] == own_dates
+    shared = own_dates[is_shared]
+    if len(shared) <= MONTH or shared[-1] < own_dates[-2]:
         return None
-    return np.diff(np.log(bars.close[recent][ours])), np.diff(log_levels[theirs])
+    own_levels = np.log(bars.close[recent][is_shared])
+    return differences(own_levels), differences(log_levels[theirs[is_shared]])

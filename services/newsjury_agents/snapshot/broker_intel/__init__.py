@@ -20,7 +20,7 @@ from newsjury_agents.snapshot.broker_intel.rotation import (
     sector_flows,
     tilt,
 )
-from newsjury_agents.snapshot.freshness import daily_freshness
+from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
 from newsjury_agents.snapshot.worksheet import Worksheet
 
 __all__ = ["Exposure", "Rotation", "SectorFlows", "analyze", "sector_flows"]
@@ -49,12 +49,20 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     freshness = daily_freshness(view, ticker, market.until)
     if freshness.expired:
         return f"The last broker activity, of {market.until}, is too old."
-    own = market.exposures[listing.sector]
+    of_sector = view.cached(_assess_sector, listing.sector, freshness)
+    return of_sector.model_copy(update={"ticker": ticker})
+
+
+def _assess_sector(view: SnapshotView, sector: str, freshness: Freshness) -> Assessment:
+    """It is the same for every stock of the sector, but for the ticker."""
+    market = sector_flows(view)
+    assert market
+    own = market.exposures[sector]
     positions = len({(flow.broker, flow.subject) for flow in own.flows})
     breadth = min(1.0, positions / ENOUGH_POSITIONS)
     score = _score(own, market, breadth)
 
-    sheet = Worksheet(ticker)
+    sheet = Worksheet(sector)
     sheet.flag(*freshness.flags)
     sheet.cite(max(own.flows, key=lambda flow: abs(flow.net_idr)).cite(stale=freshness.stale))
     _describe_sector(sheet, own, market, score)

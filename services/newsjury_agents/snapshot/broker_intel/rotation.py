@@ -98,10 +98,10 @@ def _followed(
     longest = (until - after).days
     within = counted_once(f for f in flows if after < f.end <= until and days_in(f) <= longest)
     whole_book = abs(tilt(within)) < ONE_SIDED
-    profiles = {flow.broker: broker_profile(view, flow) for flow in within}
+    one_of_each = {flow.broker: flow for flow in within}
     codes = {
-        code
-        for code, broker in profiles.items()
+        broker.code
+        for broker in (broker_profile(view, flow) for flow in one_of_each.values())
         if broker.cohort != "retail"
         and (not whole_book or broker.origin == "foreign" or broker.cohort == "institutional")
     }

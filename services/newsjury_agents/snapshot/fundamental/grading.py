@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterable
-
-import numpy as np
+from itertools import pairwise
 
 from newsjury.agent import clamp
 from newsjury.events.assessment import Valuation
@@ -94,7 +93,13 @@ def _payout_mark(metrics: Metrics) -> float | None:
 
 
 def _along(curve: Curve, figure: float | None) -> float | None:
-    return None if figure is None else float(np.interp(figure, list(curve), list(curve.values())))
+    if figure is None:
+        return None
+    figure = max(figure, min(curve))
+    for (start, low), (end, high) in pairwise(curve.items()):
+        if figure < end:
+            return (high - low) / (end - start) * (figure - start) + low
+    return float(curve[max(curve)])
 
 
 def _weighted_mean(*pairs: tuple[float | None, float]) -> float | None:

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from newsjury.events.assessment import PriceLevels
 from newsjury.market import indicators
@@ -19,6 +18,9 @@ CLEARANCE_ATR = 0.5
 """A level any nearer to the close lies within a day's noise."""
 NEAR_ATR = 1.5
 NEAR_AN_EXTREME = 0.02
+
+_WINDOWS = np.add.outer(range(2 * SWING_BARS + 1), range(LOOKBACK - 2 * SWING_BARS))
+"""Each column holds the positions of one bar and of its neighbours on both sides."""
 
 
 def price_levels(sheet: Worksheet, bars: PriceHistory) -> PriceLevels:
@@ -49,11 +51,10 @@ def price_levels(sheet: Worksheet, bars: PriceHistory) -> PriceLevels:
 
 def _nearest_swing_low(lows: Column, below: float) -> float | None:
     """The highest swing low under `below`; else the lowest low, if that is under it."""
-    windows = sliding_window_view(lows, 2 * SWING_BARS + 1)
-    middles = windows[:, SWING_BARS]
-    swings = np.append(middles[middles == windows.min(axis=1)], lows.min())
-    swings = swings[swings < below]
-    return float(swings.max()) if len(swings) else None
+    windows = lows[_WINDOWS[:, : len(lows) - 2 * SWING_BARS]]
+    middles = windows[SWING_BARS]
+    swings: list[float] = [*middles[middles == windows.min(axis=0)].tolist(), float(lows.min())]
+    return max([low for low in swings if low < below], default=None)
 
 
 def _describe(sheet: Worksheet, at: PriceLevels, full_year: bool) -> None:
