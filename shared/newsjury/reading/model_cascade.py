@@ -8,8 +8,6 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from newsjury.reading.model_inputs import Floats
 
-DIGITS = 4
-
 
 class Cascade(BaseModel):
     """The weights multiply each member's scores before the softmax, which also calibrates it."""
@@ -37,4 +35,4 @@ def blend(weights: Sequence[float], member_scores: Sequence[Floats]) -> list[flo
     top = max(scores)
     odds = [math.exp(score - top) for score in scores]
     total = sum(odds)
-    return [round(share / total, DIGITS) for share in odds]
+    return [share / total for share in odds]

@@ -125,17 +125,24 @@ class Members:
 
 
 class Opinions:
-    """What each member makes of one text. The careful one reads it only when asked, and once."""
+    """What each member makes of one text. A network reads it only when asked, and once."""
 
     def __init__(self, members: Members, text: str, targets: Sequence[Span]) -> None:
+        for start, end in targets:
+            if not 0 <= start <= end <= len(text):
+                raise ValueError(f"target {start}:{end} is outside a text of length {len(text)}")
+        self.text, self.targets = text, targets
         words = split_words(text)
         encoded = members.vocabulary.encode(words)
         self._members, self._ids, self._pooling = members, encoded.ids, encoded.pooling(targets)
-        self.was_read = [bool(words), *(bool(row.any()) for row in self._pooling[1:])]
+        self.was_read = [bool(words), *self._pooling[1:].any(axis=1).tolist()]
         """Whether any word of the text, and then of each target, was read."""
         linear = members.ngrams.scores(words)
         self.ngram_tone, self.ngram_topics = linear[: len(TONES)], linear[len(TONES) :]
-        self.fast = members.fast.scores(self._ids, self._pooling)
+
+    @cached_property
+    def fast(self) -> Scores:
+        return self._members.fast.scores(self._ids, self._pooling)
 
     @cached_property
     def careful(self) -> Scores:
