@@ -31,9 +31,11 @@ _PER_DOLLAR = {
 _DIGIT = re.compile(r"\d")
 _LONGEST_PREFIX = len("usd. -")
 _NUMBER = re.compile(
+    r"(?P<loss>(?<![\w%)])-(?=[$€£¥₹₩]))?"
     r"(?P<currency>(?:\b(?:us|nt|hk|[tcars]))?\$|[€£¥₹₩]|\b(?:usd|eur|gbp|chf|rs|rp)\.?)? ?"
     r"(?<![\d.,/])(?P<minus>(?<![\w%])-|(?<=\$)\()?"
     r"(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?P<decimals>\.\d{1,6})?(?![\d/]|[.,]\d|-\d/)"
+    r"(?(currency)(?:[-–][$€£¥₹₩]?(?P<high>\d{1,4}(?:\.\d{1,6})?)(?![\d/%]|[.,]\d))?)"
     rf"(?:[ -]?(?P<scale>{'|'.join(_SCALES)})\b)?"
     r"(?:[ -]?(?P<unit>%|(?:percentage points?|percent|per cent|pct|basis[ -]points?|bps?|cents"
     r"|jobs|dollars|euros|pounds|yen|yuan|rupees|rupiah|won)\b))?"
@@ -65,6 +67,7 @@ def _compiled(*rows: tuple[str, str | None, str | None]) -> _Rules:
 
 
 _THEN = r"(?:(?!and |as |on |but )[\w-]+ ){0,2}"
+_ESTIMATE = r"(?:est|estimate[ds]?|exp|expected|cons|consensus)\b"
 _PERCENTAGES = _compiled(
     (
         "statistic",
@@ -82,8 +85,8 @@ _PERCENTAGES = _compiled(
     ("rate", r"\brates?\b[^,;]* (?:to|at) $", None),
 )
 _SUMS = _compiled(
-    ("price_target", r"\b(?:target|pt)\b(?:(?! from )[^;$]){0,30}$", r"(?:price )?target"),
-    ("estimate", r"\b(?:consensus|est\.?|expected|(?:estimate|consensus) of) $", r"est|exp|cons"),
+    ("price_target", r"\b(?:target|pt)\b(?:(?! from | by $)[^;$]){0,30}$", r"(?:price )?target"),
+    ("estimate", r"\b(?:consensus|est\.?|expected|(?:estimate|consensus) of) $", _ESTIMATE),
     ("surprise", r"\b(?:beats?|miss|misses|missed)(?: \w+)? by $", None),
     ("eps", r"\beps(?: \w+){0,3} $", r"eps"),
     ("dividend", r"\bdividend\b[^,;$]{0,20}$", r"(?:\w+ )?dividend"),
@@ -96,10 +99,11 @@ _SUMS = _compiled(
     ("profit", r"\b(?:profit|income)(?: (?!and )\w+){0,3} $", rf"{_THEN}(?:profit|income)"),
     (
         "deal_size",
-        r"\b(?:acquir\w+|buy|takeover|merger|deal|bid|contract|order)\b[^;$]*$",
-        rf"{_THEN}(?:deal|acquisition|takeover|merger|buyout|bid|offer|contract|order)",
+        r"\b(?:acquir\w+|acquisition|buys?|buying|takeover|merger|deal|bid|contract|order)\b[^;$]*$",
+        rf"{_THEN}(?:deal|acquisition|takeover|merger|buyout|bid|offer|contract|order)s?\b",
     ),
 )  # fmt: skip
+_MISSED = re.compile(r"\bmiss\w*(?: \w+)? by $")
 _NO_SIZE = ("market_value", "revenue", "guidance", "estimate")
 _PER_SHARE_BELOW = 1_000
 _CONTEXT = 70
@@ -117,6 +121,9 @@ def figures_in(text: str) -> tuple[Figure, ...]:
     for match in _numbers(text):
         if len(found) < MOST_FIGURES and (figure := _figure(match, text)):
             found.append(figure)
+            if match["high"]:
+                high = float(match["high"]) * _SCALES.get(match["scale"], 1)
+                found.append(Figure(name="amount", value=round(high, 6), unit=figure.unit))
     return tuple(dict.fromkeys(found))[:MOST_FIGURES]
 
 
@@ -163,13 +170,15 @@ def _figure(match: re.Match[str], text: str) -> Figure | None:
     if not (unit or currency):
         return None
     value = float(match["number"].replace(",", "") + (match["decimals"] or ""))
-    value *= _SCALES.get(match["scale"], 1) * (-1 if match["minus"] else 1)
+    value *= _SCALES.get(match["scale"], 1) * (-1 if match["minus"] or match["loss"] else 1)
     before = text[max(0, match.start() - _CONTEXT) : match.start()].rstrip() + " "
     after = text[match.end() : match.end() + _CONTEXT].lstrip(" -")
     if currency or unit == "cents":
         name = _name(_SUMS, before, after) or "amount"
         if name in ("revenue", "profit", "guidance") and abs(value) < _PER_SHARE_BELOW:
             name = "per_share"
+        if name == "surprise" and _MISSED.search(before):
+            value = -abs(value)
         value, unit = (value, currency) if currency else (value / 100, "USD")
     elif unit == "jobs":
         name = "jobs"

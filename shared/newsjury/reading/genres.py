@@ -14,7 +14,8 @@ SECOND_HAND = 0.8
 of the market's day ("Futures slip after hot inflation data")."""
 
 BACKDROP, BACKDROP_FROM = 0.7, 8
-"""The weight of a macro event that comes in a later clause, or this late among the words."""
+"""The weight of a macro event that is only remarked on, or comes in a later clause or this late
+among the words."""
 POLICY_BACKDROP_FROM = 12
 """A policy is often first told through its victim: "A falls as the US curbs exports"."""
 
@@ -61,8 +62,17 @@ def _is_a_backdrop(sighting: Sighting, tokens: Sequence[str]) -> bool:
     before = tokens[: sighting.match.start]
     if sighting.kind.type == "policy_change":
         return len(before) >= POLICY_BACKDROP_FROM
+    if sighting.kind.statistic and not _is_a_release(sighting, tokens):
+        return True
     is_late = len(before) >= BACKDROP_FROM or not word_set("CAUSE").isdisjoint(before)
     return is_late and sighting.kind.is_public
+
+
+def _is_a_release(sighting: Sighting, tokens: Sequence[str]) -> bool:
+    """A release has a figure, a period or a plain verb. "Inflation is falling" is a remark."""
+    match = sighting.match
+    has_a_verb = match.end - match.start == 2 and tokens[match.end - 1].endswith(("s", "ed"))
+    return has_a_verb or not word_set("RELEASE").isdisjoint(tokens)
 
 
 def _is_afterthought(cue: Match[Genre], first: Sighting, tokens: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from newsjury.reading.phrases import word_set
+from newsjury.reading.trimmings import LABEL
 
 MOST_KEYWORDS, KEYWORD_CHARS = 40, 40
 
@@ -21,11 +22,6 @@ PUBLISHERS = (
 )
 # fmt: on
 
-_LABEL = re.compile(
-    r"(?:(?:update|wrapup|refile|corrected|exclusive|breaking(?: news)?|just in|brief|rpt)"
-    r"(?: \d{1,2})?\s?[-–—:]\s*){1,3}",
-    re.IGNORECASE,
-)
 _SEPARATOR = re.compile(r" [-–—|·:] |[-–—|·:] | [Bb]y ")
 _DOMAIN = re.compile(r"[\w.-]{1,40}\.(?:com|net|org|io|co|co\.uk)")
 _TICKER_TAIL = re.compile(r" - (?:[^()]{1,50} ?\([A-Z]{3,8}: ?[A-Z.]{1,7}\),? ?){1,12}$")
@@ -78,7 +74,7 @@ def _stem(word: str) -> str | None:
 def bare(headline: str, source: str | None = None) -> str:
     """Also without labels such as `UPDATE 2-`."""
     text = without_credits(headline, source)
-    label = _LABEL.match(text)
+    label = LABEL.match(text)
     return (text[label.end() :] if label else text) or text
 
 

@@ -10,6 +10,7 @@ from newsjury.reading.words import COMPANY, Words
 
 _SOURCE_RELEVANCE = RELEVANCE["source"]
 _TAGGED_AND_TOLD = RELEVANCE["tagged and in the body"]
+_BIDS = ("takeover", "buyout")
 _LIST_WORDS = (",", "and")
 _PREPOSITIONS = ("for", "at", "of", "from", "against", "on", "with", "to", "into")
 
@@ -52,9 +53,7 @@ def befallen(cast: Cast, match: Match[str], role: str) -> tuple[str, ...]:
     elif role == "object":
         positions = _objects(cast, match)
         if not (positions or _is_the_actor(cast, match)):
-            is_passive = cast.words.tokens[match.end] == "by"
-            later = [at for at in _first_subjects(cast) if at > match.start and not is_passive]
-            positions = _subjects(cast, match) or later
+            positions = _subjects(cast, match) or _later_objects(cast, match)
     else:
         positions = _subjects(cast, match)
     tokens = cast.words.tokens
@@ -89,9 +88,23 @@ def _is_the_actor(cast: Cast, match: Match[str]) -> bool:
 
 
 def _is_staff(tokens: Sequence[str], position: int) -> bool:
-    """A charge against "a former A engineer" is none against A."""
-    after = tokens[position + 1 : position + 3]
-    return tokens[position - 1] in ("former", "ex") or not word_set("STAFF").isdisjoint(after)
+    """A charge against "a former A engineer" or "the ex-CEO of A" is none against A."""
+    before, after = tokens[max(0, position - 3) : position], tokens[position + 1 : position + 3]
+    former = word_set("former ex")
+    return (
+        before[-1] in former
+        or after[0] in former
+        or (before[0] in former and before[-1] in ("of", "at"))
+        or not word_set("STAFF").isdisjoint(after)
+    )
+
+
+def _later_objects(cast: Cast, match: Match[str]) -> list[int]:
+    """Not in "sued by A", nor in "charges a trader with fraud in A shares"."""
+    tokens, later = cast.words.tokens, [at for at in _first_subjects(cast) if at > match.start]
+    if not later or tokens[match.end] == "by":
+        return []
+    return later if word_set("with that who").isdisjoint(tokens[match.end : later[0]]) else []
 
 
 def _first_subjects(cast: Cast) -> list[int]:
@@ -103,7 +116,11 @@ def _first_subjects(cast: Cast) -> list[int]:
 def _objects(cast: Cast, match: Match[str]) -> list[int]:
     """The company within the phrase or soon after it, and those listed with it."""
     tokens = cast.words.tokens
-    for position in range(match.start + 1, min(match.end + 3, len(tokens))):
+    # In "A agrees to B takeover", the company within the phrase is the buyer.
+    receives = tokens[match.start] in word_set("RECEIVES") and tokens[match.end - 1] in _BIDS
+    for position in range(match.end if receives else match.start + 1, match.end + 3):
+        if position == len(tokens):
+            break
         if position in cast.at and cast.at[position].relevance >= SUBJECT_RELEVANCE:
             return _listed_with(cast, position, step=1)
         if position >= match.end and tokens[position] in word_set("CAUSE by from , : ;"):

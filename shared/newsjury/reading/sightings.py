@@ -56,6 +56,8 @@ def sightings(
         match = _refined(match, cast, figures)
         kind = kinds()[match.key]
         tickers = () if kind.type == "macro_event" else befallen(cast, match, kind.role)
+        if kind.type == "geopolitical" and not cast.at:
+            tickers = ()  # A war does not befall the company that its report is filed under.
         stage = (issuer and issuer.stage) or stage_of(match, kind, tokens, cues)
         new = Sighting(match, stage, tickers, is_presumed=not cast.presumed.isdisjoint(tickers))
         old = found.setdefault((match.key, tickers), new)

@@ -21,6 +21,7 @@ from newsjury.reading.plain_sense import leanings
 from newsjury.reading.roles import Cast, cast_of
 from newsjury.reading.sightings import Sighting, sightings
 from newsjury.reading.stance import stance_of
+from newsjury.reading.trimmings import without_trimmings
 from newsjury.reading.words import words_of
 
 BODY_CHARS = 3_000
@@ -69,12 +70,13 @@ def _names() -> tuple[PhraseBook[str], PhraseBook[str]]:
 
 def examine(text: str, body: str, links: tuple[Link, ...], issuer: Issuer | None) -> Wording:
     """Takes a plain headline without its credits, and the links that were found in it."""
-    news = without_commands(text)
-    words = words_of(news, [link.span for link in links if link.span])
+    told = without_commands(text)
+    news, companies = without_trimmings(told, [link.span for link in links if link.span])
+    words = words_of(news, companies)
     tokens, keywords = words.tokens, keywords_of(words.tokens)
     if not is_english(text):
         return Wording(text, links, keywords, flags=("unknown_language",))
-    cast, figures = cast_of(news, words, links), figures_in(news)
+    cast, figures = cast_of(news, words, links), figures_in(" ".join(news.split()))
     named, goods = (book.find(tokens) for book in _names())
     if issuer and issuer.authority:
         named.insert(0, Match(issuer.authority, 0, 0))
@@ -94,7 +96,7 @@ def examine(text: str, body: str, links: tuple[Link, ...], issuer: Issuer | None
         text,
         links,
         keywords,
-        flags=("instruction_in_text",) if news != text else (),
+        flags=("instruction_in_text",) if told != text else (),
         genre=genre,
         happenings=happenings,
         signal_type=lead.kind.type if lead else None,

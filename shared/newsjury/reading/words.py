@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     r"(?!US|Inc|Corp|Ltd|(?i:cannot))(?P<plain>[A-Za-z]++)(?: (?![-–])|$)"
     r"|(?! (?![-–]))(?:"  # Only a dash starts at a space.
     r"(?P<us>\bU\.S\.?(?!\w)|\bUS\b(?!\$))"
+    r"|(?P<uk>\bU\.K\.?(?!\w))"
     r"|(?P<quarter>\b(?i:q[1-4]|[1-4]q|h[12])(?:\d\d)?\b)"
     r"|(?P<number>\d+(?:[.,]\d+)*(?i:bn|bln|mn|mln|[kmbt])?\b)"
     r"|(?P<negation>\b(?i:[a-z]{2,6}n['’]t|cannot)\b)"
@@ -24,6 +25,7 @@ _TOKEN = re.compile(
 )
 _STANDS_FOR: dict[str | None, str] = {
     "us": "usa",
+    "uk": "uk",
     "quarter": "quarter",
     "number": NUMBER,
     "negation": "not",

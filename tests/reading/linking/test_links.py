@@ -216,6 +216,12 @@ def test_users_add_and_mute_names():
     assert subjects("Big Blue and Instagram announce a deal") == ["META"]
 
 
+def test_a_leading_symbol_gives_the_share_class_and_the_name_gives_the_place():
+    headline = "$BRK.A - Berkshire Hathaway buys a railway"
+    (found,) = link(built_in(), headline)
+    assert (found.ticker, headline[slice(*found.span)]) == ("BRK.A", "Berkshire Hathaway")
+
+
 def test_a_link_has_the_name_and_its_place_in_the_headline():
     headline = "Why Advanced Micro Devices (AMD) fell"
     (found,) = link(built_in(), headline)

@@ -28,6 +28,17 @@ MAJOR, MODERATE = 0.65, 0.40
         ("Bankorra suspends dividend", "dividend_down", ["BNKO"]),
         ("FTC opens probe into Zorblat, Quixtron, and Lenzora", "probe", ["ZORB", "QUIX", "LENZ"]),
         ("US bans Zorblat chip sales to three countries", "export_controls", ["ZORB"]),
+        ("$ZORB: Zorblat beats by $0.04, beats on revs", "results_beat", ["ZORB"]),
+        ("$ZORB (12.10, -0.50, -4.0%): misses by $0.07", "results_miss", ["ZORB"]),
+        ("$ZORB $QUIX - Zorblat slips even as profit tops estimates", "results_beat", ["ZORB"]),
+        ("$FONO | Fonolith to buy Quixtron #deals #stocks", "takeover_target", ["QUIX"]),
+        ("UPDATE 2-Weak outlook sinks Zorblat https://example.com/my", "outlook_down", ["ZORB"]),
+        ("Quixtron agrees to Fonolith takeover", "takeover_target", ["QUIX"]),
+        ("Fonolith agrees to $9 billion takeover of Quixtron", "takeover_target", ["QUIX"]),
+        ("Zorblat tops quarterly sales target", "results_beat", ["ZORB"]),
+        ("Zorblat hit with EU probe", "probe", ["ZORB"]),
+        ("Regulator to fine Bankorra $2 billion", "penalty", ["BNKO"]),
+        ("US inflation cools", "inflation_down", []),
         ("Fed lowers interest rates by a quarter point", "rate_cut", []),
         ("Bank of England raises rates to 6%", "rate_hike", []),
         ("US inflation accelerates to 5.1%", "inflation_up", []),
@@ -77,6 +88,19 @@ def test_what_reports_nothing_is_weak(headline, genre):
         "Elmwood to be acquired by Zorblat",
         "Elmwood to buy patents from Zorblat for $20 million",
         "Fed rate cuts push mortgage rates lower",
+        "Former governor says Fed should have raised rates sooner",
+        "Traders bet on bigger Fed hikes",
+        "Minister says OPEC has room to raise output",
+        "Core inflation is steadily declining",
+        "Hot inflation squeezes young renters",
+        "Kenyan inflation accelerates to 8.2%",
+        "U.K. retail sales fall 1% in May",
+        "SEC charges a dentist with insider trading in Zorblat securities",
+        "SEC charges ex-CEO of Zorblat",
+        "Pilzagen seeks FDA approval for its heart drug",
+        "Zorblat receives a delisting notification",
+        "Zorblat warns of an unsolicited mini-tender offer",
+        "$ZORB - Zorblat: strong results make it attractive #stocks #markets",
     ],
 )
 def test_the_words_of_a_major_event_do_not_make_one(headline):
@@ -139,6 +163,11 @@ def test_a_tag_counts_for_less_than_a_name_in_the_headline():
     named = reading_of("Zorblat cuts its outlook").impact
     tagged = reading_of("Chipmaker cuts its outlook", tickers=["ZORB"]).impact
     assert named > tagged > MAJOR
+
+
+def test_a_war_does_not_befall_the_company_that_it_is_filed_under():
+    reading = reading_of("Russia launches attack on Ukraine", tickers=["FONO"])
+    assert [(each.name, each.tickers) for each in reading.happenings] == [("conflict", ())]
 
 
 def test_a_tagged_bystander_takes_no_side():

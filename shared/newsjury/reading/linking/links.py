@@ -16,6 +16,7 @@ from newsjury.reading.linking.resolution import resolved
 from newsjury.reading.linking.roles import Role, role
 from newsjury.reading.linking.words import Words
 from newsjury.reading.text import plain_text
+from newsjury.reading.trimmings import lead_in_end
 
 SUBJECT_RELEVANCE = 0.5
 """From here up, the item is about the company."""
@@ -116,14 +117,20 @@ def _standing(
 
 
 def _places(words: Words, mentions: Sequence[Mention], companies: Directory) -> dict[str, _Place]:
-    """For each issuer, its first mention as a subject, or else its first of all."""
+    """For each issuer, its first mention as a subject, or else its first of all.
+
+    A symbol that leads in to the sentence gives the ticker, and a mention within it the place.
+    """
     places: dict[str, _Place] = {}
+    sentence = lead_in_end(words.text)
     for mention in mentions:
         issuer = companies.main_ticker(mention.ticker)
-        if issuer not in places or places[issuer].role != "subject":
+        old = places.get(issuer)
+        if not old or old.role != "subject" or old.span[0] < sentence:
             span = words.starts[mention.first], words.ends[mention.last_of_name]
-            place = _Place(role(words, mention, mentions), mention.ticker, span)
-            if issuer not in places or place.role == "subject":
+            ticker = old.ticker if old and old.role == "subject" else mention.ticker
+            place = _Place(role(words, mention, mentions), ticker, span)
+            if not old or place.role == "subject":
                 places[issuer] = place
     return places
 
