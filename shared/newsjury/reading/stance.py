@@ -33,7 +33,7 @@ def stance_of(text: str, happenings: Iterable[Happening] = ()) -> float | None:
             if against.isdisjoint(tokens[max(0, match.start - _NEGATED_WITHIN) : match.end])
             else -1
         )
-        for match in _book().find(tokens)
+        for match in reversed(_book().find(tokens))
     }
     said = sum(sides.values()) / (len(sides) + _UNDECIDED)
     done = next(

@@ -80,6 +80,9 @@ def test_an_instruction_neither_sets_the_tone_nor_hides_the_news():
         ("Inflation remains elevated and further tightening may be needed", 1),
         ("The labor market has cooled and inflation has eased", -1),
         ("It would be premature to cut rates", 1),
+        ("The board will begin to remove policy accommodation", 1),
+        ("Unemployment has fallen and little slack is left", 1),
+        ("Weak demand puts downward pressure on wages", -1),
     ],
 )
 def test_a_central_banker_is_hawkish_or_dovish(text, side):
