@@ -19,16 +19,13 @@ from newsjury.runtime.log import MAX_VALUE_BYTES
 from newsjury.runtime.settings import Settings
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent
-from newsjury_ingest.intake import Dropped, Intake
+from newsjury_ingest.intake import Dated, Dropped, Intake
 
 if TYPE_CHECKING:
     from newsjury_agents.refining.replayed import ReplayedRefining
 
 BATCH = 64
 """Stories that pass each stage together, while its code and data are in the processor's caches."""
-
-Dated = tuple[NewsItem, datetime]
-"""A story and its `as_of`."""
 
 
 class Decided(NamedTuple):
@@ -67,7 +64,7 @@ class Replay:
         """One for each story, which must come in the order of `as_of`."""
         remaining = iter(stories)
         while batch := list(islice(remaining, BATCH)):
-            admitted = [self._intake.admit(*story) for story in batch]
+            admitted = self._intake.admit_all(batch)
             answers = [self._answers(each) if isinstance(each, Item) else [] for each in admitted]
             for each, results in zip(admitted, answers, strict=True):
                 yield self._signal(each, results) if isinstance(each, Item) else each

@@ -14,8 +14,8 @@ from newsjury.runtime.settings import Settings
 from newsjury_cli.console import count_of, progress, say
 from newsjury_cli.inputs.files import time_of
 from newsjury_cli.stack.watching import mention_unknown
-from newsjury_embedded.replay import Dated, Replay
-from newsjury_ingest.intake import Dropped
+from newsjury_embedded.replay import Replay
+from newsjury_ingest.intake import Dated, Dropped
 
 
 class Pipeline(Protocol):

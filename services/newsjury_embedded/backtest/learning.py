@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from newsjury.events.signal import Signal
 from newsjury_embedded.backtest.journal import Journal
-from newsjury_embedded.replay import Dated, Replay
-from newsjury_ingest.intake import Dropped
+from newsjury_embedded.replay import Replay
+from newsjury_ingest.intake import Dated, Dropped
 from newsjury_ledger.book import Book
 
 

@@ -15,18 +15,20 @@ from newsjury.market.snapshots import SnapshotTable, SnapshotView
 from newsjury.market.symbols import normalize
 from newsjury.market.track_record import ledger_weights, plan_record
 from newsjury.reading.catalogue import PUBLIC_TYPES
-from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.model import TextModel
-from newsjury.reading.official import issuer_of
-from newsjury.reading.reader import interpret, skim
+from newsjury.reading.reader import interpret
 from newsjury_ingest.intake import duplicates, record
+from newsjury_ingest.intake.arrival import Arrival, read_ahead
 from newsjury_ingest.intake.memory import StoryMemory
 from newsjury_ingest.intake.stories import place
-from newsjury_ingest.intake.subjects import concerns_watchlist, effects_of, subject_of, worth_a_card
+from newsjury_ingest.intake.subjects import effects_of, subject_of, worth_a_card
 from newsjury_ingest.intake.trace import Trace, trace_of
 
 MOST_TAGS = 100
 """Of a producer's tickers, this many are looked at."""
+
+Dated = tuple[NewsItem, dt.datetime]
+"""A story and its `as_of`."""
 
 
 class Dropped(NamedTuple):
@@ -52,6 +54,24 @@ class Intake:
 
     def admit(self, news: NewsItem, as_of: dt.datetime) -> Item | Dropped:
         """The item for this news, which is then remembered, or why there is none."""
+        return self.admit_all([(news, as_of)])[0]
+
+    def admit_all(self, stories: Sequence[Dated]) -> list[Item | Dropped]:
+        """The same as one by one, and sooner, since the model reads them together."""
+        arrivals = [self._arrival(*each) for each in stories]
+        unread = [e for e in arrivals if isinstance(e, Arrival) and e.draft.kind != "review"]
+        read_ahead(self._model, self._memory, unread)
+        return [
+            self._outcome(each, news) if isinstance(each, Arrival) else each
+            for each, (news, _) in zip(arrivals, stories, strict=True)
+        ]
+
+    def remember(self, item: Item) -> None:
+        """Takes in an item that was issued earlier. Repeats and order make no difference."""
+        if item.reading and item.id not in self._memory:
+            self._memory.add(trace_of(item, item.reading))
+
+    def _arrival(self, news: NewsItem, as_of: dt.datetime) -> Arrival | Dropped:
         as_of = as_of.astimezone(dt.UTC) if as_of.tzinfo else as_of.replace(tzinfo=dt.UTC)
         if reason := future_date(news, as_of):
             return Dropped("dead_letter", reason)
@@ -68,16 +88,14 @@ class Intake:
             plan_record=plan_record(view),
             versions={"model": self._model.version},
         )
-        if news.kind == "review":
-            return self._review(view, draft, news)
-        if not draft.headline:
+        if news.kind != "review" and not draft.headline:
             return Dropped("dead_letter", "headline: holds no text, only markup")
-        return self._story(view, draft, news.tickers[:MOST_TAGS])
+        return Arrival(view, draft, news.tickers[:MOST_TAGS])
 
-    def remember(self, item: Item) -> None:
-        """Takes in an item that was issued earlier. Repeats and order make no difference."""
-        if item.reading and item.id not in self._memory:
-            self._memory.add(trace_of(item, item.reading))
+    def _outcome(self, arrival: Arrival, news: NewsItem) -> Item | Dropped:
+        if news.kind == "review":
+            return self._review(arrival.view, arrival.draft, news)
+        return self._story(arrival)
 
     def _review(self, view: SnapshotView, draft: Item, news: NewsItem) -> Item | Dropped:
         symbols = {text: normalize(text) for text in news.tickers}
@@ -93,25 +111,23 @@ class Intake:
             update={"subjects": subjects, "profile": news.profile or self._profile}
         )
 
-    def _story(self, view: SnapshotView, draft: Item, tags: Sequence[str]) -> Item | Dropped:
+    def _story(self, arrival: Arrival) -> Item | Dropped:
         """The checks run from the cheapest to the dearest, so that few drops cost a model run."""
+        view, draft = arrival.view, arrival.draft
         if draft.id in self._memory:
             return Dropped("duplicate", f"item {draft.id} was already issued")
         repeats, revises = duplicates.by_address(self._memory, draft)
         if repeats:
             return Dropped("duplicate", f"same source id or URL as item {repeats.id}")
 
-        issuer = issuer_of(draft.kind, draft.url, draft.body)
-        wording = skim(view, draft.headline, draft.body, tags, issuer)
-        tickers = {each.ticker for each in wording.links if each.relevance >= SUBJECT_RELEVANCE}
-        wanted = draft.kind == "policy" or concerns_watchlist(view, tickers)
-        if not (wanted or wording.may_be_public):
+        tickers = arrival.tickers
+        if not arrival.may_pass:
             return _unwatched(tickers)
         if not revises and (same := duplicates.by_headline(self._memory, draft, tickers)):
             return Dropped("duplicate", f"same headline as item {same.id}")
 
-        reading = interpret(self._model, wording)
-        if not (wanted or reading.signal_type in PUBLIC_TYPES):
+        reading = arrival.reading or interpret(self._model, [arrival.wording])[0]
+        if not (arrival.is_wanted or reading.signal_type in PUBLIC_TYPES):
             return _unwatched(tickers)
         item = draft.model_copy(update={"reading": reading, "effects": effects_of(view, reading)})
         return self._placed(view, item, trace_of(item, reading), revises)

@@ -14,12 +14,19 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _HOST_PREFIX = re.compile(r"^(?:www|m|amp|mobile)\.")
+_ITEMS_IN_HAND = 256
+"""An item's marks are cached, since it is looked up and soon after remembered."""
 
 
 def marks_of(item: Item) -> tuple[str, ...]:
+    return _marks(item.url, item.source, item.source_id)
+
+
+@lru_cache(maxsize=_ITEMS_IN_HAND)
+def _marks(url: str | None, source: str | None, source_id: str | None) -> tuple[str, ...]:
     """A source's ids are its own: two sources may both count from 1."""
-    url = canonical_url(item.url or "")
-    by_id = item.source_id and digest("id", (item.source or "").casefold(), item.source_id)
+    url = canonical_url(url or "")
+    by_id = source_id and digest("id", (source or "").casefold(), source_id)
     return tuple(mark for mark in (by_id, url and digest("url", url)) if mark)
 
 
@@ -27,7 +34,7 @@ def headline_mark(item: Item) -> str:
     return _headline_mark(item.headline, item.source)
 
 
-@lru_cache(maxsize=1)  # An item is looked up, and then remembered.
+@lru_cache(maxsize=_ITEMS_IN_HAND)
 def _headline_mark(headline: str, source: str | None) -> str:
     return digest("headline", normalised(headline, source))
 
@@ -40,7 +47,6 @@ def version_of(item: Item) -> float:
     return (item.updated_at or item.published_at or item.as_of).timestamp()
 
 
-@lru_cache(maxsize=1)  # An item is looked up, and then remembered.
 def canonical_url(url: str) -> str | None:
     """Without scheme, tracking parameters or fragment. None for a site's front page."""
     try:

@@ -36,6 +36,9 @@ class StoryMemory:
     def __len__(self) -> int:
         return len(self._traces)
 
+    def has_key(self, key: Hashable) -> bool:
+        return key in self._timelines
+
     def add(self, trace: Trace) -> None:
         if trace.id in self._traces:
             return

@@ -70,7 +70,7 @@ def _stem(word: str) -> str | None:
     return _ENDING.sub("", word[:KEYWORD_CHARS]) if is_telling else None
 
 
-@lru_cache(maxsize=1)  # An item is looked up, and then remembered.
+@lru_cache(maxsize=256)  # An item is looked up, and soon after remembered.
 def bare(headline: str, source: str | None = None) -> str:
     """Also without labels such as `UPDATE 2-`."""
     text = without_credits(headline, source)

@@ -46,7 +46,7 @@ def read(
 def read_all(model: TextModel, view: SnapshotView, texts: Sequence[Text]) -> list[Reading]:
     """Faster than one by one: taking turns, the rules and the model evict each other's caches."""
     skimmed = [_skim_with_target(view, text) for text in texts]
-    answers = [model.classify(each.text, _spans(each, target)) for each, target in skimmed]
+    answers = model.classify_all([(each.text, _spans(each, target)) for each, target in skimmed])
     readings = []
     for text, (wording, target), answer in zip(texts, skimmed, answers, strict=True):
         reading = _reading(wording, answer, target)
@@ -73,9 +73,10 @@ def skim(
     return examine(text, body, link(view, text, body, tuple(tickers))[:MOST_MENTIONS], issuer)
 
 
-def interpret(model: TextModel, wording: Wording) -> Reading:
+def interpret(model: TextModel, wordings: Sequence[Wording]) -> list[Reading]:
     """The other half, which asks the model."""
-    return _reading(wording, model.classify(wording.text, _spans(wording)))
+    answers = model.classify_all([(each.text, _spans(each)) for each in wordings])
+    return list(map(_reading, wordings, answers))
 
 
 def _skim_with_target(view: SnapshotView, text: Text) -> tuple[Wording, Span | None]:
