@@ -38,7 +38,9 @@ class Case:
         self._pipeline.load(replacement((), market.tickers))
         start = END - dt.timedelta(days=(WARM_UP + items) / STORIES_A_DAY)
         self._news = deque(dated_news(market, WARM_UP + items, start))
+        self._assessed: set[tuple[str, dt.date]] = set()
         self._process(WARM_UP)
+        self._assessed_before = len(self._assessed)
         self._per_turn = items // TURNS
         self.seconds, self.items, self.cards = 0.0, 0, 0
 
@@ -52,11 +54,20 @@ class Case:
     def milliseconds_each(self) -> float:
         return 1_000 * self.seconds / self.items
 
+    @property
+    def firsts_each(self) -> float:
+        """Cards an item that are their ticker's first since a new bar, and reuse nothing."""
+        return (len(self._assessed) - self._assessed_before) / self.items
+
     def _process(self, count: int) -> int:
         """Returns the number of cards."""
         stories = (self._news.popleft() for _ in range(count))
         outcomes = (self._pipeline.process(news, news.published_at or END) for news in stories)
-        return sum(len(each.signal.cards) for each in outcomes if isinstance(each, Decided))
+        cards = 0
+        for signal in (each.signal for each in outcomes if isinstance(each, Decided)):
+            cards += len(signal.cards)
+            self._assessed.update((c.ticker, c.prices.date) for c in signal.cards if c.prices)
+        return cards
 
 
 def main() -> int:
@@ -84,7 +95,8 @@ def main() -> int:
     for (name, case), ratio in zip(cases.items(), ratios, strict=True):
         print(
             f"{name}: {case.milliseconds_each:.1f} ms and {case.cards / case.items:.1f} cards "
-            f"an item, {ratio:.2f}x (target {MAX_GROWTH})"
+            f"an item ({case.firsts_each:.1f} the first of a session), "
+            f"{ratio:.2f}x (target {MAX_GROWTH})"
         )
     growth = blocks[-1] / blocks[TURNS // 2]
     print(f"objects in memory, at the end against halfway: {growth:.3f}x")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from pydantic import BaseModel
+import msgspec
 
 from benchmarks.pipeline.figures import Receipt
 from newsjury.errors import UserError
@@ -20,24 +20,24 @@ LULL_SECONDS = 1.0
 STALL_SECONDS = 120
 
 
-class _Metadata(BaseModel):
+class _Metadata(msgspec.Struct):
     number: int
 
 
-class _Story(BaseModel):
+class _Story(msgspec.Struct):
     metadata: _Metadata
 
 
-class _Result(BaseModel):
+class _Result(msgspec.Struct):
     status: str
 
 
-class _Signal(BaseModel):
+class _Signal(msgspec.Struct):
     """Only what is measured: this process shares the cores with the services."""
 
     item: _Story
-    agents_breakdown: list[_Result] = []
-    flags: list[str] = []
+    agents_breakdown: tuple[_Result, ...] = ()
+    flags: tuple[str, ...] = ()
 
 
 @dataclass
@@ -80,7 +80,7 @@ class Traffic:
                 records = await signals.poll(LULL_SECONDS)
                 arrived = time.perf_counter()
                 for record in records:
-                    signal = _Signal.model_validate_json(record.value)
+                    signal = msgspec.json.decode(record.value, type=_Signal)
                     number, heard_at = signal.item.metadata.number, arrived
                     timed_out = sum(r.status == "timed_out" for r in signal.agents_breakdown)
                     due, degraded = (number - first) / rate, "degraded" in signal.flags

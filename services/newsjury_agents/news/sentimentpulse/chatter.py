@@ -70,7 +70,7 @@ def chatter(view: SnapshotView, ticker: str) -> Chatter | None:
     days = (today - since) / DAY
     recent = history[max(first_today, len(history) - MOST_READ) :]
     sides = _sides(recent)
-    move, priced = _move(view, ticker)
+    move, priced = view.cached(_move, ticker)
     newest = {post.platform: post for post in recent}
     return Chatter(
         posts=len(history) - first_today,
