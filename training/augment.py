@@ -15,10 +15,9 @@ _CAPITALISED = re.compile(r"(?<![\w$#/])[A-Z]\w+")
 _JOINTS = (", while ", "; ", ", but ", " as ", ", ", " while ", ". ")
 
 _IMPLIED_WEIGHT = 0.6
-"""What a label that was inferred counts for, beside one that an annotator gave."""
+"""What a label that was inferred counts for, beside one of the public data."""
 _JOINED_SHARE = 0.2
 _LONGEST_JOINED = 80
-_OPENING = 130
 
 
 def cashtags(text: str) -> list[Span]:
@@ -27,14 +26,6 @@ def cashtags(text: str) -> list[Span]:
 
 def capitalised(text: str) -> list[Span]:
     return [match.span() for match in _CAPITALISED.finditer(text)]
-
-
-def shortened(example: Example) -> Example:
-    """A tweet's opening, which nearly always shows its topic and costs less to learn from."""
-    text = _LINK.sub("", example.text)
-    if len(text) > _OPENING:
-        text = text[:_OPENING].rsplit(" ", 1)[0]
-    return replace(example, text=text)
 
 
 def name_of(symbol: str, text: str) -> Span | None:

@@ -2,14 +2,14 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
 from newsjury.reading.model_files import TONES
-from newsjury.reading.model_inputs import Encoded, Vocabulary, split_words
+from newsjury.reading.model_inputs import Encoded
 from training.examples import Example
 
 BATCH_SIZE = 32
@@ -28,13 +28,13 @@ class Batch:
 
 @dataclass(frozen=True)
 class Batcher:
-    vocabulary: Vocabulary
+    encode: Callable[[str], Encoded]
     topics: Sequence[str]
 
     def batches(self, examples: Iterable[Example], rng: random.Random) -> list[Batch]:
         by_length: defaultdict[int, list[tuple[Example, Encoded]]] = defaultdict(list)
         for example in examples:
-            encoded = self.vocabulary.encode(split_words(example.text))
+            encoded = self.encode(example.text)
             by_length[len(encoded.ids)].append((example, encoded))
         batches = []
         for group in by_length.values():

@@ -20,6 +20,7 @@ from training.examples import (
     read_examples,
     read_scored,
 )
+from training.made_up import read_patterns
 from training.measures import Answer, accuracy, calibration_error, rank_correlation
 from training.splits import split, unlike
 
@@ -65,7 +66,7 @@ def accuracies(model: TextModel, examples: Sequence[Example]) -> Iterator[Figure
             yield Figure(name, accuracy(found), goal, len(found), calibration_error(found))
 
 
-def correlations(model: TextModel, path: Path, trained_on: Sequence[Example]) -> Iterator[Figure]:
+def correlations(model: TextModel, path: Path, trained_on: Sequence[str]) -> Iterator[Figure]:
     scored = read_scored(path)
     scored = [scored[i] for i in unlike([row.text for row in scored], trained_on)]
     said = [model.classify(row.text, [row.span]) for row in scored]
@@ -81,7 +82,8 @@ def figures(model: TextModel, data: Path) -> Iterator[Figure]:
     splits, folder = split(read_examples(data)), labelled_folder(data)
     yield from accuracies(model, splits.test)
     if _have(folder / _SEMEVAL):
-        yield from correlations(model, folder / _SEMEVAL, splits.train)
+        trained_on = [each.text for each in splits.train] + [each.bare for each in read_patterns()]
+        yield from correlations(model, folder / _SEMEVAL, trained_on)
     above = folder.resolve().parent
     if _have(above / "labelled/ticker_links.csv", above / "reference/company_tickers.json"):
         precision, recall = linking_scores(above)

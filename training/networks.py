@@ -13,7 +13,8 @@ from torch.nn import functional
 from newsjury.reading.model_files import TONES
 from newsjury.reading.model_inputs import MAX_TOKENS
 
-HEAD_SIZE = 32
+HEADS = 12
+"""In each layer of both base models, before pruning."""
 _OFFSET_SCALE = 3.0
 """A word is seen seldom, so its offset must learn faster than the shared weights."""
 
@@ -25,7 +26,9 @@ def _with_corrections(text: Tensor, corrections: Tensor) -> Tensor:
 class FastNetwork(nn.Module):
     """A bidirectional LSTM over the base model's word embeddings, for tone and topic."""
 
-    def __init__(self, embeddings: Tensor, topics: int, width: int = 128, hidden: int = 96) -> None:
+    def __init__(
+        self, embeddings: Tensor, topics: int, width: int = 128, hidden: int = 128
+    ) -> None:
         super().__init__()
         self.embed: nn.Module = _AdaptedEmbedding(embeddings, width)
         self.lstm = nn.LSTM(width, hidden, batch_first=True, bidirectional=True)
@@ -93,10 +96,14 @@ class Layer(nn.Module):
         self.second_norm = _norm(weights, f"{prefix}.output.LayerNorm")
         self.dropout = nn.Dropout(0.05)
 
+    @property
+    def head_size(self) -> int:
+        return self.merge.out_features // HEADS
+
     def forward(self, readers: Tensor, tokens: Tensor) -> Tensor:
         query = self._heads(self.query(readers))
         key, value = self._heads(self.key(tokens)), self._heads(self.value(tokens))
-        attention = (query @ key.transpose(2, 3) * HEAD_SIZE**-0.5).softmax(dim=-1)
+        attention = (query @ key.transpose(2, 3) * self.head_size**-0.5).softmax(dim=-1)
         read = (attention @ value).transpose(1, 2).flatten(2)
         states = self.first_norm(readers + self.dropout(self.merge(read)))
         inner = functional.gelu(self.widen(states))
@@ -104,12 +111,12 @@ class Layer(nn.Module):
         return result
 
     def _heads(self, states: Tensor) -> Tensor:
-        heads = self.merge.in_features // HEAD_SIZE
-        return states.reshape(states.shape[0], -1, heads, HEAD_SIZE).transpose(1, 2)
+        heads = self.merge.in_features // self.head_size
+        return states.reshape(states.shape[0], -1, heads, self.head_size).transpose(1, 2)
 
 
 class CarefulNetwork(nn.Module):
-    """MiniLM, whose last layer runs only for the text as a whole and for each target."""
+    """A transformer, whose last layer runs only for the text as a whole and for each target."""
 
     def __init__(self, weights: Mapping[str, Tensor], topics: int, depth: int = 6) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from training.batches import Batch
 from training.fitting import Fitter
-from training.networks import HEAD_SIZE, CarefulNetwork, Layer
+from training.networks import CarefulNetwork, Layer
 
 log = logging.getLogger(__name__)
 
@@ -22,17 +22,17 @@ class _Importance:
 
     def __init__(self, layer: Layer) -> None:
         self._layer = layer
-        self._heads = torch.zeros(layer.merge.in_features // HEAD_SIZE)
+        self._heads = torch.zeros(layer.merge.in_features // layer.head_size)
         self._units = torch.zeros(layer.narrow.in_features)
 
     def observe(self) -> None:
-        self._heads += _effect(self._layer.merge).view(-1, HEAD_SIZE).sum(dim=1).abs()
+        self._heads += _effect(self._layer.merge).view(len(self._heads), -1).sum(dim=1).abs()
         self._units += _effect(self._layer.narrow).abs()
 
     def prune(self, heads: int, units: int) -> None:
         layer = self._layer
-        starts = self._heads.topk(heads).indices.sort().values * HEAD_SIZE
-        channels = (starts[:, None] + torch.arange(HEAD_SIZE)).flatten()
+        starts = self._heads.topk(heads).indices.sort().values * layer.head_size
+        channels = (starts[:, None] + torch.arange(layer.head_size)).flatten()
         _keep(channels, [layer.query, layer.key, layer.value], layer.merge)
         _keep(self._units.topk(units).indices.sort().values, [layer.widen], layer.narrow)
 

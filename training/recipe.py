@@ -4,51 +4,62 @@ import logging
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
 
 from safetensors.torch import load_file
-from torch import nn
+from torch import Tensor, nn
 
+from newsjury.reading.model_inputs import Vocabulary, split_words
 from newsjury.reading.model_ngrams import NgramModel
-from training.augment import shortened, varied, with_implied_labels
+from training.augment import varied, with_implied_labels
+from training.bases import Base
 from training.batches import Batcher
 from training.checkpoints import Checkpoints
-from training.examples import Example
+from training.examples import FINENTITY, Example
 from training.fitting import Fitter, rise_and_fall
+from training.made_up import Pattern, named
+from training.neighbours import neighbours
 from training.networks import CarefulNetwork, FastNetwork
 from training.ngrams import fit_ngrams
 from training.pruning import prune
+from training.remixing import remixed
 from training.splits import words_of
+from training.teacher import TeacherVocabulary, teacher_network
 from training.teaching import taught
 
 log = logging.getLogger(__name__)
 
-# The passes over the data, and the peak learning rate, of each network.
-_TEACHER = (2, 1.5e-4)
-_CAREFUL = (3, 1.6e-4)
-_FAST = (6, 3e-3)
+_TEACHER_RATE, _TUNED_RATE, _CAREFUL_RATE, _FAST_RATE = 7e-5, 1.5e-4, 2e-4, 3e-3
+_TUNED_PASSES, _CAREFUL_PASSES, _FAST_PASSES = 2, 3, 6
+_REMIXES = 2
+"""How many sets of remixed texts the teacher labels."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     examples: Sequence[Example]
-    base_weights: Path
-    batcher: Batcher
+    made_up: Sequence[Pattern]
+    student_base: Base
+    teacher_base: Base
     checkpoints: Checkpoints
+
+    @cached_property
+    def topics(self) -> list[str]:
+        return sorted({example.topic for example in self.examples if example.topic})
 
     def ngrams(self) -> NgramModel:
         def work(rng: random.Random) -> NgramModel:
             examples = [with_implied_labels(example, rng) for example in self.examples]
-            return fit_ngrams(examples, self.batcher.topics)
+            return fit_ngrams(examples + named(self.made_up, rng), self.topics)
 
         return self.checkpoints.stage("ngrams", work)
 
     def fast(self) -> FastNetwork:
         def work(rng: random.Random) -> FastNetwork:
-            examples = [*self._toned(), *self._taught()]
-            embeddings = load_file(self.base_weights)["embeddings.word_embeddings.weight"]
-            network = FastNetwork(embeddings, len(self.batcher.topics))
-            self._fit(network, examples, rng, *_FAST)
+            network = FastNetwork(self._embeddings(), len(self.topics))
+            remixes = [example for number in range(_REMIXES) for example in self._remixes(number)]
+            passes = [self._lessons(rng) + remixes for _ in range(_FAST_PASSES)]
+            _fit(network, _FAST_RATE, passes, self._batcher, rng)
             network.fold_embeddings()
             return network
 
@@ -57,50 +68,86 @@ class Recipe:
     def careful(self) -> CarefulNetwork:
         def work(rng: random.Random) -> CarefulNetwork:
             network = self._pruned()
-            self._fit(network, [*self._toned(), *self._taught()], rng, *_CAREFUL)
+            numbers = range(1, 1 + _CAREFUL_PASSES)
+            passes = [self._lessons(rng) + self._remixes(n % _REMIXES) for n in numbers]
+            _fit(network, _CAREFUL_RATE, passes, self._batcher, rng)
             return network
 
         return self.checkpoints.stage("careful", work)
 
-    def _teacher(self) -> CarefulNetwork:
-        def work(rng: random.Random) -> CarefulNetwork:
-            network = CarefulNetwork(load_file(self.base_weights), len(self.batcher.topics))
-            self._fit(network, self._toned(), rng, *_TEACHER)
-            return network
-
-        return self.checkpoints.stage("teacher", work)
-
     def _pruned(self) -> CarefulNetwork:
         def work(rng: random.Random) -> CarefulNetwork:
-            network = self._teacher()
-            examples = [*self._toned(), *self._topical()[::2]]
-            prune(network, self.batcher.batches(varied(examples, rng), rng))
+            network, examples = self._tuned(), self._lessons(rng) + self._remixes(0)
+            prune(network, self._batcher.batches(varied(examples, rng), rng))
             return network
 
         return self.checkpoints.stage("pruned", work)
 
-    def _taught(self) -> list[Example]:
-        return self.checkpoints.stage(
-            "taught", lambda rng: taught(self._teacher(), self._topical(), self.batcher, rng)
-        )
+    def _tuned(self) -> CarefulNetwork:
+        """The whole student learns tone first, so that pruning can tell what matters to it."""
 
+        def work(rng: random.Random) -> CarefulNetwork:
+            network = CarefulNetwork(load_file(self.student_base.weights), len(self.topics))
+            _fit(network, _TUNED_RATE, [self._toned] * _TUNED_PASSES, self._batcher, rng)
+            return network
+
+        return self.checkpoints.stage("tuned", work)
+
+    def _teacher(self) -> CarefulNetwork:
+        def work(rng: random.Random) -> CarefulNetwork:
+            network = teacher_network(self.teacher_base.weights, len(self.topics))
+            passes = [self._toned, self._toned + named(self.made_up, rng)]
+            _fit(network, _TEACHER_RATE, passes, self._teacher_batcher, rng)
+            return network
+
+        return self.checkpoints.stage("teacher", work)
+
+    def _lessons(self, rng: random.Random) -> list[Example]:
+        """Every text with a label of its own. The made-up ones get new names each time."""
+        return self._toned + named(self.made_up, rng) + self._topical()
+
+    def _topical(self) -> list[Example]:
+        def work(rng: random.Random) -> list[Example]:
+            distinct = {words_of(each.text): each for each in self.examples if each.topic}
+            return taught(self._teacher(), list(distinct.values()), self._teacher_batcher, rng)
+
+        return self.checkpoints.stage("topical", work)
+
+    def _remixes(self, number: int) -> list[Example]:
+        def work(rng: random.Random) -> list[Example]:
+            short = [with_implied_labels(e, rng) for e in self._toned if e.source != FINENTITY]
+            alike = neighbours(self.student_base.tokenizer, self._embeddings())
+            texts = remixed(short + named(self.made_up[number::_REMIXES], rng), alike, rng)
+            return taught(self._teacher(), texts, self._teacher_batcher, rng)
+
+        return self.checkpoints.stage(f"remixes-{number}", work)
+
+    def _embeddings(self) -> Tensor:
+        return load_file(self.student_base.weights)["embeddings.word_embeddings.weight"]
+
+    @cached_property
     def _toned(self) -> list[Example]:
         return [example for example in self.examples if not example.topic]
 
-    def _topical(self) -> list[Example]:
-        openings = (shortened(example) for example in self.examples if example.topic)
-        return list({words_of(example.text): example for example in openings}.values())
+    @cached_property
+    def _batcher(self) -> Batcher:
+        vocabulary = Vocabulary(self.student_base.tokenizer)
+        return Batcher(lambda text: vocabulary.encode(split_words(text)), self.topics)
 
-    def _fit(
-        self,
-        network: nn.Module,
-        examples: Sequence[Example],
-        rng: random.Random,
-        epochs: int,
-        rate: float,
-    ) -> None:
-        fitter = Fitter(network, rate)
-        for epoch in range(epochs):
-            batches = self.batcher.batches(varied(examples, rng), rng)
-            loss = fitter.fit(batches, rise_and_fall(epoch, epochs))
-            log.info("pass %d of %d: loss %.3f", epoch + 1, epochs, loss)
+    @cached_property
+    def _teacher_batcher(self) -> Batcher:
+        return Batcher(TeacherVocabulary(self.teacher_base.tokenizer).encode, self.topics)
+
+
+def _fit(
+    network: nn.Module,
+    rate: float,
+    passes: Sequence[Sequence[Example]],
+    batcher: Batcher,
+    rng: random.Random,
+) -> None:
+    fitter = Fitter(network, rate)
+    for number, examples in enumerate(passes):
+        batches = batcher.batches(varied(examples, rng), rng)
+        loss = fitter.fit(batches, rise_and_fall(number, len(passes)))
+        log.info("pass %d of %d: loss %.3f", number + 1, len(passes), loss)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -52,9 +52,9 @@ def near_duplicates(texts: Sequence[Words]) -> Iterator[tuple[int, int]]:
             index[word].append(position)
 
 
-def unlike(texts: Sequence[str], examples: Sequence[Example]) -> list[int]:
-    """The positions of the texts that are near-duplicates of no example."""
-    words = [words_of(text) for text in (*texts, *(example.text for example in examples))]
+def unlike(texts: Sequence[str], others: Iterable[str]) -> list[int]:
+    """The positions of the texts that are near-duplicates of none of the others."""
+    words = [words_of(text) for text in (*texts, *others)]
     alike = {first for first, second in near_duplicates(words) if second >= len(texts)}
     return [position for position in range(len(texts)) if position not in alike]
 

@@ -1,4 +1,4 @@
-"""Has the full-size network label the tone of texts that have only a topic."""
+"""Has the teacher label the tone of texts that have none."""
 
 import random
 from collections.abc import Sequence
@@ -11,21 +11,22 @@ from training.augment import capitalised, cashtags
 from training.batches import Batcher
 from training.examples import Example, certain
 
-_WEIGHT = 0.5
-"""What the teacher's label counts for, beside one that an annotator gave."""
+_WEIGHT = 0.7
+"""What the teacher's label counts for, beside one of the public data."""
 _TARGETS = 2
 
 
 def taught(
     teacher: nn.Module, examples: Sequence[Example], batcher: Batcher, rng: random.Random
 ) -> list[Example]:
-    """The examples with the teacher's tone for the text and for words that may be companies."""
+    """The examples with the teacher's tone for the text and for each company."""
     labelled = []
     teacher.eval()
     for batch in batcher.batches((_with_targets(example, rng) for example in examples), rng):
         with torch.no_grad():
             tones, _ = teacher(batch.ids, batch.pooling)
-        shares = (_WEIGHT * tones.softmax(dim=-1)).tolist()
+        was_read = batch.pooling.any(dim=-1, keepdim=True)
+        shares = (_WEIGHT * was_read * tones.softmax(dim=-1)).tolist()
         for example, (tone, *toward) in zip(batch.examples, shares, strict=True):
             targets = tuple(zip(example.spans, map(tuple, toward), strict=False))
             labelled.append(replace(example, tone=tuple(tone), targets=targets))
@@ -33,6 +34,9 @@ def taught(
 
 
 def _with_targets(example: Example, rng: random.Random) -> Example:
+    """Where no company is marked, words that may be companies stand in."""
+    if example.targets:
+        return example
     spans = capitalised(example.text)[: 2 * _TARGETS] + cashtags(example.text)[:1]
     chosen = rng.sample(spans, min(_TARGETS, len(spans)))
     return replace(example, targets=tuple((span, certain("neutral")) for span in chosen))

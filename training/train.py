@@ -1,5 +1,6 @@
 """Trains the tone and topic model from a folder of labelled files. It needs no GPU."""
 
+import argparse
 import hashlib
 import logging
 import shutil
@@ -8,7 +9,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
 
 from newsjury.errors import UserError
 from newsjury.reading.model import SHIPPED
@@ -23,71 +23,68 @@ from newsjury.reading.model_files import (
     Members,
     checksum,
 )
-from newsjury.reading.model_inputs import Vocabulary
-from training.batches import Batcher
+from training.bases import STUDENT_BASE, TEACHER_BASE, Base
 from training.calibration import calibrate
 from training.checkpoints import Checkpoints
 from training.command import parser_for, run
 from training.examples import Example, read_examples
 from training.export import export
+from training.made_up import HEADLINES, read_patterns
 from training.recipe import Recipe
-from training.splits import Splits, require_each_kind, split
+from training.splits import require_each_kind, split, unlike
 
 log = logging.getLogger("training")
 
-BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 NAME = "reader"
 _HERE = Path(__file__).parent
 
 
-def train(splits: Splits, base: Path, checkpoints: Checkpoints, out: Path) -> None:
+def train(recipe: Recipe, validation: Sequence[Example], out: Path) -> None:
     """`out` is left as it was until the whole model is ready."""
-    topics = sorted({example.topic for example in splits.train if example.topic})
-    batcher = Batcher(Vocabulary(base / TOKENIZER), topics)
-    recipe = Recipe(splits.train, base / "model.safetensors", batcher, checkpoints)
+    ngrams, careful, fast = recipe.ngrams(), recipe.careful(), recipe.fast()
     with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as name:
         draft = Path(name)
-        shutil.copyfile(base / TOKENIZER, draft / TOKENIZER)
-        recipe.ngrams().save(draft / NGRAMS)
+        shutil.copyfile(recipe.student_base.tokenizer, draft / TOKENIZER)
+        ngrams.save(draft / NGRAMS)
         # Its heads stay exact, or the targets named would sway each other's first opinions.
-        export(recipe.fast(), draft / FAST, ["Gather", "LSTM"])
-        export(recipe.careful(), draft / CAREFUL, ["Gather", "MatMul"])
-        cascades = calibrate(Members(draft), splits.validation, topics)
+        export(fast, draft / FAST, ["Gather", "LSTM"])
+        export(careful, draft / CAREFUL, ["Gather", "MatMul"])
+        cascades = calibrate(Members(draft), validation, recipe.topics)
         sums = {part: checksum(draft / part) for part in PARTS}
-        fields = {"name": NAME, "topics": topics, "sha256": sums, **cascades}
+        fields = {"name": NAME, "topics": recipe.topics, "sha256": sums, **cascades}
         manifest = Manifest.model_validate(fields).model_dump_json(indent=2)
         (draft / MANIFEST).write_text(manifest + "\n", encoding="utf-8")
         for part in (*PARTS, MANIFEST):
             (draft / part).replace(out / part)
 
 
-def download_base() -> Path:
+def fingerprint(data: object, bases: Sequence[Base]) -> str:
+    """Changes with the data, a base model or the training code, as checkpoints then must."""
+    files = [path for base in bases for path in (base.tokenizer, base.weights)]
     try:
-        paths = [hf_hub_download(BASE_MODEL, name) for name in (TOKENIZER, "model.safetensors")]
-    except OSError as error:
-        raise UserError(f"Cannot download {BASE_MODEL}; give --base its folder: {error}") from error
-    return Path(paths[0]).parent
-
-
-def fingerprint(examples: Sequence[Example], base: Path) -> str:
-    """Changes with the data, the base model or the training code, as checkpoints then must."""
-    try:
-        files = [base / TOKENIZER, base / "model.safetensors", *sorted(_HERE.glob("*.py"))]
-        sums = [checksum(path) for path in files]
+        sums = [checksum(path) for path in (*files, *sorted(_HERE.glob("*.py")))]
     except OSError as error:
         raise UserError(f"{error.filename}: {error.strerror}") from error
-    return hashlib.sha256(repr((examples, sums)).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr((data, sums)).encode()).hexdigest()[:12]
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = parser_for(__doc__)
     parser.add_argument("--out", type=Path, default=SHIPPED, help="default: the shipped model")
-    parser.add_argument("--base", type=Path, help=f"a copy of {BASE_MODEL} (default: download)")
+    parser.add_argument("--base", type=Path, help=f"a copy of {STUDENT_BASE} (default: download)")
+    parser.add_argument("--teacher", type=Path, help=f"the same for {TEACHER_BASE}")
+    parser.add_argument(
+        "--made-up", type=Path, default=HEADLINES, help="default: training/headlines"
+    )
     parser.add_argument(
         "--work", type=Path, default=Path("build/training"), help="where checkpoints are kept"
     )
     parser.add_argument("--threads", type=int, default=1, help="default: 1")
-    options = parser.parse_args(arguments)
+    return parser.parse_args(arguments)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _options(arguments)
     logging.basicConfig(format="%(asctime)s %(message)s", level=logging.ERROR)
     log.setLevel(logging.INFO)
     torch.set_num_threads(max(1, options.threads))
@@ -95,15 +92,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     splits = split(read_examples(options.data))
     require_each_kind(splits)
+    patterns = read_patterns(options.made_up)
+    held_out = [example.text for example in splits.validation + splits.test]
+    made_up = [patterns[i] for i in unlike([pattern.bare for pattern in patterns], held_out)]
     for folder in (options.out, options.work):
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UserError(f"Cannot write to {folder}: {error.strerror}") from error
-    base = options.base or download_base()
-    checkpoints = Checkpoints(options.work / fingerprint(splits.train, base))
+    bases = Base.find(STUDENT_BASE, options.base), Base.find(TEACHER_BASE, options.teacher)
+    checkpoints = Checkpoints(options.work / fingerprint((splits.train, made_up), bases))
     log.info("training on %d texts; checkpoints in %s", len(splits.train), checkpoints.folder)
-    train(splits, base, checkpoints, options.out)
+    train(Recipe(splits.train, made_up, *bases, checkpoints), splits.validation, options.out)
     log.info("the model is in %s", options.out)
 
 

@@ -1,8 +1,8 @@
 import random
 from collections import Counter
 
-from training.augment import shortened, varied, with_implied_labels
-from training.examples import SENTFIN, TOPICS, TWEETS, Example, certain, label_of, read_examples
+from training.augment import varied, with_implied_labels
+from training.examples import SENTFIN, TWEETS, Example, certain, label_of, read_examples
 
 GOOD, BAD = certain("positive"), certain("negative")
 
@@ -42,8 +42,3 @@ def test_joining_texts_keeps_every_company_with_its_label(labelled):
     assert len(changed) < len(examples)
     before, after = (Counter(n for e in part for n in named(e)) for part in (examples, changed))
     assert after == before
-
-
-def test_an_opening_ends_with_a_whole_word():
-    opening = shortened(Example(TOPICS, "dividends " * 40 + "end", topic="Dividend"))
-    assert opening.text.split() == ["dividends"] * 13

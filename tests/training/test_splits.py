@@ -43,7 +43,7 @@ def test_the_order_of_the_rows_does_not_change_the_split(labelled):
 
 
 def test_a_text_like_a_training_text_is_left_out_of_evaluation():
-    trained = [Example("any", "Acme profit rises 5% on strong demand")]
+    trained = ["Acme profit rises 5% on strong demand"]
     assert unlike(["ACME profit rises 9% on strong demand!", "Norvik falls"], trained) == [1]
 
 

@@ -14,36 +14,39 @@ from newsjury.reading.model import SHIPPED, load_model
 from training.calibration import Question, fit_cascade
 from training.train import main
 
-WIDTH, INNER, WORDS = 384, 1536, 30522
+INNER, WORDS = 1536, 30522
 
 
-@pytest.fixture
-def base(tmp_path):
-    """Random weights in the shape of the base model."""
+def random_base(folder, width, prefix=""):
+    """Random weights in the shape of a base model."""
     square = ("self.query", "self.key", "self.value", "output.dense")
-    shapes = {f"attention.{name}": (WIDTH, WIDTH) for name in square}
-    shapes |= {"intermediate.dense": (INNER, WIDTH), "output.dense": (WIDTH, INNER)}
-    shapes |= {"attention.output.LayerNorm": (WIDTH,), "output.LayerNorm": (WIDTH,)}
+    shapes = {f"attention.{name}": (width, width) for name in square}
+    shapes |= {"intermediate.dense": (INNER, width), "output.dense": (width, INNER)}
+    shapes |= {"attention.output.LayerNorm": (width,), "output.LayerNorm": (width,)}
     shapes = {
         f"encoder.layer.{i}.{name}": shape for i in range(6) for name, shape in shapes.items()
     }
-    for name, rows in (("word", WORDS), ("position", 64), ("token_type", 2)):
-        shapes[f"embeddings.{name}_embeddings"] = (rows, WIDTH)
-    shapes["embeddings.LayerNorm"] = (WIDTH,)
+    for name, rows in (("word", WORDS), ("position", 66), ("token_type", 2)):
+        shapes[f"embeddings.{name}_embeddings"] = (rows, width)
+    shapes["embeddings.LayerNorm"] = (width,)
     torch.manual_seed(0)
     weights = {f"{name}.bias": torch.zeros(shape[0]) for name, shape in shapes.items()}
     for name, shape in shapes.items():
         weights[f"{name}.weight"] = torch.randn(shape) / 50 if shape[1:] else torch.ones(shape)
-    folder = tmp_path / "base"
     folder.mkdir()
-    save_file(weights, folder / "model.safetensors")
+    save_file({prefix + name: each for name, each in weights.items()}, folder / "model.safetensors")
     shutil.copy(SHIPPED / "tokenizer.json", folder)
     return folder
 
 
-def test_training_makes_a_model_that_loads_and_has_learnt_the_labels(labelled, base, tmp_path):
-    out, work = tmp_path / "out", tmp_path / "work"
-    main([f"--data={labelled}", f"--base={base}", f"--out={out}", f"--work={work}"])
+def test_training_makes_a_model_that_loads_and_has_learnt_the_labels(labelled, tmp_path):
+    out, made_up = tmp_path / "out", tmp_path / "made-up"
+    made_up.mkdir()
+    (made_up / "few.csv").write_text("text,a,b\n{A} soars,3,\n{B} plunges as {A} soars,2,-2\n")
+    base = random_base(tmp_path / "base", 384)
+    teacher = random_base(tmp_path / "teacher", 192, "roberta.")
+    folders = {"data": labelled, "made-up": made_up, "base": base, "teacher": teacher, "out": out}
+    main([f"--work={tmp_path}", *(f"--{name}={path}" for name, path in folders.items())])
     model = load_model(out)
     assert model.classify("Acme soars in Oslo", [(0, 4)]).target_tones[0].label == "positive"
     assert model.classify("Acme plunges in Oslo").tone.label == "negative"
