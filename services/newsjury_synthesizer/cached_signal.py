@@ -8,6 +8,7 @@ import msgspec
 from newsjury.events.base import SignalType, Urgency
 from newsjury.runtime.cache import CachedSignal, rank_of
 from newsjury.runtime.log import Record
+from newsjury_synthesizer.decoding import OfTicker, ticker_of
 
 
 class _TopSignal(msgspec.Struct):
@@ -15,19 +16,15 @@ class _TopSignal(msgspec.Struct):
     signal_type: SignalType
 
 
-class _About(msgspec.Struct):
-    ticker: str
-
-
 class _Envelope(msgspec.Struct):
     id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,200}\Z")]
     as_of: Annotated[dt.datetime, msgspec.Meta(tz=True)]
     top_signal: _TopSignal | None = None
-    tickers_linked: tuple[_About, ...] = ()
+    tickers_linked: tuple[OfTicker, ...] = ()
     cards: tuple[msgspec.Raw, ...] = ()
 
 
-_ENVELOPE, _ABOUT = msgspec.json.Decoder(_Envelope), msgspec.json.Decoder(_About)
+_ENVELOPE = msgspec.json.Decoder(_Envelope)
 
 
 def cached_signal(record: Record) -> CachedSignal:
@@ -35,7 +32,7 @@ def cached_signal(record: Record) -> CachedSignal:
     record.value.decode()  # The API serves these bytes, and msgspec checks no text that it skips.
     try:
         signal = _ENVELOPE.decode(record.value)
-        cards = {_ABOUT.decode(card).ticker: bytes(card) for card in signal.cards}
+        cards = {ticker_of(card): bytes(card) for card in signal.cards}
         as_of = signal.as_of.astimezone(dt.UTC)
     except (msgspec.DecodeError, RecursionError, OverflowError) as error:
         raise ValueError(str(error)) from None

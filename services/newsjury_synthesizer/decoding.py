@@ -18,7 +18,9 @@ MOST_KEPT = 8_000
 LARGEST_KEPT_BYTES = 16_000
 
 
-class _About(msgspec.Struct):
+class OfTicker(msgspec.Struct):
+    """An assessment, card or link, of which only the ticker is decoded."""
+
     ticker: str
 
 
@@ -28,7 +30,11 @@ _Fields = TypedDict(  # type: ignore[misc]
     | {"agent_id": str, "assessments": list[msgspec.Raw]},
     total=False,
 )
-_FIELDS, _ABOUT = msgspec.json.Decoder(_Fields), msgspec.json.Decoder(_About)
+_FIELDS, _OF_TICKER = msgspec.json.Decoder(_Fields), msgspec.json.Decoder(OfTicker)
+
+
+def ticker_of(value: bytes | msgspec.Raw) -> str:
+    return _OF_TICKER.decode(value).ticker
 
 
 class ResultDecoder:
@@ -53,7 +59,7 @@ class ResultDecoder:
         return AgentResult.model_validate(fields)
 
     def _assessment(self, agent: str, value: bytes) -> Assessment:
-        key = agent, _ABOUT.decode(value).ticker
+        key = agent, ticker_of(value)
         last = self._last.pop(key, None)
         if last is None or last[0] != value:
             last = value, Assessment.model_validate_json(value)

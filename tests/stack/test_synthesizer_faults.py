@@ -50,10 +50,12 @@ class Docket:
         return copies
 
     async def settled(self):
-        """Waits for the signal of every item that is not held open."""
+        """Waits for the signal of every item that is not held open, and for its place in Redis."""
 
         async def all_came():
-            return len(await self.copies()) >= len(self.ids) - len(self.held)
+            ids = list(await self.copies())
+            cached = await self.context.cache.signals(ids)
+            return len(ids) >= len(self.ids) - len(self.held) and all(cached)
 
         await eventually(all_came, every=0.5)
 
