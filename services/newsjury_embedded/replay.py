@@ -65,16 +65,21 @@ class Replay:
         remaining = iter(stories)
         while batch := list(islice(remaining, BATCH)):
             admitted = self._intake.admit_all(batch)
-            answers = [self._answers(each) if isinstance(each, Item) else [] for each in admitted]
-            for each, results in zip(admitted, answers, strict=True):
-                yield self._signal(each, results) if isinstance(each, Item) else each
+            answers = self._answers([each for each in admitted if isinstance(each, Item)])
+            for each in admitted:
+                yield self._signal(each, answers.pop(0)) if isinstance(each, Item) else each
 
     def notices(self) -> list[str]:
         """What a user should be told about language models, once all is processed."""
         return self._refining.notices() if self._refining else []
 
-    def _answers(self, item: Item) -> list[AgentResult]:
-        return [answer(name, agent, item, self.table) for name, agent in self._agents.items()]
+    def _answers(self, items: list[Item]) -> list[list[AgentResult]]:
+        """For each item. Each agent takes all the items before the next agent starts."""
+        answers: list[list[AgentResult]] = [[] for _ in items]
+        for name, agent in self._agents.items():
+            for item, results in zip(items, answers, strict=True):
+                results.append(answer(name, agent, item, self.table))
+        return answers
 
     def _signal(self, item: Item, results: list[AgentResult]) -> Signal:
         if self._refining:
