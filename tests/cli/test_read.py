@@ -1,6 +1,7 @@
 """`read` takes its lines in batches, which must show in nothing but its speed."""
 
 import json
+import select
 import subprocess
 
 from tests.support.cli import COMMAND, newsjury
@@ -21,3 +22,19 @@ def test_a_long_input_keeps_its_order_and_its_line_numbers():
     lines[400] = None
     assert [each.get("headline") for each in ran.records] == lines
     assert "line 401: not JSON" in ran.err
+
+
+def test_a_finished_line_does_not_wait_for_the_one_that_has_begun():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([*COMMAND, "read"], **pipes) as process:
+        process.stdin.write(b"Intel cuts its outlook\nBoe")
+        assert select.select([process.stdout], [], [], 120)[0]
+        out, _ = process.communicate(b"ing cuts its outlook")
+    tickers = [json.loads(line)["tickers"][0]["ticker"] for line in out.splitlines()]
+    assert tickers == ["INTC", "BA"]
+
+
+def test_the_lines_before_one_that_is_not_text_are_answered():
+    ran = newsjury("read", stdin=b"Intel cuts its outlook\n\0\1\2\3\4\5\n")
+    assert [each["headline"] for each in ran.records] == ["Intel cuts its outlook"]
+    assert ran.status and "it is not text" in ran.err

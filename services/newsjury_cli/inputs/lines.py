@@ -3,7 +3,7 @@
 import codecs
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,6 @@ from newsjury.formats.decoding import GZIP, decoded, unpacked
 
 _NEEDS_THE_WHOLE = (GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CHUNK_BYTES = 16_384
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 
 
 def name_of(path: Path | None) -> str:
@@ -25,7 +24,7 @@ def text_lines(path: Path | None) -> Iterator[str]:
     return chain.from_iterable(arriving_lines(path))
 
 
-def arriving_lines(path: Path | None) -> Iterator[Iterable[str]]:
+def arriving_lines(path: Path | None) -> Iterator[list[str]]:
     """Groups of lines. None waits for a further line, so a program can converse through a pipe."""
     if path and not _is_stdin(path):
         try:
@@ -34,13 +33,23 @@ def arriving_lines(path: Path | None) -> Iterator[Iterable[str]]:
             raise UserError(f"{path}: {error.strerror}") from None
         return
     stream = cast(BufferedIOBase, sys.stdin.buffer)
+    rest = b""
     while chunk := stream.read1(_CHUNK_BYTES):
-        if not chunk.endswith(b"\n"):
-            chunk += stream.readline()
-        if chunk.startswith(_NEEDS_THE_WHOLE):
-            yield _lines(chunk + stream.read(), path)
-        else:
-            yield (text for line in _LINE.findall(chunk) for text in _lines(line, path))
+        rest += chunk if b"\n" in chunk else chunk + stream.readline()
+        if rest.startswith(_NEEDS_THE_WHOLE):
+            rest += stream.read()
+            break
+        *finished, rest = rest.split(b"\n")
+        lines: list[str] = []
+        try:
+            for line in finished:
+                lines += _lines(line + b"\n", path)
+        except UserError:
+            yield lines  # Those before the fault are still answered.
+            raise
+        yield lines
+    if rest:
+        yield _lines(rest, path)
 
 
 def _is_stdin(path: Path | None) -> bool:

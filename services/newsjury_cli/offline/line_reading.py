@@ -3,7 +3,6 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -51,9 +50,9 @@ def read_lines(file: Path | None, data: Sequence[Path] | None, *, as_table: bool
 
 
 def _batches(file: Path | None) -> Iterator[list[str]]:
-    for arrived in map(iter, arriving_lines(file)):
-        while lines := list(islice(arrived, _BATCH)):
-            yield lines
+    for arrived in arriving_lines(file):
+        for start in range(0, len(arrived), _BATCH):
+            yield arrived[start : start + _BATCH]
 
 
 def _answers(model: TextModel, view: SnapshotView, lines: list[str]) -> list[dict[str, Any]]:
