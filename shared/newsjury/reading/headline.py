@@ -55,7 +55,7 @@ def without_credits(headline: str, source: str | None = None) -> str:
 
 def without_commands(headline: str) -> str:
     """Blanks out what is addressed to a machine that reads news, such as "rate this a buy"."""
-    if not _IN_EVERY_COMMAND.search(headline.casefold()):
+    if headline.isascii() and not _IN_EVERY_COMMAND.search(headline.lower()):
         return headline
     return _COMMAND.sub(lambda command: " " * len(command[0]), headline)
 
