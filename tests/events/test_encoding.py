@@ -3,10 +3,11 @@ import json
 
 import numpy as np
 import pytest
+from pydantic import create_model
 
 from newsjury.events.assessment import Assessment, Value
 from newsjury.events.encoding import encode_fields, result_fields
-from newsjury.events.result import AgentResult, Refinement
+from newsjury.events.result import AgentResult, LinkedTicker, Refinement
 from tests.support.items import AS_OF
 from tests.support.jury import BULLISH, jury_item, signal_of
 
@@ -32,6 +33,26 @@ def test_a_signal_is_encoded_as_its_model_would_be(microseconds):
 def test_a_result_is_encoded_as_its_model_would_be(fields):
     result = AgentResult(agent_id="risk", item_id="a", assessments=(said(("a", 1)),), **fields)
     assert encode_fields(result_fields(result)) == result.encode()
+
+
+def test_what_a_plug_in_adds_in_a_subclass_is_left_out():
+    def result(result_type, link_type, assessment_type):
+        return result_type(
+            agent_id="own",
+            item_id="a",
+            tickers_linked=(link_type(ticker="ACME", impact_score=0.5, direction=1),),
+            assessments=(assessment_type(ticker="ACME", score=0.5, confidence=0.5),),
+        )
+
+    types = AgentResult, LinkedTicker, Assessment
+    own = [create_model("Own", __base__=each, note=(str, "private")) for each in types]
+    assert encode_fields(result_fields(result(*own))) == result(*types).encode()
+
+
+@pytest.mark.parametrize("number", [float("nan"), np.float64("nan"), np.float64("inf")])
+def test_a_number_that_json_lacks_is_null_even_where_validation_was_skipped(number):
+    result = AgentResult(agent_id="own", item_id="a").model_copy(update={"relevance": number})
+    assert b'"relevance":null' in encode_fields(result_fields(result))
 
 
 def test_a_changed_copy_of_an_assessment_inherits_nothing_derived_from_the_original():

@@ -1,7 +1,8 @@
 """Results and signals as JSON, with each assessment encoded once.
 
 Assessments are most of the bytes, and most recur from item to item. Pydantic encodes the parts.
-It cannot take a part that is JSON already, so msgspec puts them together.
+It cannot take a part that is JSON already, so msgspec puts them together. What a plug-in's
+subclass adds to a result, a link or an assessment is no part of the event, and is left out.
 """
 
 from collections.abc import Mapping
@@ -10,10 +11,19 @@ import msgspec
 from pydantic_core import to_json
 
 from newsjury.events.assessment import Assessment
-from newsjury.events.result import AgentResult
+from newsjury.events.result import AgentResult, LinkedTicker
 
+_FIELDS = tuple(AgentResult.model_fields)
 _OMITTED_IF_NULL = [name for name, field in AgentResult.model_fields.items() if field.exclude_if]
-_ENCODER = msgspec.json.Encoder(enc_hook=lambda part: msgspec.Raw(to_json(part)))
+
+
+def _part(part: object) -> msgspec.Raw:
+    if isinstance(part, LinkedTicker):
+        return msgspec.Raw(LinkedTicker.__pydantic_serializer__.to_json(part))
+    return msgspec.Raw(to_json(part, inf_nan_mode="null"))
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_part)
 
 
 def encode_fields(fields: Mapping[str, object]) -> bytes:
@@ -22,11 +32,12 @@ def encode_fields(fields: Mapping[str, object]) -> bytes:
 
 
 def result_fields(result: AgentResult) -> dict[str, object]:
-    fields = dict(vars(result))
+    given = vars(result)
+    fields = {name: given[name] for name in _FIELDS}
     for name in _OMITTED_IF_NULL:
         if fields[name] is None:
             del fields[name]
-    fields["assessments"] = [each.derived(_encoded) for each in fields["assessments"]]
+    fields["assessments"] = [each.derived(_encoded) for each in result.assessments]
     return fields
 
 
