@@ -15,7 +15,8 @@ from newsjury.events.result import AgentResult, Deadline
 
 MOST_KEPT = 8_000
 """Pairs of an agent and a ticker: 13 agents on 600 companies."""
-LARGEST_KEPT_BYTES = 16_000
+MOST_KEPT_BYTES = 16_000_000
+"""Of their JSON, which is about a thirteenth of the memory that they take."""
 
 
 class OfTicker(msgspec.Struct):
@@ -40,6 +41,7 @@ def ticker_of(value: bytes | msgspec.Raw) -> str:
 class ResultDecoder:
     def __init__(self) -> None:
         self._last: OrderedDict[tuple[str, str], tuple[bytes, Assessment]] = OrderedDict()
+        self._bytes = 0
 
     def decode(self, value: bytes) -> AgentResult | Deadline:
         """Raises ValueError for a record that is neither."""
@@ -60,14 +62,16 @@ class ResultDecoder:
 
     def _assessment(self, agent: str, value: bytes) -> Assessment:
         key = agent, ticker_of(value)
-        last = self._last.pop(key, None)
-        if last is None or last[0] != value:
-            last = value, Assessment.model_validate_json(value)
-        if len(value) <= LARGEST_KEPT_BYTES:
-            self._last[key] = last
-        if len(self._last) > MOST_KEPT:
-            self._last.popitem(last=False)
-        return last[1]
+        kept, assessment = self._last.get(key, (b"", None))
+        if assessment is None or kept != value:
+            assessment = Assessment.model_validate_json(value)
+            self._last[key] = value, assessment
+            self._bytes += len(value) - len(kept)
+        self._last.move_to_end(key)
+        while len(self._last) > MOST_KEPT or self._bytes > MOST_KEPT_BYTES:
+            _, (oldest, _) = self._last.popitem(last=False)
+            self._bytes -= len(oldest)
+        return assessment
 
 
 def _decode_whole(value: bytes) -> AgentResult | Deadline:

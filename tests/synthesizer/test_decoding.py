@@ -38,9 +38,14 @@ def test_the_least_recently_seen_assessment_makes_room(monkeypatch):
     assert decoded(decoder, 0.1, "B") is not second
 
 
-def test_a_huge_assessment_is_not_kept():
-    decoder, flags = ResultDecoder(), ("x" * decoding.LARGEST_KEPT_BYTES,)
-    assert decoded(decoder, 0.1, flags=flags) is not decoded(decoder, 0.1, flags=flags)
+def test_large_assessments_make_room_sooner(monkeypatch):
+    monkeypatch.setattr(decoding, "MOST_KEPT_BYTES", 25_000)
+    decoder, large = ResultDecoder(), {"flags": ("x" * 10_000,)}
+    for score in (0.2, 0.3, 0.4):  # One that is replaced counts no more.
+        decoded(decoder, score, "A", **large)
+    first, second, *_ = [decoded(decoder, 0.1, ticker, **large) for ticker in "ABAC"]
+    assert decoded(decoder, 0.1, "A", **large) is first
+    assert decoded(decoder, 0.1, "B", **large) is not second
 
 
 def test_a_deadline_is_told_from_a_result():
