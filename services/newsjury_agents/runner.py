@@ -13,12 +13,13 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
 from newsjury.runtime.context import POLL_SECONDS, Context, together
-from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, Partition, Record, append
+from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, Record, append
 from newsjury.runtime.outbox import Outbox
 from newsjury.runtime.settings.llm import MODEL_AGENTS
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_agents import metrics
 from newsjury_agents.answer import answer, failure
+from newsjury_agents.decided_items import DecidedItems
 from newsjury_agents.pending import Pending
 from newsjury_agents.refining.failures import Unrefined
 from newsjury_agents.registry import load_agent
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from newsjury_agents.refining.refiner import Refiner
 
 BATCH = 50
-BEHIND_SECONDS = 2
 DELIVERY_SECONDS = 1.0
 """The part of a deadline that is kept for a result to reach the synthesizer."""
 
@@ -41,7 +41,7 @@ async def serve(context: Context, seats: Sequence[Seat]) -> None:
 
 
 async def run_agents(context: Context, agents: dict[str, Analyze]) -> None:
-    snapshots, decided = SnapshotFollower(context), _Decided(context)
+    snapshots, decided = SnapshotFollower(context), DecidedItems(context)
     shared = snapshots, SharedItems(len(agents)), decided
 
     def loops(refiner: "Refiner | None") -> list[Coroutine[Any, Any, None]]:
@@ -63,30 +63,13 @@ async def run_agents(context: Context, agents: dict[str, Analyze]) -> None:
         await together(refining.follow(), *loops(refining.refiner))
 
 
-class _Decided:
-    """Knows which items already have their signal, so that a returning agent can skip them."""
-
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._checkpoint: dict[Partition, int] = {}
-        self._asked_at = -float("inf")
-
-    async def __call__(self, record: Record) -> bool:
-        is_old = time.time() - record.timestamp_ms / 1000 > BEHIND_SECONDS
-        if is_old and time.monotonic() - self._asked_at > BEHIND_SECONDS:
-            self._asked_at = time.monotonic()
-            group = self._context.topics.group("synthesizer")
-            self._checkpoint = await self._context.log.committed(group)
-        return record.offset < self._checkpoint.get(record.partition, 0)
-
-
 class _Runner:
     def __init__(
         self,
         context: Context,
         snapshots: SnapshotFollower,
         items: SharedItems,
-        decided: _Decided,
+        decided: DecidedItems,
         refiner: "Refiner | None",
         agent_id: str,
         analyze: Analyze,
@@ -119,7 +102,7 @@ class _Runner:
         """False if the service was told to stop before all were answered or left pending."""
         outbox = Outbox(self._context.log)
         for record in records:
-            item = None if await self._decided(record) else self._items.take(record)
+            item = None if await self._decided.has(record) else self._items.take(record)
             if item is None or all(seat.agent_id != self._agent_id for seat in item.expected):
                 continue
             if self._snapshots.position < item.snapshot_position:

@@ -8,7 +8,7 @@ from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
 from newsjury.runtime.log import Outgoing, Partition, append
 from newsjury.runtime.snapshots import publish_facts
-from newsjury_agents import runner
+from newsjury_agents import decided_items, runner
 from tests.support.items import make_item
 from tests.support.stack import documents_of, records_of
 from tests.support.waiting import eventually
@@ -79,7 +79,7 @@ async def test_data_loaded_before_an_item_is_seen_by_its_agents(memory_context):
 
 async def test_a_returning_agent_skips_what_was_decided_without_it(memory_context, monkeypatch):
     context = memory_context
-    monkeypatch.setattr(runner, "BEHIND_SECONDS", -1)
+    monkeypatch.setattr(decided_items, "BEHIND_SECONDS", -1)
     for name in ("decided", "open"):
         await send_item(context, name, "agent")
     context.log.commit(context.topics.group("synthesizer"), {Partition(context.topics.items, 0): 1})
