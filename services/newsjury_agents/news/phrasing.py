@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from newsjury.events.item import Item
 from newsjury.events.reading import Happening, Reading, Stage
 from newsjury.events.result import LinkedTicker
+from newsjury.governance import wording
 from newsjury.reading.catalogue import authorities, kind_of
 from newsjury.reading.headline import bare, shortened
 from newsjury.reading.stance import CLEAR_STANCE
@@ -55,9 +56,8 @@ def summary(item: Item, *parts: Summary | None) -> Summary:
 def listed(parts: Iterable[Summary], zh: str = "、") -> Summary:
     """As in "A, B and C"."""
     said = list(parts)
-    english = [part.en for part in said if part.en]
     return Summary(
-        " and ".join(filter(None, (", ".join(english[:-1]), *english[-1:]))),
+        wording.listed([part.en for part in said if part.en]),
         zh.join(part.zh for part in said if part.zh),
     )
 

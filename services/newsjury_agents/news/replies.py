@@ -10,7 +10,7 @@ from newsjury.events.item import Item
 from newsjury.events.reading import Reading
 from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.governance.news_verdict import urgency_of
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 NO_NEWS = "A review has no news to judge."
 OUTSIDE_IMPACT, OUTSIDE_CONFIDENCE = 0.05, 0.5

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from newsjury.events.facts.flows import InsiderTrade
 from newsjury.market.filers import filed_by
 from newsjury.market.snapshots import SnapshotView
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 WINDOW_DAYS = 90
 BEST, WORST = 1.0, -0.15

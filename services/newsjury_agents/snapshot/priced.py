@@ -10,7 +10,7 @@ from newsjury.market.prices import Column, PriceHistory, benchmark, price_histor
 from newsjury.market.snapshots import SnapshotView
 from newsjury.market.universe import other_stocks
 from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 FEWEST_BARS = PERIOD + 1
 MONTH, QUARTER = 20, 60

@@ -22,7 +22,7 @@ from newsjury_agents.snapshot.priced import (
     against_market,
     priced,
 )
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 POINTS = 20
 HALF_SAFE_VOLATILITY = 0.35

@@ -13,7 +13,7 @@ from newsjury.market.prices import Column, PriceHistory
 from newsjury.market.snapshots import SnapshotView
 from newsjury.market.trading import trading_state
 from newsjury_agents.snapshot.priced import MONTH, priced
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 WEIGHTS = {"balance": 0.4, "money_flow": 0.3, "heavier_days": 0.3}
 FEWEST_TRADED = 10

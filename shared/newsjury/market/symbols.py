@@ -10,7 +10,7 @@ SUFFIXES = frozenset({
 })
 """Yahoo Finance's suffixes. Any other ending after a dot is a share class."""
 
-EXCHANGES = {
+SUFFIX_OF_TAG = {
     "NYSE": "", "NASDAQ": "", "NASDAQGS": "", "NASDAQGM": "", "NASDAQCM": "", "AMEX": "",
     "NYSEAMERICAN": "", "NYSEMKT": "", "NYSEARCA": "", "ARCA": "", "BATS": "", "CBOE": "",
     "OTC": "", "OTCMKTS": "", "OTCQX": "", "OTCQB": "", "OTCPK": "",
@@ -38,7 +38,7 @@ def normalize(text: str) -> str | None:
     if len(symbol) > _LONGEST or not symbol.isascii():
         return None
     tag, _, symbol = symbol.upper().rpartition(":")
-    suffix = EXCHANGES.get(tag.replace(" ", "").replace("-", "")) if tag else ""
+    suffix = SUFFIX_OF_TAG.get(tag.replace(" ", "").replace("-", "")) if tag else ""
     symbol = _SEPARATOR.sub(".", _without_vendor_ending(symbol.strip()))
     if suffix is None or not _SYMBOL.fullmatch(symbol):
         return None

@@ -13,7 +13,7 @@ from newsjury_agents.news import phrasing, replies
 from newsjury_agents.news.macromind.regime import GAUGES, Regime, regime
 from newsjury_agents.news.replies import Summary
 from newsjury_agents.news.telling import told
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 AGENT_ID = "macromind"
 FIELD = ("macro_event", "geopolitical")

@@ -9,7 +9,7 @@ from newsjury.reading.effects import named
 from newsjury_agents.news import phrasing, replies
 from newsjury_agents.news.replies import Summary
 from newsjury_agents.news.sentimentpulse.chatter import CLEAR_MOOD, Chatter, chatter
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 AGENT_ID = "sentimentpulse"
 FEWEST_POSTS = 3

@@ -61,24 +61,27 @@ def chatter(view: SnapshotView, ticker: str) -> Chatter | None:
     history = view.history(SocialPost, ticker)
     if not history:
         return None
-    today = view.as_of - DAY
-    since = max(today - BASELINE_DAYS * DAY, history[0].known_at)
+    day_ago = view.as_of - DAY
+    since = max(day_ago - BASELINE_DAYS * DAY, history[0].known_at)
     if history[-1].known_at < since:
         return None
-    first_today = bisect_right(history, today, key=_KNOWN_AT)
-    earlier = first_today - bisect_right(history, today - BASELINE_DAYS * DAY, key=_KNOWN_AT)
-    days = (today - since) / DAY
-    recent = history[max(first_today, len(history) - MOST_READ) :]
+    first_recent = bisect_right(history, day_ago, key=_KNOWN_AT)
+    earlier = first_recent - bisect_right(history, day_ago - BASELINE_DAYS * DAY, key=_KNOWN_AT)
+    days = (day_ago - since) / DAY
+    recent = history[max(first_recent, len(history) - MOST_READ) :]
     sides = _sides(recent)
-    move, priced = view.cached(_move, ticker)
+    move, price_citations = view.cached(_move, ticker)
     newest = {post.platform: post for post in recent}
     return Chatter(
-        posts=len(history) - first_today,
+        posts=len(history) - first_recent,
         baseline=earlier / days if days >= LEAST_BASELINE_DAYS else None,
         bullish=sides.count(1),
         bearish=sides.count(-1),
         move_pct=move,
-        citations=(*(post.cite(url=post.url) for post in list(newest.values())[:3]), *priced),
+        citations=(
+            *(post.cite(url=post.url) for post in list(newest.values())[:3]),
+            *price_citations,
+        ),
     )
 
 

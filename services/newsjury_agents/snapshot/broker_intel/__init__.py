@@ -21,9 +21,9 @@ from newsjury_agents.snapshot.broker_intel.rotation import (
     tilt,
 )
 from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
-__all__ = ["Exposure", "Rotation", "SectorFlows", "analyze", "sector_flows"]
+__all__ = ["MARKET", "SectorFlows", "analyze", "sector_flows"]
 
 MARKET = "JK"
 TILT_WEIGHT, FLIP_WEIGHT = 0.55, 0.35

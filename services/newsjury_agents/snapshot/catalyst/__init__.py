@@ -11,7 +11,7 @@ from newsjury.market.snapshots import SnapshotView
 from newsjury_agents.snapshot.catalyst.calendar import Calendar
 from newsjury_agents.snapshot.catalyst.dividend import dividend_points
 from newsjury_agents.snapshot.catalyst.research import research_findings
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 EARNINGS_RISK_POINTS = 20
 EARNINGS_RISK_DAYS = 30

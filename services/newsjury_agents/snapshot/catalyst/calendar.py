@@ -4,7 +4,7 @@ import datetime as dt
 
 from newsjury.agent import clamp
 from newsjury.events.assessment import CalendarEntry, Citation
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 HORIZON_DAYS = 366
 

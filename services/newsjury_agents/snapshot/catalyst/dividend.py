@@ -13,7 +13,7 @@ from newsjury.market.quarters import payout_ratio
 from newsjury.market.snapshots import SnapshotView
 from newsjury_agents.snapshot.catalyst.calendar import HORIZON_DAYS, Calendar
 from newsjury_agents.snapshot.freshness import daily_freshness
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 FULL_YIELD_PCT = 8.0
 """The yearly yield that earns all 100 points."""

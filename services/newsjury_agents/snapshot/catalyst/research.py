@@ -7,7 +7,7 @@ from newsjury.agent import clamp
 from newsjury.events.assessment import Finding, Theme
 from newsjury.events.facts.research import Research, ResearchTopic
 from newsjury.market.snapshots import SnapshotView
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 STALE, EXPIRED = dt.timedelta(days=7), dt.timedelta(days=30)
 MAX_CHARS = 280

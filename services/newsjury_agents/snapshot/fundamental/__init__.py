@@ -17,7 +17,7 @@ from newsjury.market.valuation_peers import Peers, peers
 from newsjury_agents.snapshot.freshness import Freshness, quarter_freshness
 from newsjury_agents.snapshot.fundamental import findings, grading
 from newsjury_agents.snapshot.fundamental.metrics import Metrics, from_accounts, from_vendor
-from newsjury_agents.snapshot.worksheet import Worksheet, rounded
+from newsjury_agents.worksheet import Worksheet, rounded
 
 AGENT_ID = "fundamental"
 
@@ -95,8 +95,8 @@ def _metrics(view: SnapshotView, ticker: str) -> Metrics:
 def _is_bank(
     view: SnapshotView, ticker: str, books: Accounts | None, vendor: Ratios | None
 ) -> bool:
-    sheet = books.newest("deposits") if books else None
-    if sheet and (sheet.deposits or 0) > (sheet.equity or 0):
+    balance = books.newest("deposits") if books else None
+    if balance and (balance.deposits or 0) > (balance.equity or 0):
         return True
     listing = directory(view).get(ticker)
     industries = [

@@ -49,8 +49,8 @@ class Metrics:
 def from_accounts(books: Accounts) -> Metrics:
     earned = _yearly(books, "net_income", books.last)
     trailing, paid = books.trailing("net_income"), books.trailing("dividends_paid")
-    sheet = books.newest("equity")
-    equity = sheet.equity if sheet else None
+    balance = books.newest("equity")
+    equity = balance.equity if balance else None
     earlier = books.year_before(books.last)
     return Metrics(
         roe_pct=_roe(books, books.last),
@@ -60,7 +60,7 @@ def from_accounts(books: Accounts) -> Metrics:
         latest_earnings=_change(books.last.net_income, earlier.net_income if earlier else None),
         revenue=_trailing_change(books, "revenue"),
         earnings=_trailing_change(books, "net_income"),
-        debt_to_equity=ratio(sheet.total_debt, equity) if sheet else None,
+        debt_to_equity=ratio(balance.total_debt, equity) if balance else None,
         negative_equity=None if equity is None else equity <= 0,
         loss_making=None if earned is None else earned < 0,
         pays_dividends=None if paid is None else paid > 0,
@@ -101,8 +101,8 @@ def percent(part: float | None, whole: float | None) -> float | None:
 def _roe(books: Accounts, period: Statement) -> float | None:
     """A year's earnings over the mean of the equity at that year's two ends."""
     closing = period.equity
-    if period is books.last and (sheet := books.newest("equity")):
-        closing = sheet.equity
+    if period is books.last and (balance := books.newest("equity")):
+        closing = balance.equity
     if closing is None or closing <= 0:
         return None
     opening = books.year_before(period)

@@ -20,9 +20,9 @@ from newsjury_agents.snapshot.news_sentiment.stories import (
     from_item,
     weighed,
 )
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
-__all__ = ["Document", "analyze", "retrieve"]
+__all__ = ["EVENT_WORDS", "Document", "analyze", "retrieve"]
 
 RETRIEVED = 8
 EVENT_WORDS = (

@@ -11,7 +11,7 @@ from newsjury.events.item import CoveredStory, Item
 from newsjury.events.reading import Mention
 from newsjury.market.snapshots import SnapshotView
 from newsjury_agents.snapshot.news_sentiment.archive import Document
-from newsjury_agents.snapshot.worksheet import rounded
+from newsjury_agents.worksheet import rounded
 
 HALF_LIFE_DAYS = 7
 LEAST_IMPACT = 0.1

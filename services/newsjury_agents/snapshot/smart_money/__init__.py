@@ -11,7 +11,7 @@ from newsjury_agents.snapshot.insiders import WINDOW_DAYS, describe_dealings, in
 from newsjury_agents.snapshot.smart_money.brokers import judge_brokers
 from newsjury_agents.snapshot.smart_money.foreign import judge_foreign_flow, note_ownership
 from newsjury_agents.snapshot.smart_money.witness import Witness
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 WEIGHTS = {"brokers": 0.55, "foreign": 0.45, "insiders": 0.3}
 LEANING = 0.2

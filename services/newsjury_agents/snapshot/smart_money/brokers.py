@@ -22,7 +22,7 @@ from newsjury_agents.snapshot.broker_books import (
 )
 from newsjury_agents.snapshot.freshness import daily_freshness
 from newsjury_agents.snapshot.smart_money.witness import NOTABLE, Witness
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 WINDOW = dt.timedelta(days=14)
 TOP, RANKED = 3, 5

@@ -11,7 +11,7 @@ from newsjury.market.prices import PriceHistory
 from newsjury.market.snapshots import SnapshotView
 from newsjury.market.universe import standing
 from newsjury_agents.snapshot.priced import MONTH
-from newsjury_agents.snapshot.worksheet import Worksheet, rounded
+from newsjury_agents.worksheet import Worksheet, rounded
 
 ANOMALY = 2.0
 MAX_ANOMALIES = 5

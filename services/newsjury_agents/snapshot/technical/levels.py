@@ -9,7 +9,7 @@ from newsjury.market import indicators
 from newsjury.market.calendars import currency
 from newsjury.market.prices import YEAR, Column, PriceHistory
 from newsjury_agents.snapshot.priced import QUARTER
-from newsjury_agents.snapshot.worksheet import Worksheet
+from newsjury_agents.worksheet import Worksheet
 
 LOOKBACK = 120
 SWING_BARS = 5

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 
 from newsjury.market.directory import Directory
 from newsjury.market.directory_builtin import FAMOUS, LARGE, LISTED
-from newsjury.market.symbols import EXCHANGES, normalize
+from newsjury.market.symbols import SUFFIX_OF_TAG, normalize
 from newsjury.reading.linking.cues import is_company_position
 from newsjury.reading.linking.longer_names import names_another_trade
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, SLIGHT, Mention
@@ -65,7 +65,7 @@ def _exchange_tags(words: Words) -> Iterator[tuple[re.Match[str], str]]:
         at = bisect_left(words.starts, match.start(1))
         for first in range(max(at - 2, 0), at):
             exchange = "".join(words.lower[first:at]).upper()
-            if exchange in EXCHANGES and _is_tag(words, first, match):
+            if exchange in SUFFIX_OF_TAG and _is_tag(words, first, match):
                 if ticker := normalize(f"{exchange}:{match[1]}"):
                     yield match, ticker
                 break
