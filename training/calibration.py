@@ -1,4 +1,4 @@
-"""Weighs the members and sets when the careful one is asked, on the validation rows."""
+"""Scales the model's scores on the validation rows, so that confidence matches accuracy."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,63 +8,47 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from newsjury.reading.model_cascade import Cascade, blend
-from newsjury.reading.model_files import TONES, Members, Opinions
+from newsjury.reading.model_files import TONES, Calibration, Members
 from newsjury.reading.model_inputs import Floats
 from training.examples import Example, label_of
 
-SECOND_OPINIONS = {"text_tone": 0.2, "target_tone": 0.22, "topic": 0.13}
-"""The share of validation rows that count as unsure. This trades speed for accuracy."""
-
 _DIGITS = 3
+_LARGEST_FACTOR = 10
+"""Without one, rows that are all answered rightly would drive the factors up without end."""
 
 
 class Question(NamedTuple):
-    scores: tuple[Floats, Floats, Floats]
-    """Those of the n-grams, the fast network and the careful network."""
+    scores: Sequence[Floats]
+    """Those of each member that has a say."""
     answer: int
 
 
-def calibrate(
-    members: Members, examples: Sequence[Example], topics: Sequence[str]
-) -> dict[str, Cascade]:
-    asked = questions(members, examples, topics)
-    return {name: fit_cascade(asked[name], share) for name, share in SECOND_OPINIONS.items()}
-
-
-def questions(
-    members: Members, examples: Sequence[Example], topics: Sequence[str]
-) -> dict[str, list[Question]]:
-    asked: dict[str, list[Question]] = {name: [] for name in SECOND_OPINIONS}
-    for example in examples:
-        said = Opinions(members, example.text, example.spans)
+def calibrate(members: Members, examples: Sequence[Example], topics: Sequence[str]) -> Calibration:
+    of_texts: list[Question] = []
+    of_targets: list[Question] = []
+    of_topics: list[Question] = []
+    opinions = members.opinions([(example.text, example.spans) for example in examples])
+    for example, said in zip(examples, opinions, strict=True):
         if example.topic in topics:
-            scores = (said.ngram_topics, said.fast.topics, said.careful.topics)
-            asked["topic"].append(Question(scores, topics.index(example.topic)))
+            scores = [said.network.topics, said.ngram_topics]
+            of_topics.append(Question(scores, topics.index(example.topic)))
         for row, tone in enumerate([example.tone, *(tone for _, tone in example.targets)]):
             if tone and said.was_read[row]:
-                scores = (said.ngram_tone, said.fast.tones[row], said.careful.tones[row])
-                question = Question(scores, TONES.index(label_of(tone)))
-                asked["target_tone" if row else "text_tone"].append(question)
-    return asked
+                question = Question([said.network.tones[row]], TONES.index(label_of(tone)))
+                (of_targets if row else of_texts).append(question)
+    (text,), (target,), (network, ngrams) = map(best_factors, (of_texts, of_targets, of_topics))
+    return Calibration(text_tone=text, target_tone=target, topic=(network, ngrams))
 
 
-def fit_cascade(asked: Sequence[Question], second_opinions: float) -> Cascade:
+def best_factors(asked: Sequence[Question]) -> list[float]:
+    """One for each member, under which the right answers are likeliest."""
     scores = np.array([question.scores for question in asked], dtype=np.float64)
     answers = np.array([question.answer for question in asked])
-    first, second = _weights(scores[:, :2], answers), _weights(scores, answers)
-    confidences = [max(blend(first, question.scores[:2])) for question in asked]
-    threshold = round(float(np.quantile(confidences, second_opinions)), _DIGITS)
-    return Cascade.model_validate({"first": first, "second": second, "unsure_below": threshold})
 
-
-def _weights(scores: NDArray[np.float64], answers: NDArray[np.int64]) -> list[float]:
-    """The weights, none below zero, under which the right answers are likeliest."""
-
-    def loss(weights: NDArray[np.float64]) -> float:
-        likelihoods = log_softmax(weights @ scores, axis=1)
+    def loss(factors: NDArray[np.float64]) -> float:
+        likelihoods = log_softmax(factors @ scores, axis=1)
         return -float(likelihoods[np.arange(len(answers)), answers].mean())
 
     members = scores.shape[1]
-    best = minimize(loss, np.full(members, 0.5), bounds=[(0, None)] * members)
-    return [round(float(weight), _DIGITS) for weight in best.x]
+    best = minimize(loss, np.full(members, 0.5), bounds=[(0, _LARGEST_FACTOR)] * members)
+    return [round(float(factor), _DIGITS) for factor in best.x]

@@ -1,39 +1,120 @@
-"""Writes a network as ONNX with 8-bit weights."""
+"""Writes the network as ONNX, with 8-bit weights and 8-bit inputs to every linear layer.
 
-import tempfile
+The inputs' scales are fixed here. ONNX Runtime's dynamic rounding takes them from each batch,
+which would make one text's answer depend on the others.
+"""
+
+import copy
 import warnings
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
-from torch import nn
+from torch import Tensor, nn
+
+from training.batches import Batch
+
+_LARGEST_WEIGHT = 63
+"""Seven bits, because processors without VNNI saturate on the eighth."""
+_CLIPPED = 0.01
+"""The share of texts in which a layer's most extreme input is cut short."""
+
+Range = tuple[float, float]
 
 
-def export(network: nn.Module, path: Path, rounded: list[str]) -> None:
-    """`rounded` names the kinds of operation whose weights are rounded."""
-    sample = (torch.ones(1, 7, dtype=torch.int64), torch.ones(1, 3, 7))
-    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
-        exact = Path(scratch) / "exact.onnx"
+def export(network: nn.Module, samples: Iterable[Batch], path: Path) -> None:
+    """`samples` show how large each layer's inputs get."""
+    network = copy.deepcopy(network).eval()
+    ranges = _input_ranges(network, samples)
+    for name, part in list(network.named_modules()):
+        if isinstance(part, nn.Linear):
+            network.set_submodule(name, _RoundedLinear(part, ranges[part]))
+        elif isinstance(part, nn.Embedding):
+            network.set_submodule(name, _RoundedEmbedding(part))
+    with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            network.eval(),
-            sample,
-            exact,
+            network,
+            (torch.ones(2, 7, dtype=torch.int64), torch.ones(2, 3, 7)),
+            path,
             input_names=["ids", "pooling"],
             output_names=["tones", "topics"],
             dynamic_axes={
-                "ids": {1: "tokens"},
-                "pooling": {1: "rows", 2: "tokens"},
-                "tones": {1: "rows"},
+                "ids": {0: "texts", 1: "tokens"},
+                "pooling": {0: "texts", 1: "rows", 2: "tokens"},
+                "tones": {0: "texts", 1: "rows"},
+                "topics": {0: "texts"},
             },
             opset_version=17,
             dynamo=False,
         )
-        # Seven bits, because processors without VNNI saturate on the eighth.
-        quantize_dynamic(
-            exact,
-            path,
-            op_types_to_quantize=rounded,
-            weight_type=QuantType.QInt8,
-            per_channel=True,
-            reduce_range=True,
-        )
+
+
+def _input_ranges(network: nn.Module, samples: Iterable[Batch]) -> dict[nn.Module, Range]:
+    extremes: defaultdict[nn.Module, list[Tensor]] = defaultdict(list)
+
+    def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
+        extremes[layer].append(torch.stack(inputs[0].flatten(1).aminmax(dim=1)))
+
+    for layer in network.modules():
+        if isinstance(layer, nn.Linear):
+            layer.register_forward_pre_hook(note)
+    with torch.no_grad():
+        for batch in samples:
+            network(batch.ids, batch.pooling)
+    ranges = {}
+    for layer, seen in extremes.items():
+        lows, highs = torch.cat(seen, dim=1)
+        low, high = float(lows.quantile(_CLIPPED)), float(highs.quantile(1 - _CLIPPED))
+        ranges[layer] = min(low, 0.0), max(high, 0.0)
+    return ranges
+
+
+def _rounded_rows(matrix: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+    """Whole numbers, and the scale of each row."""
+    scales = matrix.detach().abs().amax(dim=1, keepdim=True).clamp(min=1e-8) / largest
+    return (matrix.detach() / scales).round().to(torch.int8), scales
+
+
+class _RoundedEmbedding(nn.Module):
+    def __init__(self, exact: nn.Embedding) -> None:
+        super().__init__()
+        self.table, self.scales = _rounded_rows(exact.weight, torch.iinfo(torch.int8).max)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.table[ids].float() * self.scales[ids]
+
+
+class _RoundedLinear(nn.Module):
+    def __init__(self, exact: nn.Linear, inputs: Range) -> None:
+        super().__init__()
+        self.in_features, self.out_features = exact.in_features, exact.out_features
+        weights, scales = _rounded_rows(exact.weight, _LARGEST_WEIGHT)
+        low, high = inputs
+        step = (high - low) / torch.iinfo(torch.uint8).max
+        self._of_inputs = torch.tensor(step), torch.tensor(round(-low / step), dtype=torch.uint8)
+        self._of_layer = weights.T.contiguous(), scales.flatten(), exact.bias.detach()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs: Tensor = _Product.apply(inputs, *self._of_inputs, *self._of_layer)
+        return outputs
+
+
+class _Product(torch.autograd.Function):
+    """`symbolic` is what is written. `forward` serves only to trace the shapes."""
+
+    @staticmethod
+    def forward(_: Any, inputs: Tensor, *constants: Tensor) -> Tensor:
+        *_, weights, scales, bias = constants
+        return inputs @ (weights * scales) + bias
+
+    @staticmethod
+    def symbolic(graph: Any, inputs: Any, *constants: Any) -> Any:
+        step, zero, weights, scales, bias = constants
+        rounded = graph.op("QuantizeLinear", inputs, step, zero)
+        no_offset = graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
+        operands = rounded, weights, step, scales, zero, no_offset, bias
+        product = graph.op("com.microsoft::MatMulIntegerToFloat", *operands)
+        shape = [None] * (inputs.type().dim() - 1) + bias.type().sizes()
+        return product.setType(inputs.type().with_sizes(shape))

@@ -1,4 +1,4 @@
-"""The training loop that both networks share."""
+"""The training loop."""
 
 from collections.abc import Callable, Sequence
 
@@ -23,18 +23,13 @@ def loss_of(network: nn.Module, batch: Batch) -> Tensor:
 
 
 class Fitter:
-    """Steps a network's optimisers at a rate that the caller schedules."""
+    """Steps a network's optimiser at a rate that the caller schedules."""
 
     def __init__(self, network: nn.Module, peak_rate: float) -> None:
         self._network = network
         self._peak_rate = peak_rate
-        tables = [m.weight for m in network.modules() if isinstance(m, nn.Embedding) and m.sparse]
-        self._dense = [
-            p for p in network.parameters() if p.requires_grad and all(p is not t for t in tables)
-        ]
-        self._optimisers: list[torch.optim.Optimizer] = [torch.optim.AdamW(self._dense, fused=True)]
-        if tables:
-            self._optimisers.append(torch.optim.SparseAdam(tables))
+        self._learning = [each for each in network.parameters() if each.requires_grad]
+        self._optimiser = torch.optim.AdamW(self._learning, fused=True)
 
     def fit(
         self,
@@ -48,13 +43,12 @@ class Fitter:
         for step, batch in enumerate(batches):
             loss = loss_of(self._network, batch)
             torch.autograd.backward(loss)
-            nn.utils.clip_grad_norm_(self._dense, 2.0)
+            nn.utils.clip_grad_norm_(self._learning, 2.0)
             on_gradient()
-            for optimiser in self._optimisers:
-                rate = self._peak_rate * schedule((step + 0.5) / len(batches))
-                optimiser.param_groups[0]["lr"] = rate
-                optimiser.step()
-                optimiser.zero_grad()
+            rate = self._peak_rate * schedule((step + 0.5) / len(batches))
+            self._optimiser.param_groups[0]["lr"] = rate
+            self._optimiser.step()
+            self._optimiser.zero_grad()
             total += loss.item()
         self._network.eval()
         return total / max(len(batches), 1)

@@ -2,19 +2,21 @@
 
 import json
 import re
-from pathlib import Path
 
-from torch import Tensor
+from safetensors.torch import load_file
 from torch.nn import functional
+
+from training.bases import Base
 
 _WHOLE_WORD = re.compile(r"[a-z]{4,}")  # Shorter ones mostly hold a sentence together.
 _NEIGHBOURS = 8
 _CHUNK = 1000
 
 
-def neighbours(tokenizer_file: Path, embeddings: Tensor) -> dict[str, list[str]]:
-    vocabulary = json.loads(tokenizer_file.read_text(encoding="utf-8"))["model"]["vocab"]
+def neighbours(base: Base) -> dict[str, list[str]]:
+    vocabulary = json.loads(base.tokenizer.read_text(encoding="utf-8"))["model"]["vocab"]
     words = [word for word in vocabulary if _WHOLE_WORD.fullmatch(word)]
+    embeddings = load_file(base.weights)["embeddings.word_embeddings.weight"]
     vectors = embeddings[[vocabulary[word] for word in words]]
     vectors = functional.normalize(vectors - vectors.mean(dim=0))
     nearest = (

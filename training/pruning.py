@@ -8,12 +8,13 @@ from torch import Tensor, nn
 
 from training.batches import Batch
 from training.fitting import Fitter
-from training.networks import CarefulNetwork, Layer
+from training.transformer import Layer, Transformer
 
 log = logging.getLogger(__name__)
 
-# The attention heads and inner units that each layer keeps after each round, of 12 and 1536.
-_ROUNDS = ((11, 1152), (10, 896), (10, 704), (9, 576), (8, 512), (8, 448))
+Size = tuple[int, int]
+"""The attention heads and inner units that each layer keeps."""
+
 _RATE = 1.2e-4
 
 
@@ -37,16 +38,16 @@ class _Importance:
         _keep(self._units.topk(units).indices.sort().values, [layer.widen], layer.narrow)
 
 
-def prune(network: CarefulNetwork, batches: Sequence[Batch]) -> None:
-    """Trains for one pass over `batches`, pruning after each part of it."""
-    for number, (heads, units) in enumerate(_ROUNDS):
+def prune(network: Transformer, batches: Sequence[Batch], sizes: Sequence[Size]) -> None:
+    """Trains for one pass over `batches`, pruning to the next size after each part of it."""
+    for number, (heads, units) in enumerate(sizes):
         layers = [_Importance(layer) for layer in network.layers if isinstance(layer, Layer)]
 
         def observe(layers: list[_Importance] = layers) -> None:
             for layer in layers:
                 layer.observe()
 
-        part = batches[number :: len(_ROUNDS)]
+        part = batches[number :: len(sizes)]
         loss = Fitter(network, _RATE).fit(part, lambda done: min(done / 0.15, 1.0), observe)
         for layer in layers:
             layer.prune(heads, units)

@@ -7,32 +7,35 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from safetensors.torch import load_file
-from torch import Tensor, nn
+from torch import nn
 
 from newsjury.reading.model_inputs import Vocabulary, split_words
 from newsjury.reading.model_ngrams import NgramModel
 from training.augment import varied, with_implied_labels
 from training.bases import Base
-from training.batches import Batcher
+from training.batches import Batch, Batcher
 from training.checkpoints import Checkpoints
 from training.examples import FINENTITY, Example
 from training.fitting import Fitter, rise_and_fall
 from training.made_up import Pattern, named
 from training.neighbours import neighbours
-from training.networks import CarefulNetwork, FastNetwork
 from training.ngrams import fit_ngrams
 from training.pruning import prune
 from training.remixing import remixed
 from training.splits import words_of
 from training.teacher import TeacherVocabulary, teacher_network
 from training.teaching import taught
+from training.transformer import Transformer
 
 log = logging.getLogger(__name__)
 
-_TEACHER_RATE, _TUNED_RATE, _CAREFUL_RATE, _FAST_RATE = 7e-5, 1.5e-4, 2e-4, 3e-3
-_TUNED_PASSES, _CAREFUL_PASSES, _FAST_PASSES = 2, 3, 6
+_TEACHER_RATE, _TUNED_RATE, _RECOVERY_RATE = 7e-5, 1.5e-4, 2e-4
+_TUNED_PASSES, _RECOVERY_PASSES = 2, 5
 _REMIXES = 2
 """How many sets of remixed texts the teacher labels."""
+_SIZES = ((11, 1152), (10, 896), (10, 704), (9, 576), (8, 512), (8, 448))
+"""The heads and inner units, of 12 and 1536, through which each layer is pruned."""
+_SAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -48,53 +51,42 @@ class Recipe:
         return sorted({example.topic for example in self.examples if example.topic})
 
     def ngrams(self) -> NgramModel:
-        def work(rng: random.Random) -> NgramModel:
-            examples = [with_implied_labels(example, rng) for example in self.examples]
-            return fit_ngrams(examples + named(self.made_up, rng), self.topics)
+        return fit_ngrams([example for example in self.examples if example.topic], self.topics)
 
-        return self.checkpoints.stage("ngrams", work)
-
-    def fast(self) -> FastNetwork:
-        def work(rng: random.Random) -> FastNetwork:
-            network = FastNetwork(self._embeddings(), len(self.topics))
-            remixes = [example for number in range(_REMIXES) for example in self._remixes(number)]
-            passes = [self._lessons(rng) + remixes for _ in range(_FAST_PASSES)]
-            _fit(network, _FAST_RATE, passes, self._batcher, rng)
-            network.fold_embeddings()
-            return network
-
-        return self.checkpoints.stage("fast", work)
-
-    def careful(self) -> CarefulNetwork:
-        def work(rng: random.Random) -> CarefulNetwork:
-            network = self._pruned()
-            numbers = range(1, 1 + _CAREFUL_PASSES)
+    def student(self) -> Transformer:
+        def work(rng: random.Random) -> Transformer:
+            network, numbers = self._pruned(), range(1, 1 + _RECOVERY_PASSES)
             passes = [self._lessons(rng) + self._remixes(n % _REMIXES) for n in numbers]
-            _fit(network, _CAREFUL_RATE, passes, self._batcher, rng)
+            _fit(network, _RECOVERY_RATE, passes, self._batcher, rng)
             return network
 
-        return self.checkpoints.stage("careful", work)
+        return self.checkpoints.stage("student", work)
 
-    def _pruned(self) -> CarefulNetwork:
-        def work(rng: random.Random) -> CarefulNetwork:
+    def samples(self) -> list[Batch]:
+        rng = random.Random(0)
+        chosen = rng.sample(self.examples, min(_SAMPLES, len(self.examples)))
+        return self._batcher.batches(chosen, rng)
+
+    def _pruned(self) -> Transformer:
+        def work(rng: random.Random) -> Transformer:
             network, examples = self._tuned(), self._lessons(rng) + self._remixes(0)
-            prune(network, self._batcher.batches(varied(examples, rng), rng))
+            prune(network, self._batcher.batches(varied(examples, rng), rng), _SIZES)
             return network
 
         return self.checkpoints.stage("pruned", work)
 
-    def _tuned(self) -> CarefulNetwork:
+    def _tuned(self) -> Transformer:
         """The whole student learns tone first, so that pruning can tell what matters to it."""
 
-        def work(rng: random.Random) -> CarefulNetwork:
-            network = CarefulNetwork(load_file(self.student_base.weights), len(self.topics))
+        def work(rng: random.Random) -> Transformer:
+            network = Transformer(load_file(self.student_base.weights), len(self.topics))
             _fit(network, _TUNED_RATE, [self._toned] * _TUNED_PASSES, self._batcher, rng)
             return network
 
         return self.checkpoints.stage("tuned", work)
 
-    def _teacher(self) -> CarefulNetwork:
-        def work(rng: random.Random) -> CarefulNetwork:
+    def _teacher(self) -> Transformer:
+        def work(rng: random.Random) -> Transformer:
             network = teacher_network(self.teacher_base.weights, len(self.topics))
             passes = [self._toned, self._toned + named(self.made_up, rng)]
             _fit(network, _TEACHER_RATE, passes, self._teacher_batcher, rng)
@@ -116,14 +108,11 @@ class Recipe:
     def _remixes(self, number: int) -> list[Example]:
         def work(rng: random.Random) -> list[Example]:
             short = [with_implied_labels(e, rng) for e in self._toned if e.source != FINENTITY]
-            alike = neighbours(self.student_base.tokenizer, self._embeddings())
+            alike = neighbours(self.student_base)
             texts = remixed(short + named(self.made_up[number::_REMIXES], rng), alike, rng)
             return taught(self._teacher(), texts, self._teacher_batcher, rng)
 
         return self.checkpoints.stage(f"remixes-{number}", work)
-
-    def _embeddings(self) -> Tensor:
-        return load_file(self.student_base.weights)["embeddings.word_embeddings.weight"]
 
     @cached_property
     def _toned(self) -> list[Example]:

@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
 from newsjury.reading.model_inputs import MAX_TOKENS, Encoded, Span
-from training.networks import CarefulNetwork
+from training.transformer import Transformer
 
 _WORD = re.compile(r"(?<!\S)(?!https?://|www\.)\S+")
 _CASHTAG = re.compile(r"\$[A-Z]{1,6}\b")
@@ -16,11 +16,11 @@ _PLAIN = str.maketrans("‘’“”–—", "''\"\"--", "#*_…")
 _FIRST_POSITION = 2  # RoBERTa keeps the first two for padding.
 
 
-def teacher_network(weights_file: Path, topics: int) -> CarefulNetwork:
+def teacher_network(weights_file: Path, topics: int) -> Transformer:
     weights = {name.removeprefix("roberta."): w for name, w in load_file(weights_file).items()}
     positions = "embeddings.position_embeddings.weight"
     weights[positions] = weights[positions][_FIRST_POSITION:]
-    network = CarefulNetwork(weights, topics)
+    network = Transformer(weights, topics)
     # The lowest layer has little to learn, and holding it still saves a sixth of the time.
     for part in (network.positions, network.norm, network.layers[0]):
         part.requires_grad_(False)
@@ -28,7 +28,7 @@ def teacher_network(weights_file: Path, topics: int) -> CarefulNetwork:
 
 
 class TeacherVocabulary:
-    """Unlike the shipped networks, the teacher sees capitals and digits."""
+    """Unlike the shipped network, the teacher sees capitals and digits."""
 
     def __init__(self, path: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(path)).compile()

@@ -13,9 +13,8 @@ import torch
 from newsjury.errors import UserError
 from newsjury.reading.model import SHIPPED
 from newsjury.reading.model_files import (
-    CAREFUL,
-    FAST,
     MANIFEST,
+    NETWORK,
     NGRAMS,
     PARTS,
     TOKENIZER,
@@ -41,19 +40,18 @@ _HERE = Path(__file__).parent
 
 def train(recipe: Recipe, validation: Sequence[Example], out: Path) -> None:
     """`out` is left as it was until the whole model is ready."""
-    ngrams, careful, fast = recipe.ngrams(), recipe.careful(), recipe.fast()
+    student = recipe.student()
     with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as name:
         draft = Path(name)
         shutil.copyfile(recipe.student_base.tokenizer, draft / TOKENIZER)
-        ngrams.save(draft / NGRAMS)
-        # Its heads stay exact, or the targets named would sway each other's first opinions.
-        export(fast, draft / FAST, ["Gather", "LSTM"])
-        export(careful, draft / CAREFUL, ["Gather", "MatMul"])
-        cascades = calibrate(Members(draft), validation, recipe.topics)
+        recipe.ngrams().save(draft / NGRAMS)
+        export(student, recipe.samples(), draft / NETWORK)
+        calibration = calibrate(Members(draft), validation, recipe.topics)
         sums = {part: checksum(draft / part) for part in PARTS}
-        fields = {"name": NAME, "topics": recipe.topics, "sha256": sums, **cascades}
-        manifest = Manifest.model_validate(fields).model_dump_json(indent=2)
-        (draft / MANIFEST).write_text(manifest + "\n", encoding="utf-8")
+        manifest = Manifest(
+            name=NAME, topics=tuple(recipe.topics), calibration=calibration, sha256=sums
+        )
+        (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
         for part in (*PARTS, MANIFEST):
             (draft / part).replace(out / part)
 

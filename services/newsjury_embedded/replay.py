@@ -24,7 +24,7 @@ from newsjury_ingest.intake import Dated, Dropped, Intake
 if TYPE_CHECKING:
     from newsjury_agents.refining.replayed import ReplayedRefining
 
-BATCH = 64
+BATCH = 512
 """Stories that pass each stage together, while its code and data are in the processor's caches."""
 
 

@@ -15,8 +15,7 @@ from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import TickerSignal
 from newsjury.formats.importers.plain import plain_row
 from newsjury.governance.decide import decide
-from newsjury.reading.model import SHIPPED
-from newsjury.reading.model_files import Manifest, read_manifest
+from newsjury.reading.model import load_model
 from newsjury.runtime.log import Outgoing, append
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury.runtime.snapshots import read_table
@@ -166,7 +165,12 @@ def test_a_recording_opens(release):
     assert all(recording.find(each["key"]) for each in lines_of(release / "exchanges.jsonl"))
 
 
-def test_a_models_manifest_opens_and_its_format_is_still_the_shipped_models(release):
-    """The shipped weights are the sample of the other files. Keep a copy before they move on."""
-    manifest = Manifest.model_validate_json((release / "manifest.json").read_text())
-    assert manifest.format == read_manifest(SHIPPED).format
+def test_a_model_folder_opens_and_answers_as_it_did(release):
+    """The sample is a tiny, untrained model, so its tones mean nothing."""
+    said = load_model(release / "model").classify("Acme buys Norvik for $5", [(0, 4), (10, 16)])
+    scores = [tone.score for tone in (said.tone, *said.target_tones)]
+    assert scores == pytest.approx([-0.24, -0.19, -0.03], abs=0.02)
+    assert (said.topic, said.topic_confidence) == (
+        "M&A | Investments",
+        pytest.approx(0.94, abs=0.02),
+    )

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 
@@ -41,6 +42,7 @@ def test_tone_follows_the_sense_and_not_single_words(model, text, label):
     [
         "{up} jumps on strong sales while {down} tumbles after weak guidance",
         "{down} falls 6% on earnings miss; {up} gains 4%",
+        "{up} upgraded to buy, {down} downgraded to sell",
     ],
 )
 @pytest.mark.parametrize(("up", "down"), [("Norvik", "Calder Foods"), ("Calder Foods", "Norvik")])
@@ -48,15 +50,6 @@ def test_one_headline_is_good_for_one_company_and_bad_for_another(model, pattern
     text = pattern.format(up=up, down=down)
     tones = model.classify(text, spans(text, up, down)).target_tones
     assert [tone.label for tone in tones] == ["positive", "negative"]
-
-
-@pytest.mark.parametrize(("up", "down"), [("Norvik", "Calder Foods"), ("Calder Foods", "Norvik")])
-def test_an_upgraded_company_reads_better_than_one_downgraded_beside_it(model, up, down):
-    # The second can read as neutral, which the model card lists among the limits.
-    text = f"{up} upgraded to buy, {down} downgraded to sell"
-    better, worse = model.classify(text, spans(text, up, down)).target_tones
-    assert better.label == "positive"
-    assert worse.label != "positive"
 
 
 @pytest.mark.parametrize(
@@ -91,15 +84,20 @@ def test_a_reading_is_the_same_in_another_process_and_after_other_texts(model):
 
 
 def test_texts_read_together_get_the_answers_that_they_get_alone(model):
-    texts = [("Acme weighs a sale as demand cools", [(0, 4)]), ("", []), ("Norvik soars", [(0, 6)])]
+    rng = random.Random(0)
+    words = ("bank", "oil", "profit", "rises", "falls", "cuts", "wins", "not", "deal", ";", "5%")
+    texts = [
+        (" ".join(rng.choices(words, k=rng.choice([3, 4, 11]))), [(0, 1), (4, 5)][: count % 3])
+        for count in range(120)
+    ]
     assert model.classify_all(texts) == [model.classify(*each) for each in texts]
 
 
-def test_naming_another_target_barely_moves_a_tone(model):
+def test_naming_another_target_moves_no_tone(model):
     text = "Acme sues Norvik over patents as Calder looks on"
     alone = model.classify(text, spans(text, "Norvik")).target_tones[0]
     among = model.classify(text, spans(text, "Acme", "Norvik", "Calder")).target_tones[1]
-    assert among.score == pytest.approx(alone.score, abs=0.03)
+    assert among == alone
 
 
 def test_a_target_far_into_a_long_text_is_read_where_it_stands(model):

@@ -66,7 +66,7 @@ def test_a_file_of_the_wrong_kind_is_named_even_with_a_right_checksum(folder, pa
         ({"format": 2}, "format"),
         ({"topics": ["Rates", "Deals"]}, "scores 20 topics but names 2"),
         ({"topics": ["Rates"] * 20}, "named twice"),
-        ({"topic": {"first": [1, 1], "second": [1, 1, 1], "unsure_below": 70}}, "unsure_below"),
+        ({"calibration": {"text_tone": -1, "target_tone": 1, "topic": [1, 1]}}, "text_tone"),
     ],
 )
 def test_a_manifest_that_does_not_fit_is_refused(folder, fields, cause):

@@ -22,15 +22,15 @@ def test_words_are_folded_but_keep_their_places_in_the_text():
     ]
 
 
-def test_the_networks_cannot_tell_one_cashtag_from_another(vocabulary):
+def test_the_network_cannot_tell_one_cashtag_from_another(vocabulary):
     first, second = (vocabulary.encode(split_words(f"{tag} rises")) for tag in ("$AA", "$BRK.B"))
     assert first.ids == second.ids
 
 
 def test_a_target_averages_its_own_tokens_alone(vocabulary):
     whole, target = vocabulary.encode(split_words("the red house fell")).pooling([(4, 13)])
-    assert whole.tolist() == pytest.approx([1 / 6] * 6)
-    assert target.tolist() == [0, 0, 0.5, 0.5, 0, 0]
+    assert whole.tolist() == pytest.approx([1 / 5] * 5)
+    assert target.tolist() == [0, 0, 0.5, 0.5, 0]
 
 
 def test_a_long_text_is_cut_and_a_target_beyond_the_cut_is_unread(vocabulary):

@@ -28,5 +28,4 @@ def test_a_missed_goal_is_shown_and_fails_the_command(labelled, capsys):
 def test_the_shipped_model_ranks_headlines_of_a_source_it_never_saw():
     path = REAL_DATA / "labelled" / "semeval17_headlines.csv"
     per_company, _ = correlations(load_model(), path, [])
-    # A floor against regressions. The goal is higher, and `make evaluate` reports the gap.
-    assert per_company.value >= 0.72
+    assert not per_company.missed

@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import save_file
 
 from newsjury.reading.model import SHIPPED, load_model
-from training.calibration import Question, fit_cascade
+from training.calibration import Question, best_factors
 from training.train import main
 
 INNER, WORDS = 1536, 30522
@@ -57,5 +57,5 @@ def test_calibration_recovers_the_true_weights_and_ignores_a_member_that_guesses
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(3000, 3, 3))
     answers = (2 * scores[:, 1] + scores[:, 2] + rng.gumbel(size=(3000, 3))).argmax(axis=1)
-    cascade = fit_cascade(list(map(Question, map(tuple, scores), answers)), 0.3)
-    assert cascade.second == pytest.approx((0, 2, 1), abs=0.15)
+    factors = best_factors(list(map(Question, scores, answers)))
+    assert factors == pytest.approx([0, 2, 1], abs=0.15)

@@ -13,7 +13,7 @@ from newsjury.errors import UserError
 from newsjury.formats.decoding import GZIP, decoded, unpacked
 
 _NEEDS_THE_WHOLE = (GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_CHUNK_BYTES = 16_384
+_CHUNK_BYTES = 1 << 17
 
 
 def name_of(path: Path | None) -> str:

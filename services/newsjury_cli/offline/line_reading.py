@@ -22,7 +22,8 @@ from newsjury_cli.inputs.files import Files
 from newsjury_cli.inputs.lines import arriving_lines, name_of
 from newsjury_cli.views.text import safe
 
-_BATCH = 128
+_BATCH = 1024
+"""The model runs texts of one length together, and needs this many to find them."""
 _UNREAD = {"tickers": (), "tone": None, "tone_label": None, "topic": None, "signal_type": None}
 _READ_FIELDS = {"headline", "title", "body", "summary", "description", "tickers", "symbols"}
 _SHOWN = ("tone", "tone_label", "confidence", "topic", "signal_type", "impact", "flags")

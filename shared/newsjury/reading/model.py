@@ -1,10 +1,11 @@
 """The tone and topic model.
 
-A linear model and a small recurrent network read every text. Only where they are unsure
-does a transformer read it too. docs/model-card.md has the data and the figures.
+A small transformer reads the tone and the topic, and a linear model gives a second opinion on the
+topic. docs/model-card.md has the data and the figures.
 """
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +14,7 @@ from pathlib import Path
 from newsjury.errors import UserError
 from newsjury.events.reading import ToneLabel
 from newsjury.reading.model_files import TONES, Manifest, Members, Opinions, read_manifest
-from newsjury.reading.model_inputs import Span
+from newsjury.reading.model_inputs import Floats, Marked, Span
 
 SHIPPED = Path(__file__).parent / "weights"
 
@@ -52,41 +53,32 @@ class TextModel:
         """The topic, the tone of the text, and the tone toward each span of it in `targets`."""
         return self.classify_all([(text, targets)])[0]
 
-    def classify_all(self, texts: Sequence[tuple[str, Sequence[Span]]]) -> list[Classification]:
-        """The same answers, sooner: each member has the processor's caches for a whole run."""
-        opinions = [Opinions(self._members, text, targets) for text, targets in texts]
-        hard = [self._is_hard(said) for said in opinions]
-        return list(map(self._classification, opinions, hard))
+    def classify_all(self, texts: Sequence[Marked]) -> list[Classification]:
+        """The same answers, sooner."""
+        for text, targets in texts:
+            for start, end in targets:
+                if not 0 <= start <= end <= len(text):
+                    raise ValueError(f"target {start}:{end} is outside a text of {len(text)}")
+        return list(map(self._classification, texts, self._members.opinions(texts)))
 
-    def _is_hard(self, said: Opinions) -> bool:
-        """A hard text gets a second opinion on everything, since one run yields it all.
-
-        A hard target gets one for itself alone, so that naming it moves no other answer.
-        """
-        tone, topic, fast = self._manifest.text_tone, self._manifest.topic, said.fast
-        if tone.is_unsure(said.ngram_tone, fast.tones[0]):
-            return True
-        return topic.is_unsure(said.ngram_topics, fast.topics)
-
-    def _classification(self, said: Opinions, hard: bool) -> Classification:
-        tone = self._tone(said, 0, hard) or NO_TONE
+    def _classification(self, marked: Marked, said: Opinions) -> Classification:
+        text, targets = marked
+        tone = self._tone(said, 0) or NO_TONE
         target_tones = tuple(
-            self._tone(said, row, hard) or self._tone_around(said.text, span) or tone
-            for row, span in enumerate(said.targets, start=1)
+            self._tone(said, row) or self._tone_around(text, span) or tone
+            for row, span in enumerate(targets, start=1)
         )
-        careful = said.careful.topics if hard else None
-        shares = self._manifest.topic.probabilities(said.ngram_topics, said.fast.topics, careful)
-        confidence = max(shares)
-        topic = self._manifest.topics[shares.index(confidence)]
-        return Classification(tone, target_tones, topic, round(confidence, _DIGITS))
+        of_network, of_ngrams = self._manifest.calibration.topic
+        shares = _shares(of_network * said.network.topics + of_ngrams * said.ngram_topics)
+        topic = self._manifest.topics[shares.index(max(shares))]
+        return Classification(tone, target_tones, topic, round(max(shares), _DIGITS))
 
-    def _tone(self, said: Opinions, row: int, hard: bool) -> Tone | None:
+    def _tone(self, said: Opinions, row: int) -> Tone | None:
         if not said.was_read[row]:
             return None
-        cascade = self._manifest.target_tone if row else self._manifest.text_tone
-        first = (said.ngram_tone, said.fast.tones[row])
-        careful = said.careful.tones[row] if hard or cascade.is_unsure(*first) else None
-        negative, _, positive = shares = cascade.probabilities(*first, careful)
+        calibration = self._manifest.calibration
+        factor = calibration.target_tone if row else calibration.text_tone
+        negative, _, positive = shares = _shares(factor * said.network.tones[row])
         label = TONES[shares.index(max(shares))]
         return Tone(round(positive - negative, _DIGITS), label, round(max(shares), _DIGITS))
 
@@ -94,7 +86,16 @@ class TextModel:
         """For a target that lies beyond the part of a text that is read."""
         offset = max(0, target[0] - _LEAD_IN)
         moved = (target[0] - offset, target[1] - offset)
-        return self._tone(Opinions(self._members, text[offset:], [moved]), 1, hard=False)
+        return self._tone(self._members.opinions([(text[offset:], [moved])])[0], 1)
+
+
+def _shares(scores: Floats) -> list[float]:
+    """The softmax. For so few numbers, plain Python is faster than NumPy."""
+    values: list[float] = scores.tolist()
+    top = max(values)
+    odds = [math.exp(value - top) for value in values]
+    total = sum(odds)
+    return [share / total for share in odds]
 
 
 def load_model(folder: Path | None = None) -> TextModel:

@@ -1,4 +1,4 @@
-"""Text as the models see it. Training uses this same code, so the two cannot drift apart."""
+"""Text as the model sees it. Training uses this same code, so the two cannot drift apart."""
 
 import re
 import unicodedata
@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 Span = tuple[int, int]
+Marked = tuple[str, Sequence[Span]]
+"""A text, and the places in it whose own tone is wanted."""
 Floats = NDArray[np.float32]
 
 MAX_TOKENS = 64
@@ -74,7 +76,8 @@ class Vocabulary:
         tokenizer.padding = None
         tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
-        self._first, self._last = self._tokenizer.encode("").ids
+        # The mark that would close a text is left out, since every token costs time.
+        self._first, _ = self._tokenizer.encode("").ids
         self._pieces = lru_cache(maxsize=20_000)(self._look_up)
 
     def encode(self, words: Sequence[Word]) -> Encoded:
@@ -83,7 +86,7 @@ class Vocabulary:
             pieces = self._pieces(text)
             ids += pieces
             places += [(start, end)] * len(pieces)
-        return Encoded([*ids[: MAX_TOKENS - 1], self._last], [*places[: MAX_TOKENS - 1], (0, 0)])
+        return Encoded(ids[:MAX_TOKENS], places[:MAX_TOKENS])
 
     def _look_up(self, word: str) -> tuple[int, ...]:
         if word.startswith("$") and len(word) > 1:

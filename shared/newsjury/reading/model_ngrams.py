@@ -53,7 +53,7 @@ def _hash(feature: str) -> int:
 
 @dataclass(frozen=True)
 class NgramModel:
-    """Scores a whole text. The columns are the three tones, then the topics."""
+    """Scores a text for each topic."""
 
     idf: Floats
     weights: NDArray[np.int8]

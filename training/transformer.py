@@ -1,4 +1,4 @@
-"""The two networks. Both take token ids and a pooling matrix, and read all targets in one pass.
+"""The network. It takes token ids and a pooling matrix, and reads all targets in one pass.
 
 A target's tone scores are the text's scores plus a correction, so that texts labelled as a
 whole also teach the tone toward a company.
@@ -15,70 +15,6 @@ from newsjury.reading.model_inputs import MAX_TOKENS
 
 HEADS = 12
 """In each layer of both base models, before pruning."""
-_OFFSET_SCALE = 3.0
-"""A word is seen seldom, so its offset must learn faster than the shared weights."""
-
-
-def _with_corrections(text: Tensor, corrections: Tensor) -> Tensor:
-    return torch.cat([text, text + corrections[:, 1:]], dim=1)
-
-
-class FastNetwork(nn.Module):
-    """A bidirectional LSTM over the base model's word embeddings, for tone and topic."""
-
-    def __init__(
-        self, embeddings: Tensor, topics: int, width: int = 128, hidden: int = 128
-    ) -> None:
-        super().__init__()
-        self.embed: nn.Module = _AdaptedEmbedding(embeddings, width)
-        self.lstm = nn.LSTM(width, hidden, batch_first=True, bidirectional=True)
-        self.dropout = nn.Dropout(0.25)
-        self.query = nn.Linear(2 * hidden, 2 * hidden)
-        self.text_tone = nn.Linear(2 * hidden, len(TONES))
-        self.target_tone = nn.Sequential(
-            nn.Linear(4 * hidden, hidden), nn.ReLU(), nn.Linear(hidden, len(TONES))
-        )
-        self.topic = nn.Linear(2 * hidden + 2 * width, topics)
-
-    def forward(self, ids: Tensor, pooling: Tensor) -> tuple[Tensor, Tensor]:
-        words = self.embed(ids)
-        states, _ = self.lstm(words)
-        strongest = self.dropout(states.amax(dim=1))
-        targets = pooling @ states
-        context = (self.query(targets) @ states.transpose(1, 2)).softmax(dim=-1) @ states
-        corrections = self.target_tone(self.dropout(torch.cat([targets, context], dim=-1)))
-        tones = _with_corrections(self.text_tone(strongest).unsqueeze(1), corrections)
-        gist = torch.cat([strongest, words.mean(dim=1), words.amax(dim=1)], dim=-1)
-        return tones, self.topic(gist)
-
-    def fold_embeddings(self) -> None:
-        """Replaces the embedding layers with the one table that they amount to."""
-        assert isinstance(self.embed, _AdaptedEmbedding)
-        table = self.eval().embed(torch.arange(self.embed.base.num_embeddings))
-        self.embed = _frozen(table.detach())
-
-
-class _AdaptedEmbedding(nn.Module):
-    """A learnt projection moves every word, even unseen ones; an offset moves the seen ones."""
-
-    def __init__(self, embeddings: Tensor, width: int) -> None:
-        super().__init__()
-        centred = embeddings - embeddings.mean(dim=0)
-        self.base = _frozen(centred / centred.std())
-        self.project = nn.Linear(embeddings.shape[1], width)
-        self.offset = nn.Embedding(len(embeddings), width, sparse=True)
-        nn.init.zeros_(self.offset.weight)
-
-    def forward(self, ids: Tensor) -> Tensor:
-        base = self.base(ids)
-        if self.training:
-            # One mask for the words and one for the features: far cheaper than one per element.
-            base = base * functional.dropout(torch.ones_like(base[:, :1]), 0.15)
-        words: Tensor = self.project(base) + _OFFSET_SCALE * self.offset(ids)
-        if self.training:
-            words = words * functional.dropout(torch.ones_like(words[..., :1]), 0.08)
-            words = words * functional.dropout(torch.ones_like(words[:, :1]), 0.15)
-        return words
 
 
 class Layer(nn.Module):
@@ -115,12 +51,13 @@ class Layer(nn.Module):
         return states.reshape(states.shape[0], -1, heads, self.head_size).transpose(1, 2)
 
 
-class CarefulNetwork(nn.Module):
-    """A transformer, whose last layer runs only for the text as a whole and for each target."""
+class Transformer(nn.Module):
+    """Its last layer runs only for the text as a whole and for each target."""
 
     def __init__(self, weights: Mapping[str, Tensor], topics: int, depth: int = 6) -> None:
         super().__init__()
-        self.embed = _frozen(weights["embeddings.word_embeddings.weight"])
+        words = weights["embeddings.word_embeddings.weight"]
+        self.embed = nn.Embedding(*words.shape, _weight=words, _freeze=True)
         positions = weights["embeddings.position_embeddings.weight"][:MAX_TOKENS]
         segment = weights["embeddings.token_type_embeddings.weight"][0]
         self.positions = nn.Parameter(positions + segment)
@@ -136,12 +73,9 @@ class CarefulNetwork(nn.Module):
         for layer in early:
             states = layer(states, states)
         read = last(pooling @ states, states)
-        tones = _with_corrections(self.text_tone(read[:, :1]), self.target_tone(read))
+        text = self.text_tone(read[:, :1])
+        tones = torch.cat([text, text + self.target_tone(read)[:, 1:]], dim=1)
         return tones, self.topic(read[:, 0])
-
-
-def _frozen(table: Tensor) -> nn.Embedding:
-    return nn.Embedding(table.shape[0], table.shape[1], _weight=table, _freeze=True)
 
 
 def _linear(weights: Mapping[str, Tensor], name: str) -> nn.Linear:
