@@ -31,7 +31,9 @@ class TeacherVocabulary:
     """Unlike the shipped network, the teacher sees capitals and digits."""
 
     def __init__(self, path: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(path)).compile()
+        tokenizer = Tokenizer.from_file(str(path))
+        tokenizer.padding = None
+        self._tokenizer = tokenizer.compile()
         self._first, self._last = self._tokenizer.encode("").ids
         self._pieces = cache(self._look_up)
 
