@@ -107,7 +107,7 @@ class Members:
             for each, (_, targets) in zip(encoded, texts, strict=True)
         ]
         was_read = [
-            [bool(own), *passage.pooling[1:].any(axis=1).tolist()]
+            [bool(own), *(bool(row.any()) for row in passage.pooling[1:])]
             for own, passage in zip(words, passages, strict=True)
         ]
         ngrams = map(self._ngrams.scores, words)
