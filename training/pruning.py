@@ -12,9 +12,8 @@ from training.transformer import Layer, Transformer
 
 log = logging.getLogger(__name__)
 
-Size = tuple[int, int]
-"""The attention heads and inner units that each layer keeps."""
-
+_SIZES = ((11, 1152), (10, 896), (10, 704), (9, 576), (8, 512), (8, 448))
+"""The heads and inner units, of 12 and 1536, through which each layer is pruned."""
 _RATE = 1.2e-4
 
 
@@ -38,16 +37,16 @@ class _Importance:
         _keep(self._units.topk(units).indices.sort().values, [layer.widen], layer.narrow)
 
 
-def prune(network: Transformer, batches: Sequence[Batch], sizes: Sequence[Size]) -> None:
+def prune(network: Transformer, batches: Sequence[Batch]) -> None:
     """Trains for one pass over `batches`, pruning to the next size after each part of it."""
-    for number, (heads, units) in enumerate(sizes):
+    for number, (heads, units) in enumerate(_SIZES):
         layers = [_Importance(layer) for layer in network.layers if isinstance(layer, Layer)]
 
         def observe(layers: list[_Importance] = layers) -> None:
             for layer in layers:
                 layer.observe()
 
-        part = batches[number :: len(sizes)]
+        part = batches[number :: len(_SIZES)]
         loss = Fitter(network, _RATE).fit(part, lambda done: min(done / 0.15, 1.0), observe)
         for layer in layers:
             layer.prune(heads, units)

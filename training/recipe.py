@@ -33,8 +33,6 @@ _TEACHER_RATE, _TUNED_RATE, _RECOVERY_RATE = 7e-5, 1.5e-4, 2e-4
 _TUNED_PASSES, _RECOVERY_PASSES = 2, 5
 _REMIXES = 2
 """How many sets of remixed texts the teacher labels."""
-_SIZES = ((11, 1152), (10, 896), (10, 704), (9, 576), (8, 512), (8, 448))
-"""The heads and inner units, of 12 and 1536, through which each layer is pruned."""
 _SAMPLES = 2000
 
 
@@ -70,7 +68,7 @@ class Recipe:
     def _pruned(self) -> Transformer:
         def work(rng: random.Random) -> Transformer:
             network, examples = self._tuned(), self._lessons(rng) + self._remixes(0)
-            prune(network, self._batcher.batches(varied(examples, rng), rng), _SIZES)
+            prune(network, self._batcher.batches(varied(examples, rng), rng))
             return network
 
         return self.checkpoints.stage("pruned", work)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from newsjury_agents.refining.replayed import ReplayedRefining
 
 BATCH = 512
-"""Stories that pass each stage together, while its code and data are in the processor's caches."""
+"""Stories that pass each stage together: the model batches them, and the caches stay warm."""
 
 
 class Decided(NamedTuple):

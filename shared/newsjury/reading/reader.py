@@ -44,7 +44,7 @@ def read(
 
 
 def read_all(model: TextModel, view: SnapshotView, texts: Sequence[Text]) -> list[Reading]:
-    """Faster than one by one: taking turns, the rules and the model evict each other's caches."""
+    """Faster than one by one, since the model runs texts of one length together."""
     skimmed = [_skim_with_target(view, text) for text in texts]
     answers = model.classify_all([(each.text, _spans(each, target)) for each, target in skimmed])
     readings = []
