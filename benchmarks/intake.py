@@ -13,8 +13,8 @@ import time
 
 from newsjury.events.item import Item
 from newsjury.events.news import NewsItem
-from newsjury.market.snapshots import SnapshotTable
-from newsjury.reading.model import load_model
+from newsjury.market.snapshots.table import SnapshotTable
+from newsjury.reading.model.classifier import load_model
 from newsjury_ingest.intake import Intake
 
 START = dt.datetime(2024, 1, 2, tzinfo=dt.UTC)

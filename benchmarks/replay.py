@@ -10,9 +10,9 @@ import sys
 from pathlib import Path
 
 from benchmarks.real_news import WATCH, news_folder, timed
+from newsjury.formats.files.report import Report
 from newsjury.formats.loading import read_news
-from newsjury.formats.options import ReadOptions
-from newsjury.formats.report import Report
+from newsjury.formats.values.options import ReadOptions
 
 LEAST_ROWS_PER_SECOND = 300
 CASES = {"nine watched companies": (WATCH,), "no watchlist": ()}

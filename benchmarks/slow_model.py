@@ -19,7 +19,7 @@ import structlog
 
 from newsjury.events.news import NewsItem
 from newsjury.events.signal import Signal
-from newsjury.runtime.context import Context
+from newsjury.runtime.service.context import Context
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_embedded.stack import embedded_stack

@@ -22,9 +22,9 @@ from newsjury.events.batch import Batch
 from newsjury.events.facts.prices import Bar
 from newsjury.events.item import Item, Subject
 from newsjury.events.roster import ROSTER
-from newsjury.market.bars_sessions import FEWEST_STOCKS
+from newsjury.market.bars.sessions import FEWEST_STOCKS
 from newsjury.market.calendars import next_session, session_close
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent
 

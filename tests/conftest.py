@@ -4,13 +4,13 @@ import uuid
 import hypothesis
 import pytest
 
-from newsjury.runtime.context import Context
-from newsjury.runtime.kafka.log import connect
-from newsjury.runtime.memory_cache import MemoryCache
-from newsjury.runtime.memory_log import MemoryLog
-from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.cache.memory import MemoryCache
+from newsjury.runtime.cache.redis import open_cache
+from newsjury.runtime.event_log.kafka.log import connect
+from newsjury.runtime.event_log.memory import MemoryLog
+from newsjury.runtime.event_log.topics import prepare_topics
+from newsjury.runtime.service.context import Context
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.topics import prepare_topics
 
 pytest_plugins = ["tests.support.servers"]
 

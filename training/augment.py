@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from newsjury.reading.model_inputs import Span
+from newsjury.reading.model.inputs import Span
 from training.examples import SENTFIN, TWEETS, Example, Shares
 
 _CASHTAG = re.compile(r"\$[A-Z]{1,5}\b")

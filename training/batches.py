@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from newsjury.reading.model_files import TONES
-from newsjury.reading.model_inputs import Encoded
+from newsjury.reading.model.files import TONES
+from newsjury.reading.model.inputs import Encoded
 from training.examples import Example
 
 BATCH_SIZE = 32

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from newsjury.reading.model_files import TONES, Calibration, Members
-from newsjury.reading.model_inputs import Floats
+from newsjury.reading.model.files import TONES, Calibration, Members
+from newsjury.reading.model.inputs import Floats
 from training.examples import Example, label_of
 
 _DIGITS = 3

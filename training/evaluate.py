@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from newsjury.reading.model import TextModel, load_model
+from newsjury.reading.model.classifier import TextModel, load_model
 from training.command import parser_for, run
 from training.evaluate_linking import linking_scores
 from training.examples import (

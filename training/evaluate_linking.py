@@ -7,15 +7,15 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from newsjury.formats.files.report import Report
+from newsjury.formats.files.source import knowing
 from newsjury.formats.loading import read_facts
-from newsjury.formats.options import ReadOptions
-from newsjury.formats.report import Report
-from newsjury.formats.source import knowing
-from newsjury.market.directory import directory
-from newsjury.market.snapshots import SnapshotView
-from newsjury.market.symbols import normalize
+from newsjury.formats.values.options import ReadOptions
+from newsjury.market.companies.directory import directory
+from newsjury.market.exchanges.symbols import normalize
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.linking import SUBJECT_RELEVANCE, link
-from newsjury.reading.text import plain_text
+from newsjury.reading.text.markup import plain_text
 
 
 def linking_scores(data_folder: Path) -> tuple[float, float]:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from newsjury.errors import UserError
-from newsjury.reading.model_files import TONES
-from newsjury.reading.model_inputs import Span
+from newsjury.reading.model.files import TONES
+from newsjury.reading.model.inputs import Span
 
 Shares = tuple[float, ...]
 """A tone label, as a probability for each of TONES."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from newsjury.errors import UserError
-from newsjury.market.directory_builtin import builtin_listings
+from newsjury.market.companies.builtin import builtin_listings
 from training.examples import Example, Row, Shares, read_rows
 
 MADE_UP = "made_up"

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.svm import LinearSVC
 
-from newsjury.reading.model_inputs import split_words
-from newsjury.reading.model_ngrams import BUCKETS, NgramModel, buckets_of, feature_values
+from newsjury.reading.model.inputs import split_words
+from newsjury.reading.model.ngrams import BUCKETS, NgramModel, buckets_of, feature_values
 from training.examples import Example
 
 _COST = 0.4

@@ -9,8 +9,8 @@ from functools import cached_property
 from safetensors.torch import load_file
 from torch import nn
 
-from newsjury.reading.model_inputs import Vocabulary, split_words
-from newsjury.reading.model_ngrams import NgramModel
+from newsjury.reading.model.inputs import Vocabulary, split_words
+from newsjury.reading.model.ngrams import NgramModel
 from training.augment import varied, with_implied_labels
 from training.bases import Base
 from training.batches import Batch, Batcher

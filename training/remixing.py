@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from newsjury.reading.model_inputs import Span
+from newsjury.reading.model.inputs import Span
 from training.examples import Example, Shares
 
 REMIXED = "remixed"

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from newsjury.errors import UserError
-from newsjury.reading.model_files import TONES
-from newsjury.reading.model_inputs import split_words
+from newsjury.reading.model.files import TONES
+from newsjury.reading.model.inputs import split_words
 from training.examples import Example, label_of
 
 NEAR_DUPLICATE = 0.7

@@ -7,7 +7,7 @@ from pathlib import Path
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
-from newsjury.reading.model_inputs import MAX_TOKENS, Encoded, Span
+from newsjury.reading.model.inputs import MAX_TOKENS, Encoded, Span
 from training.transformer import Transformer
 
 _WORD = re.compile(r"(?<!\S)(?!https?://|www\.)\S+")

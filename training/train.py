@@ -11,8 +11,8 @@ from pathlib import Path
 import torch
 
 from newsjury.errors import UserError
-from newsjury.reading.model import SHIPPED
-from newsjury.reading.model_files import (
+from newsjury.reading.model.classifier import SHIPPED
+from newsjury.reading.model.files import (
     MANIFEST,
     NETWORK,
     NGRAMS,

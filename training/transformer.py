@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from newsjury.reading.model_files import TONES
-from newsjury.reading.model_inputs import MAX_TOKENS
+from newsjury.reading.model.files import TONES
+from newsjury.reading.model.inputs import MAX_TOKENS
 
 HEADS = 12
 """In each layer of both base models, before pruning."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.pipeline.usage import cpu_seconds
 from newsjury.errors import UserError
 from newsjury.events.facts.base import Fact
-from newsjury.runtime.context import Context
+from newsjury.runtime.service.context import Context
 from newsjury.runtime.settings import load_settings
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_cli.console import say

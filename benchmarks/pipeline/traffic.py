@@ -12,9 +12,9 @@ import msgspec
 from benchmarks.pipeline.figures import Receipt
 from newsjury.errors import UserError
 from newsjury.events.news import NewsItem
-from newsjury.runtime.context import Context, together
-from newsjury.runtime.lag import lag_of, pipeline_consumers
-from newsjury.runtime.log import Outgoing, Reader
+from newsjury.runtime.event_log.port import Outgoing, Reader
+from newsjury.runtime.service.context import Context, together
+from newsjury.runtime.service.lag import lag_of, pipeline_consumers
 
 LULL_SECONDS = 1.0
 STALL_SECONDS = 120

@@ -3,7 +3,7 @@
 from newsjury.agent import Analyze
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 
 MAX_ERROR_CHARS = 500
 

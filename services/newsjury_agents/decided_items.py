@@ -2,8 +2,8 @@
 
 import time
 
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Partition, Record
+from newsjury.runtime.event_log.port import Partition, Record
+from newsjury.runtime.service.context import Context
 
 BEHIND_SECONDS = 2
 

@@ -2,7 +2,7 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from newsjury.runtime.metrics import SECONDS
+from newsjury.runtime.service.metrics import SECONDS
 
 RESULTS = Counter("newsjury_agent_results_total", "Results that agents sent.", ["agent", "status"])
 LATENCY = Histogram(

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Coroutine
 from typing import Any
 
-from newsjury.runtime.log import Partition, Record
+from newsjury.runtime.event_log.port import Partition, Record
 
 
 class Pending:

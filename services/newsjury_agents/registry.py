@@ -16,6 +16,8 @@ def load_agent(seat: Seat, model_path: Path | None = None) -> Analyze:
     if all(seat.agent_id != built_in.agent_id for built_in in ROSTER):
         return _load_plug_in(_entry_point(seat.agent_id))
     module = import_module(f"newsjury_agents.{seat.role}.{seat.agent_id}")
+    if hasattr(module, "__path__"):  # An agent of several modules is a package.
+        module = import_module(f"{module.__name__}.agent")
     analyze: Analyze = module.analyze
     # Ingest has read the item for all. This agent also reads archived stories, with the same model.
     reads = seat.agent_id == "news_sentiment"

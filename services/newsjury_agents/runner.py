@@ -12,21 +12,21 @@ from newsjury.events.encoding import encode_fields, result_fields
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
-from newsjury.runtime.context import POLL_SECONDS, Context, together
-from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, Record, append
-from newsjury.runtime.outbox import Outbox
+from newsjury.runtime.event_log.outbox import Outbox
+from newsjury.runtime.event_log.port import MAX_VALUE_BYTES, Outgoing, Record, append
+from newsjury.runtime.service.context import POLL_SECONDS, Context, together
 from newsjury.runtime.settings.llm import MODEL_AGENTS
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_agents import metrics
 from newsjury_agents.answer import answer, failure
 from newsjury_agents.decided_items import DecidedItems
+from newsjury_agents.llm.failures import Unrefined
 from newsjury_agents.pending import Pending
-from newsjury_agents.refining.failures import Unrefined
 from newsjury_agents.registry import load_agent
 from newsjury_agents.shared_items import SharedItems
 
 if TYPE_CHECKING:
-    from newsjury_agents.refining.refiner import Refiner
+    from newsjury_agents.llm.refiner import Refiner
 
 BATCH = 50
 DELIVERY_SECONDS = 1.0
@@ -54,7 +54,7 @@ async def run_agents(context: Context, agents: dict[str, Analyze]) -> None:
         await together(*loops(None))
         return
     # Imported late: a process that asks no model should not pay for the code.
-    from newsjury_agents.refining.live import LiveRefining
+    from newsjury_agents.llm.live import LiveRefining
 
     refining = LiveRefining(context, agents)
     async with aclosing(refining.refiner):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from newsjury.events.item import Item
-from newsjury.runtime.log import Partition, Record
+from newsjury.runtime.event_log.port import Partition, Record
 
 MOST_HELD = 2_000
 """An agent whose partition is with another replica never comes for its turn."""

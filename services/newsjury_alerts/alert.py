@@ -18,7 +18,7 @@ from newsjury.events.card import Card, Rating
 from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import TickerSignal, ticker_signals
 from newsjury.events.verdict import Action
-from newsjury.reading.headline import shortened
+from newsjury.text import shortened
 
 MAX_TEXT_CHARS = 600
 # Nothing that could end the link, or hide where it leads, in any chat's markup.

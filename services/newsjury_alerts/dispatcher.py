@@ -13,12 +13,12 @@ from pydantic import ValidationError
 
 from newsjury.errors import describe
 from newsjury.events.signal import Signal
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, Record, append
+from newsjury.runtime.event_log.port import Outgoing, Record, append
+from newsjury.runtime.service.context import Context
 from newsjury_alerts import metrics
 from newsjury_alerts.alert import Alert
+from newsjury_alerts.filter import Sieve
 from newsjury_alerts.rules import rules_by_destination
-from newsjury_alerts.sieve import Sieve
 from newsjury_alerts.store import Delivery, Restored, note_records, progress_record
 
 CHECKPOINT_SECONDS = 5.0

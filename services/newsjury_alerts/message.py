@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from newsjury.events.base import LinkType
 from newsjury.governance.wording import price_text
-from newsjury.printable import printable
-from newsjury.reading.headline import shortened
+from newsjury.text import printable, shortened
 from newsjury_alerts.alert import Alert, AlertCard
 from newsjury_alerts.rules import LENSES
 

@@ -2,7 +2,7 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from newsjury.runtime.metrics import DEAD_LETTERS
+from newsjury.runtime.service.metrics import DEAD_LETTERS
 
 DEAD_LETTERS.labels("alerts")  # From zero, so that the first letter shows as an increase.
 

@@ -8,11 +8,11 @@ import structlog
 from pydantic import ValidationError
 
 from newsjury.errors import describe
-from newsjury.runtime.context import POLL_SECONDS, Context, together
-from newsjury.runtime.log import Record
-from newsjury.runtime.sole_owner import StillOwner, as_sole_owner
+from newsjury.runtime.event_log.port import Record
+from newsjury.runtime.service.context import POLL_SECONDS, Context, together
+from newsjury.runtime.state.leader import StillOwner, as_sole_owner
 from newsjury_alerts import metrics
-from newsjury_alerts.courier import Courier
+from newsjury_alerts.delivery_queue import Courier
 from newsjury_alerts.dispatcher import Dispatcher
 from newsjury_alerts.rules import rules_by_destination
 from newsjury_alerts.senders import open_senders

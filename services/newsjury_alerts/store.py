@@ -12,11 +12,11 @@ from pydantic import Field, NonNegativeInt, ValidationError
 
 from newsjury.errors import describe
 from newsjury.events.base import Event
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, Partition, Record, append
-from newsjury.runtime.scan import latest_records
+from newsjury.runtime.event_log.port import Outgoing, Partition, Record, append
+from newsjury.runtime.event_log.scan import latest_records
+from newsjury.runtime.service.context import Context
 from newsjury_alerts.alert import Alert
-from newsjury_alerts.notes import NOTE_TYPES, Note, Notes
+from newsjury_alerts.history import NOTE_TYPES, Note, Notes
 
 PENDING_PREFIX = b"pending/"
 PROGRESS_KEY = b"progress"

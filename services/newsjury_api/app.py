@@ -12,7 +12,7 @@ from starlette.types import ASGIApp
 
 from newsjury.errors import UserError
 from newsjury.events.base import DISCLAIMER
-from newsjury.runtime.cache import CacheError
+from newsjury.runtime.cache.port import CacheError
 from newsjury_api.backend import Backend
 from newsjury_api.gate import Gate
 from newsjury_api.replies import Problem

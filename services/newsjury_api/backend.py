@@ -6,8 +6,8 @@ from typing import Annotated, Literal, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import LogError, Outgoing, append
+from newsjury.runtime.event_log.port import LogError, Outgoing, append
+from newsjury.runtime.service.context import Context
 from newsjury_api.live import Live
 
 T = TypeVar("T")

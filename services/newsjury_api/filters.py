@@ -7,7 +7,7 @@ from fastapi import Depends, Query
 
 from newsjury.errors import UserError
 from newsjury.events.base import SignalType, Urgency
-from newsjury.market.symbols import normalize
+from newsjury.market.exchanges.symbols import normalize
 from newsjury_api.replies import BriefSignal, View
 
 

@@ -9,8 +9,8 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from newsjury.runtime.cache import Arrival, CacheError
-from newsjury.runtime.context import POLL_SECONDS, Context
+from newsjury.runtime.cache.port import Arrival, CacheError
+from newsjury.runtime.service.context import POLL_SECONDS, Context
 from newsjury_api import metrics
 
 BATCH = 10

@@ -11,7 +11,7 @@ import structlog
 import uvicorn
 
 from newsjury.errors import UserError
-from newsjury.runtime.context import Context, together
+from newsjury.runtime.service.context import Context, together
 from newsjury.runtime.settings import Settings
 from newsjury_api.app import make_app
 from newsjury_api.backend import Address, Backend, Mode

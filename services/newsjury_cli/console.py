@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from newsjury.printable import printable
+from newsjury.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -9,10 +9,10 @@ from newsjury.events.facts.prices import Bar
 from newsjury.events.item import Item, Subject
 from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
+from newsjury.market.companies.directory import directory
 from newsjury.market.coverage import Coverage, coverage
-from newsjury.market.directory import directory
-from newsjury.market.exchanges import is_index
-from newsjury.market.snapshots import SnapshotTable, SnapshotView
+from newsjury.market.exchanges.table import is_index
+from newsjury.market.snapshots.table import SnapshotTable, SnapshotView
 from newsjury.market.watchlist import watchlist
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent

@@ -12,17 +12,17 @@ from newsjury.events.news import NewsItem
 from newsjury.events.result import AgentResult
 from newsjury.events.signal import Signal
 from newsjury.governance.decide import decide
-from newsjury.governance.fit import fit
-from newsjury.market.snapshots import SnapshotTable
-from newsjury.reading.model import load_model
-from newsjury.runtime.log import MAX_VALUE_BYTES
+from newsjury.governance.truncate import fit
+from newsjury.market.snapshots.table import SnapshotTable
+from newsjury.reading.model.classifier import load_model
+from newsjury.runtime.event_log.port import MAX_VALUE_BYTES
 from newsjury.runtime.settings import Settings
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent
 from newsjury_ingest.intake import Dated, Dropped, Intake
 
 if TYPE_CHECKING:
-    from newsjury_agents.refining.replayed import ReplayedRefining
+    from newsjury_agents.llm.replayed import ReplayedRefining
 
 BATCH = 512
 """Stories that pass each stage together: the model batches them, and the caches stay warm."""
@@ -90,6 +90,6 @@ class Replay:
 def _refining(settings: Settings) -> "ReplayedRefining | None":
     if not (settings.llm_model or settings.llm_recording):
         return None
-    from newsjury_agents.refining.replayed import ReplayedRefining
+    from newsjury_agents.llm.replayed import ReplayedRefining
 
     return ReplayedRefining(settings)

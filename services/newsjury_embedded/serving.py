@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any
 
 from newsjury.events.facts.base import Fact
-from newsjury.runtime.context import Context, task_group
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.service.context import Context, task_group
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_api.backend import Mode

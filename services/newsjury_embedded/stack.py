@@ -5,15 +5,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import groupby
 
-from newsjury.runtime.context import Context, task_group, together
-from newsjury.runtime.memory_cache import MemoryCache
-from newsjury.runtime.memory_log import MemoryLog
+from newsjury.runtime.cache.memory import MemoryCache
+from newsjury.runtime.event_log.memory import MemoryLog
+from newsjury.runtime.event_log.topics import prepare_topics
+from newsjury.runtime.service.context import Context, task_group, together
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.topics import prepare_topics
 from newsjury_agents import runner
 from newsjury_ingest import service as ingest
 from newsjury_ledger import service as ledger
-from newsjury_synthesizer.cache_writer import write_cache
+from newsjury_synthesizer.cache.signals import write_cache
 from newsjury_synthesizer.synthesizer import TICK_SECONDS, Synthesizer
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from newsjury.errors import UserError
-from newsjury.formats.options import ReadOptions
+from newsjury.formats.values.options import ReadOptions
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.feed import Feed, variable
 

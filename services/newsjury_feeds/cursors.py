@@ -8,10 +8,10 @@ import structlog
 from pydantic import ValidationError
 
 from newsjury.events.base import Event, Time
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, append
-from newsjury.runtime.scan import latest_records
-from newsjury.runtime.sole_owner import StillOwner
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.event_log.scan import latest_records
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.state.leader import StillOwner
 
 E = TypeVar("E", bound=Event)
 

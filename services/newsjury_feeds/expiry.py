@@ -11,9 +11,9 @@ import structlog
 from newsjury.events.batch import batched
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.context import SocialPost
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, append
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.event_log.scan import scan_topic
+from newsjury.runtime.service.context import Context
 from newsjury_feeds.clock import Clock
 from newsjury_feeds.feed import DAY
 

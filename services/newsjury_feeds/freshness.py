@@ -11,7 +11,7 @@ from newsjury.events.facts.company import Statement
 from newsjury.events.facts.context import MacroValue
 from newsjury.events.facts.prices import Bar, Halt
 from newsjury.events.news import NewsItem
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.cursors import Cursor
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import httpx
 
-from newsjury.formats.decoding import GZIP, ZIP
-from newsjury.reading.text import plain_text
-from newsjury.runtime.retry_after import wait_in
+from newsjury.formats.files.decoding import GZIP, ZIP
+from newsjury.providers.back_off import wait_in
+from newsjury.reading.text.markup import plain_text
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError, Kind
 from newsjury_feeds.secrets import Secrets

@@ -10,11 +10,11 @@ import structlog
 
 from newsjury.events.facts.base import Fact
 from newsjury.events.news import NewsItem
+from newsjury.formats.files.replies import refuse_error_reply
+from newsjury.formats.files.source import ReadOptions, Source
 from newsjury.formats.importers import importers_for
 from newsjury.formats.news import news_in_reply
-from newsjury.formats.replies import refuse_error_reply
-from newsjury.formats.source import ReadOptions, Source
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.runtime.settings import Settings
 from newsjury_feeds import metrics
 from newsjury_feeds.cursors import Cursor

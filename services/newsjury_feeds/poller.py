@@ -6,8 +6,8 @@ import structlog
 from pydantic import ValidationError
 
 from newsjury.errors import UserError, describe
-from newsjury.formats.replies import ProviderError
-from newsjury.runtime.log import LogError
+from newsjury.formats.files.replies import ProviderError
+from newsjury.runtime.event_log.port import LogError
 from newsjury.runtime.settings import Settings
 from newsjury_feeds import metrics
 from newsjury_feeds.clock import Clock

@@ -7,12 +7,12 @@ from typing import TypeVar
 from newsjury.events.base import Model
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.context import articles
-from newsjury.formats.source import Source
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing, append
+from newsjury.runtime.event_log.port import MAX_VALUE_BYTES, Outgoing, append
+from newsjury.runtime.service.context import Context
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_feeds import metrics
 from newsjury_feeds.expiry import has_expired, marked_records

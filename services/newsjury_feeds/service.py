@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 import httpx
 import structlog
 
-from newsjury.runtime.context import POLL_SECONDS, Context, task_group, together
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.service.context import POLL_SECONDS, Context, task_group, together
 from newsjury.runtime.snapshots import SnapshotFollower
-from newsjury.runtime.sole_owner import StillOwner, as_sole_owner
+from newsjury.runtime.state.leader import StillOwner, as_sole_owner
 from newsjury_feeds import metrics, status
 from newsjury_feeds.choice import reasons_off
 from newsjury_feeds.clock import Clock

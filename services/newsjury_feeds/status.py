@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from pydantic import ValidationError
 
 from newsjury.events.base import Event, Model, Time
-from newsjury.runtime.context import Context
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.event_log.scan import scan_topic
+from newsjury.runtime.service.context import Context
 
 KEY = "status"
 WRITE_EVERY = dt.timedelta(seconds=30)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from newsjury.market.exchanges import market_of
-from newsjury.market.symbols import exchange_suffix
+from newsjury.market.exchanges.symbols import exchange_suffix
+from newsjury.market.exchanges.table import market_of
 
 NO_US_TICKER = "no US ticker is watched; `newsjury watch add TICKER` starts it"
 

@@ -1,7 +1,7 @@
 """Keeps a backlog in `news`, so that every later stage has bounded memory."""
 
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Partition
+from newsjury.runtime.event_log.port import Partition
+from newsjury.runtime.service.context import Context
 from newsjury_ingest import metrics
 
 RECHECK_SECONDS = 0.05

@@ -2,7 +2,7 @@
 
 from prometheus_client import Counter, Gauge
 
-from newsjury.runtime.metrics import DEAD_LETTERS
+from newsjury.runtime.service.metrics import DEAD_LETTERS
 
 NEWS = Counter("newsjury_news_total", "Records read from news, by outcome.", ["outcome"])
 BACK_PRESSURE = Gauge("newsjury_back_pressure", "1 while ingest waits for the synthesizer.")

@@ -7,16 +7,16 @@ from newsjury.events.facts.base import ALWAYS_KNOWN
 from newsjury.events.facts.control import Watch
 from newsjury.events.item import Item, Origin
 from newsjury.market.watchlist import parse_tickers, replacement
-from newsjury.reading.model import TextModel, load_model
-from newsjury.runtime.context import POLL_SECONDS, Context, together
-from newsjury.runtime.lag import report_lag
-from newsjury.runtime.log import Member, Outgoing, Partition, Record, append
-from newsjury.runtime.outbox import Outbox
+from newsjury.reading.model.classifier import TextModel, load_model
+from newsjury.runtime.event_log.outbox import Outbox
+from newsjury.runtime.event_log.port import Member, Outgoing, Partition, Record, append
+from newsjury.runtime.service.context import POLL_SECONDS, Context, together
+from newsjury.runtime.service.lag import report_lag
 from newsjury.runtime.snapshots import SnapshotFollower, publish_facts, read_table
 from newsjury_ingest import metrics
 from newsjury_ingest.back_pressure import BackPressure
 from newsjury_ingest.intake import Dropped, Intake
-from newsjury_ingest.read_back import ReadBack
+from newsjury_ingest.recovery import ReadBack
 
 BATCH = 100
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from newsjury.events.facts.control import Tally
 from newsjury.events.facts.prices import Bar
 from newsjury.events.signal import Signal
-from newsjury.market.snapshots import SnapshotView
-from newsjury_ledger.calls import calls_in, first_session, plan_of
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.trading.plans import first_session
+from newsjury_ledger.calls import calls_in, plan_of
 from newsjury_ledger.entries import Entry, resolved, tallies, with_call
 from newsjury_ledger.outline import SignalOutline
 

@@ -1,15 +1,13 @@
 """What the ledger takes from a signal: calls and plans, each for one ticker and session."""
 
-import datetime as dt
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from newsjury.events.card import Card
 from newsjury.events.facts.control import VERDICT
 from newsjury.events.signal import Signal
-from newsjury.governance.arithmetic import settle
-from newsjury.market.calendars import local_date, next_session, session_open
+from newsjury.numbers import settle
+from newsjury.trading.plans import Plan
 from newsjury_ledger.outline import CardOutline, SignalOutline
 
 CALL_SCORE = 0.15
@@ -21,24 +19,6 @@ class Call(NamedTuple):
     """An agent's id, or `VERDICT`."""
     ticker: str
     score: float
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """A `BUY`'s levels, on the basis of `close`, which was the close of `priced_on`."""
-
-    close: float
-    priced_on: dt.date
-    max_entry: float
-    stop: float
-    target: float
-    prior: float
-
-
-def first_session(ticker: str, as_of: dt.datetime) -> dt.date:
-    """The first that opens after `as_of`, and so the first in which one could have acted."""
-    session = next_session(ticker, local_date(ticker, as_of) - dt.timedelta(days=1))
-    return session if session_open(ticker, session) > as_of else next_session(ticker, session)
 
 
 def calls_in(signal: Signal | SignalOutline) -> Iterator[Call]:

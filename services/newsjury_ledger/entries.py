@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from newsjury.events.facts.control import CallTally, PlanTally, Tally
 from newsjury.market.calendars import session_close
 from newsjury.market.prices import price_history
-from newsjury.market.snapshots import SnapshotView
-from newsjury_ledger.calls import Call, Plan
-from newsjury_ledger.plans import Ending, trade
-from newsjury_ledger.returns import Outcome, is_hit, outcome
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.trading.fills import Ending, trade
+from newsjury.trading.plans import Plan
+from newsjury.trading.returns import Outcome, is_hit, outcome
+from newsjury_ledger.calls import Call
 
 PLAN_LIFE = dt.timedelta(days=365)
 """A plan's prior is the chance of the target before the stop, however long that takes. Ending

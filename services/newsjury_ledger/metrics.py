@@ -2,7 +2,7 @@
 
 from prometheus_client import Gauge
 
-from newsjury.runtime.metrics import DEAD_LETTERS
+from newsjury.runtime.service.metrics import DEAD_LETTERS
 
 ACTIVE = Gauge("newsjury_ledger_active", "1 in the replica that keeps the book, 0 in a standby.")
 LAG = Gauge("newsjury_ledger_lag", "Signals that the ledger has yet to read.")

@@ -10,11 +10,11 @@ import structlog
 
 from newsjury.events.facts.control import CallTally, PlanTally
 from newsjury.events.facts.prices import Bar, Split
-from newsjury.runtime.context import POLL_SECONDS, Context, together
+from newsjury.runtime.service.context import POLL_SECONDS, Context, together
 from newsjury.runtime.snapshots import SnapshotFollower
-from newsjury.runtime.sole_owner import StillOwner, as_sole_owner
+from newsjury.runtime.state.leader import StillOwner, as_sole_owner
 from newsjury_ledger import metrics
-from newsjury_ledger.keeper import Keeper
+from newsjury_ledger.processor import Keeper
 
 KINDS_READ = (Bar.kind, Split.kind, CallTally.kind, PlanTally.kind)
 

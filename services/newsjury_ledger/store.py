@@ -7,9 +7,9 @@ from pydantic import Field, NonNegativeInt, ValidationError
 
 from newsjury.errors import describe
 from newsjury.events.base import Event
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing
-from newsjury.runtime.scan import latest_records
+from newsjury.runtime.event_log.port import Outgoing
+from newsjury.runtime.event_log.scan import latest_records
+from newsjury.runtime.service.context import Context
 from newsjury_ledger.book import BEFORE_ANY_BAR
 from newsjury_ledger.entries import Entry
 

@@ -16,11 +16,11 @@ from faust.transport.utils import DefaultSchedulingStrategy
 from faust.types import TP, AppT, Message, StreamT
 from faust.types.auth import CredentialsT
 
-from newsjury.runtime.context import Context, together
-from newsjury.runtime.kafka.consumers import close, to_records
-from newsjury.runtime.log import LogError, Partition
+from newsjury.runtime.event_log.kafka.consumers import close, to_records
+from newsjury.runtime.event_log.port import LogError, Partition
+from newsjury.runtime.service.context import Context, together
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.tls import kafka_tls
+from newsjury.runtime.settings.tls import kafka_tls
 from newsjury_synthesizer.synthesizer import TICK_SECONDS, Synthesizer
 
 TICKS_PER_COMMIT = 5

@@ -12,7 +12,7 @@ from newsjury.events.card import Rating
 from newsjury.events.roster import Seat
 from newsjury.events.signal import Signal
 from newsjury.events.verdict import Action
-from newsjury.runtime.metrics import DEAD_LETTERS, SECONDS
+from newsjury.runtime.service.metrics import DEAD_LETTERS, SECONDS
 
 SIGNALS = Counter("newsjury_signals_total", "Signals published.", ["urgency"])
 SIGNAL_FLAGS = Counter("newsjury_signal_flags_total", "Flags on signals.", ["flag"])

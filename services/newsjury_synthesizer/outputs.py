@@ -7,9 +7,9 @@ from newsjury.events.result import AgentResult
 from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import ticker_signals
 from newsjury.governance.decide import decide
-from newsjury.governance.fit import fit
-from newsjury.runtime.log import MAX_VALUE_BYTES, Outgoing
-from newsjury.runtime.topics import Topics
+from newsjury.governance.truncate import fit
+from newsjury.runtime.event_log.port import MAX_VALUE_BYTES, Outgoing
+from newsjury.runtime.event_log.topics import Topics
 
 
 def make_signal(item: Item, results: Iterable[AgentResult]) -> tuple[Signal, bytes]:

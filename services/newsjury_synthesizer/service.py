@@ -1,8 +1,8 @@
 """The synthesizer service: the join and the cache writer, side by side."""
 
-from newsjury.runtime.context import Context, together
-from newsjury.runtime.lag import report_lag
-from newsjury_synthesizer.cache_writer import write_cache
+from newsjury.runtime.service.context import Context, together
+from newsjury.runtime.service.lag import report_lag
+from newsjury_synthesizer.cache.signals import write_cache
 from newsjury_synthesizer.faust_app import run_join
 from newsjury_synthesizer.synthesizer import Synthesizer
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import structlog
 
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import LogError, Partition, Record
-from newsjury.runtime.scan import scan
+from newsjury.runtime.event_log.port import LogError, Partition, Record
+from newsjury.runtime.event_log.scan import scan
+from newsjury.runtime.service.context import Context
 from newsjury_synthesizer import metrics
 from newsjury_synthesizer.decoding import ResultDecoder
 from newsjury_synthesizer.join.partition import Checkpoint

@@ -11,12 +11,12 @@ from pydantic import ValidationError
 from newsjury.errors import describe
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, Partition, Record
+from newsjury.runtime.event_log.port import Outgoing, Partition, Record
+from newsjury.runtime.service.context import Context
 from newsjury_synthesizer import metrics
 from newsjury_synthesizer.decoding import ResultDecoder
+from newsjury_synthesizer.join.deadlines import Patience
 from newsjury_synthesizer.join.partition import Checkpoint, Closed, Join
-from newsjury_synthesizer.join.patience import Patience
 from newsjury_synthesizer.outputs import make_signal, signal_records
 
 logger = structlog.get_logger()

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from newsjury.events.assessment import Assessment, Citation, Finding, Value
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult, LinkedTicker
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.numbers import clamp
 
 __all__ = [
     "ENTRY_POINT_GROUP",
@@ -54,10 +55,3 @@ def assess_subjects(
         reasoning=" ".join(gists),
         assessments=tuple(assessments),
     )
-
-
-def clamp(value: float, low: float = -1.0, high: float = 1.0) -> float:
-    """A score within its range, with four decimals and never -0.0."""
-    if not low < value < high:
-        value = max(low, min(high, value))
-    return round(float(value), 4) + 0.0

@@ -15,8 +15,8 @@ from newsjury.events.facts.research import Research
 from newsjury.events.news import NewsItem
 from newsjury.events.result import AgentResult
 from newsjury.events.roster import ROSTER
-from newsjury.market.snapshots import SnapshotTable
-from newsjury.reading.model import load_model
+from newsjury.market.snapshots.table import SnapshotTable
+from newsjury.reading.model.classifier import load_model
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent
 from newsjury_embedded.synthetic import generate_market

@@ -1,6 +1,6 @@
 """One decoding of an item serves all the agents of a process."""
 
-from newsjury.runtime.log import Partition, Record
+from newsjury.runtime.event_log.port import Partition, Record
 from newsjury_agents.shared_items import MOST_HELD, SharedItems
 from tests.support.items import make_item
 

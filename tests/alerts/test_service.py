@@ -10,8 +10,8 @@ from standardwebhooks import Webhook
 from structlog.testing import capture_logs
 
 from newsjury.runtime.dead_letters import read_letters, retry_letters
-from newsjury.runtime.log import LogError, Outgoing, append
-from newsjury_alerts import courier, service
+from newsjury.runtime.event_log.port import LogError, Outgoing, append
+from newsjury_alerts import delivery_queue, service
 from newsjury_alerts.store import restore
 from tests.feeds.server import Reply
 from tests.support.alerts import SECRET, alerting, card, ids_at, send_signals, signal, webhooks
@@ -166,7 +166,7 @@ async def test_a_destination_that_is_gone_is_not_asked_again(context, server):
 
 
 async def test_a_full_queue_turns_its_oldest_alerts_into_letters(context, server, monkeypatch):
-    monkeypatch.setattr(courier, "MAX_WAITING", 2)
+    monkeypatch.setattr(delivery_queue, "MAX_WAITING", 2)
     server.answer = lambda request: Reply(status=429, headers={"Retry-After": "3600"})
     await send_signals(context, *map(signal, "abcde"))
     async with alerting(context, **webhooks(server, "hook")):

@@ -7,9 +7,9 @@ import pytest
 from newsjury.errors import UserError
 from newsjury.runtime.settings import Settings
 from newsjury_alerts.alert import Alert
-from newsjury_alerts.notes import Notes
+from newsjury_alerts.filter import Sieve
+from newsjury_alerts.history import Notes
 from newsjury_alerts.rules import rules_by_destination
-from newsjury_alerts.sieve import Sieve
 from tests.support.alerts import card, signal
 from tests.support.jury import BULLISH, assessment, signal_of
 

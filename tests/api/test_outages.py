@@ -6,8 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from newsjury.runtime.log import LogError, Outgoing, append
-from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.cache.redis import open_cache
+from newsjury.runtime.event_log.port import LogError, Outgoing, append
 from tests.support.api import OwnRedis, publish, running_api, story, stream
 
 NEWS = {"headline": "Acme cuts its outlook"}

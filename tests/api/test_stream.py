@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from newsjury.runtime.memory_cache import MemoryCache
+from newsjury.runtime.cache.memory import MemoryCache
 from newsjury_api import metrics
 from tests.support.api import publish, running_api, story, stream
 from tests.support.waiting import eventually

@@ -5,7 +5,7 @@ import codecs
 
 import pytest
 
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.watchlist import get_watchlist
 from newsjury_embedded.stack import embedded_stack
 from tests.support.api import running_api

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from newsjury.events.decoding import BadRecordError, decode_news
 from newsjury.events.item import Item
-from newsjury.reading.model import load_model
-from newsjury.runtime.scan import scan_topic
+from newsjury.reading.model.classifier import load_model
+from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.snapshots import read_table
 from newsjury_ingest.intake import Intake
 

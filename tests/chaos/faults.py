@@ -8,7 +8,7 @@ from functools import partial
 from redis import RedisError
 from redis.asyncio import Redis
 
-from newsjury.runtime.log import LogError, Outgoing, Partition, append
+from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, append
 from newsjury_cli.servers.process import STOP_SECONDS, is_listening
 from newsjury_cli.stack.connection import connected
 from tests.support.waiting import eventually

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from newsjury.runtime.lag import lag_of, pipeline_consumers
-from newsjury.runtime.log import LogError, Outgoing, append
+from newsjury.runtime.event_log.port import LogError, Outgoing, append
+from newsjury.runtime.service.lag import lag_of, pipeline_consumers
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_cli.stack.checks import check_stack, is_ready
 from newsjury_cli.stack.connection import connected

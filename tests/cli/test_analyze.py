@@ -12,7 +12,7 @@ from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_cli.reviewing.advice import data_advice
 from newsjury_cli.reviewing.choice import chosen_tickers
-from newsjury_cli.reviewing.juries import LocalJury, StackJury
+from newsjury_cli.reviewing.reviewers import LocalJury, StackJury
 from newsjury_cli.servers.process import free_port
 from newsjury_embedded.replay import Replay
 from newsjury_embedded.stack import embedded_stack

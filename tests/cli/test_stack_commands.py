@@ -6,7 +6,7 @@ import pytest
 
 from newsjury.events.dead_letter import DeadLetter
 from newsjury.governance.decide import decide
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
 from newsjury.runtime.settings import Settings
 from newsjury_cli.servers.process import free_port
 from tests.support.cli import newsjury

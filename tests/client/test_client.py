@@ -8,7 +8,7 @@ import pytest
 
 from newsjury.client import NewsItem, UserError, connect, connect_blocking
 from newsjury.events.decoding import decode_news
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
 from tests.support.alerts import send_signals, signal
 from tests.support.stack import records_of
 

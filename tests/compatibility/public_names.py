@@ -17,11 +17,11 @@ from newsjury.events.card import Card
 from newsjury.events.facts.base import FACT_TYPES, Fact
 from newsjury.events.roster import ROSTER
 from newsjury.market.prices import PriceHistory, price_history
-from newsjury.runtime.context import Context
-from newsjury.runtime.memory_cache import MemoryCache
-from newsjury.runtime.memory_log import MemoryLog
+from newsjury.runtime.cache.memory import MemoryCache
+from newsjury.runtime.event_log.memory import MemoryLog
+from newsjury.runtime.event_log.topics import Topics, topic_specs
+from newsjury.runtime.service.context import Context
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.topics import Topics, topic_specs
 from newsjury_api.app import make_app
 from newsjury_api.backend import Backend
 from newsjury_cli.contracts import MODELS
@@ -160,7 +160,7 @@ def _parameters(name, function):
 
 
 def _metrics():
-    for package in ("newsjury.runtime", *(f"newsjury_{name}" for name in SERVICES)):
+    for package in ("newsjury.runtime.service", *(f"newsjury_{name}" for name in SERVICES)):
         for metric in vars(import_module(f"{package}.metrics")).values():
             if isinstance(metric, MetricWrapperBase):
                 yield from _named(f"metric {metric._name}", (metric._type, *metric._labelnames))

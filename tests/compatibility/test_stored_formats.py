@@ -15,15 +15,15 @@ from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import TickerSignal
 from newsjury.formats.importers.plain import plain_row
 from newsjury.governance.decide import decide
-from newsjury.reading.model import load_model
-from newsjury.runtime.log import Outgoing, append
+from newsjury.reading.model.classifier import load_model
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.event_log.topics import topic_specs
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury.runtime.snapshots import read_table
-from newsjury.runtime.topics import topic_specs
-from newsjury_agents.refining.recording import Recording
-from newsjury_agents.refining.shared_budget import Usage
+from newsjury_agents.llm.recording import Recording
+from newsjury_agents.llm.shared_budget import Usage
 from newsjury_alerts import store as alerts
-from newsjury_alerts.notes import Rated, Told
+from newsjury_alerts.history import Rated, Told
 from newsjury_cli.stack.lookup import signal_in_file
 from newsjury_feeds.cursors import Allowance, Cursor
 from newsjury_feeds.status import FeedsStatus

@@ -4,10 +4,10 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
-from newsjury.runtime.context import Context
-from newsjury.runtime.memory_cache import MemoryCache
-from newsjury.runtime.memory_log import MemoryLog
-from newsjury.runtime.topics import prepare_topics
+from newsjury.runtime.cache.memory import MemoryCache
+from newsjury.runtime.event_log.memory import MemoryLog
+from newsjury.runtime.event_log.topics import prepare_topics
+from newsjury.runtime.service.context import Context
 from tests.support.api import running_api
 from tests.support.waiting import PATIENCE_SECONDS
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from newsjury.events.item import Subject
-from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.cache.redis import open_cache
 from newsjury_embedded.stack import embedded_stack
 from tests.support.api import OwnRedis, publish, running_api, story
 from tests.support.jury import answer, assessment, jury_item, news_answer, signal_of

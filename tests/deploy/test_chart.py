@@ -5,7 +5,7 @@ import re
 import kubernetes_validate
 import pytest
 
-from newsjury.runtime.host import GRACE_SECONDS
+from newsjury.runtime.service.host import GRACE_SECONDS
 from newsjury.runtime.settings import Settings
 from tests.deploy.product import all_work, settings_from, work_of
 from tests.deploy.tools import CHART, RefusedError, of_kind, pods_of, render, run

@@ -4,8 +4,8 @@ import json
 
 import yaml
 
+from newsjury.runtime.event_log.topics import Topics
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.topics import Topics
 from tests.deploy.tools import DASHBOARDS, RULES, of_kind, pods_of, render, rules_in, run
 
 

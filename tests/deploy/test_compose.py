@@ -8,8 +8,8 @@ import sys
 import pytest
 import yaml
 
-from newsjury.runtime.health import Health, serve_probes
-from newsjury.runtime.host import GRACE_SECONDS
+from newsjury.runtime.service.health import Health, serve_probes
+from newsjury.runtime.service.host import GRACE_SECONDS
 from tests.deploy.product import all_work, settings_from, work_of
 from tests.deploy.tools import DEPLOY, PROMETHEUS_CONFIG, ROOT, compose_services, pods_of, render
 

@@ -8,7 +8,7 @@ from newsjury.events.facts.control import Watch
 from newsjury.events.facts.prices import FreeFloat
 from newsjury.events.roster import ROSTER
 from newsjury.market.coverage import NEEDS, coverage
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury_cli.views.coverage import coverage_view
 from newsjury_embedded.coverage import ticker_reports
 from tests.support.items import AS_OF

@@ -9,8 +9,8 @@ from newsjury.events.roster import ROSTER
 from newsjury.runtime.settings import Settings
 from newsjury_api.service import listen, url_of
 from newsjury_cli.servers.process import free_port
-from newsjury_embedded.demo import demo
-from newsjury_embedded.demo_script import script
+from newsjury_embedded.demo.run import demo
+from newsjury_embedded.demo.script import script
 from newsjury_embedded.synthetic import generate_market
 from tests.support.cli import newsjury
 from tests.support.items import AS_OF

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from newsjury.events.dead_letter import DeadLetter
 from newsjury.events.decoding import BadRecordError, decode_news
 from newsjury.events.item import Origin
-from newsjury.runtime.log import MAX_VALUE_BYTES
+from newsjury.runtime.event_log.port import MAX_VALUE_BYTES
 
 
 def nested(depth):

@@ -12,8 +12,8 @@ from prometheus_client import REGISTRY
 
 from newsjury.events.batch import Batch
 from newsjury.events.news import NewsItem
-from newsjury.runtime.logs import silence_clients
-from newsjury.runtime.scan import latest_records, scan_topic
+from newsjury.runtime.event_log.scan import latest_records, scan_topic
+from newsjury.runtime.service.logging import silence_clients
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.feeds import FeedSettings
 from newsjury.runtime.snapshots import SnapshotFollower

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import pytest
 
-from newsjury.runtime.log import LogError
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.event_log.port import LogError
+from newsjury.runtime.event_log.scan import scan_topic
 from newsjury_feeds.errors import back_off
 from newsjury_feeds.feed import HOUR, MINUTE
 from tests.feeds import data_providers as data

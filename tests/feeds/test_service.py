@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from newsjury.errors import UserError
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
 from newsjury.runtime.watchlist import set_watchlist
 from newsjury_feeds.service import serve
 from newsjury_feeds.sources import FEEDS

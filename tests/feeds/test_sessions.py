@@ -5,7 +5,7 @@ import datetime as dt
 import pytest
 
 from newsjury.events.facts.prices import Bar, Dividend, Split
-from newsjury.formats.source import knowing
+from newsjury.formats.files.source import knowing
 from newsjury.market.prices import price_history
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_feeds.feed import DAY, HOUR, MINUTE

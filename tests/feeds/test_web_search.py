@@ -6,7 +6,7 @@ import json
 import httpx
 import pytest
 
-from newsjury.runtime.web_search import WebSearchError, search
+from newsjury.providers.web_search import WebSearchError, search
 from tests.feeds.rig import KEY, local_settings
 from tests.feeds.server import Reply
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsjury.errors import UserError
-from newsjury.formats.options import ReadOptions
-from newsjury.formats.source import Source
+from newsjury.formats.files.source import Source
+from newsjury.formats.values.options import ReadOptions
 from tests.support.data import FIXTURES
 from tests.support.files import facts_at, facts_in, news_at, news_in, saved, workbook
 

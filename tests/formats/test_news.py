@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from newsjury.formats.files.replies import ProviderError
+from newsjury.formats.files.source import Source
 from newsjury.formats.news import news_in_reply
-from newsjury.formats.replies import ProviderError
-from newsjury.formats.source import Source
 from tests.support.data import FIXTURES
 from tests.support.files import news_at, news_in
 

@@ -2,8 +2,8 @@ import datetime as dt
 
 import pytest
 
-from newsjury.formats.source import knowing
-from newsjury.market.directory import directory
+from newsjury.formats.files.source import knowing
+from newsjury.market.companies.directory import directory
 from tests.support.data import REAL_DATA, needs_real_data
 from tests.support.files import facts_at, news_at
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsjury.formats.cells import BadValue
-from newsjury.formats.dates import parse_moment
-from newsjury.formats.numbers import parse_number
+from newsjury.formats.values.cells import BadValue
+from newsjury.formats.values.dates import parse_moment
+from newsjury.formats.values.numbers import parse_number
 
 
 @pytest.mark.parametrize(

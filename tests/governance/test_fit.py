@@ -3,7 +3,7 @@ import pytest
 from newsjury.events.assessment import Citation, Finding, Value
 from newsjury.events.result import LinkedTicker
 from newsjury.events.signal import Signal
-from newsjury.governance.fit import fit
+from newsjury.governance.truncate import fit
 from tests.support.items import AS_OF
 from tests.support.jury import BULLISH, answer, assessment, jury_item, news_answer, signal_of
 

@@ -1,7 +1,7 @@
 import pytest
 
 from newsjury.events.result import LinkedTicker
-from newsjury.governance.news_verdict import urgency_of
+from newsjury.governance.news.top_signal import urgency_of
 from tests.support.jury import NEWS_SEATS, answer, assessment, jury_item, news_answer, signal_of
 
 BYSTANDERS = [news_answer(agent, 0.05, 0.8, 0) for agent in NEWS_SEATS]

@@ -4,8 +4,8 @@ import pytest
 
 from newsjury.events.assessment import Citation, Finding, Value
 from newsjury.events.item import PlanRecord
+from newsjury.governance.tally import VOTERS
 from newsjury.governance.verdict.kelly_size import kelly_size
-from newsjury.governance.verdict.tally import VOTERS
 from tests.support.items import AS_OF
 from tests.support.jury import BULLISH, FALLING_CHART, assessment, card_of, event, jury_item, prices
 

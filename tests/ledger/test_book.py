@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from newsjury.events.batch import batched
 from newsjury.events.facts.base import END_OF_TIME
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.market.track_record import agent_records, plan_record, verdict_record
 from newsjury_ledger.book import Book
 from tests.support.ledger import bars, buying, calling, close_of, day, rising, view_of

@@ -2,7 +2,8 @@ import datetime as dt
 
 import pytest
 
-from newsjury_ledger.calls import calls_in, first_session, plan_of
+from newsjury.trading.plans import first_session
+from newsjury_ledger.calls import calls_in, plan_of
 from tests.support.ledger import avoiding, buying, calling, judged
 
 

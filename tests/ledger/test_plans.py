@@ -2,8 +2,8 @@ import pytest
 
 from newsjury.events.facts.prices import Split
 from newsjury.market.prices import price_history
-from newsjury_ledger.calls import Plan
-from newsjury_ledger.plans import trade
+from newsjury.trading.fills import trade
+from newsjury.trading.plans import Plan
 from tests.support.ledger import EVE, bars, close_of, day, view_of
 
 PLAN = Plan(close=100, priced_on=EVE, max_entry=101, stop=96, target=110, prior=0.35)

@@ -1,7 +1,7 @@
 import pytest
 
 from newsjury.events.facts.prices import Split
-from newsjury_ledger.returns import Outcome, is_hit, outcome
+from newsjury.trading.returns import Outcome, is_hit, outcome
 from tests.support.ledger import bars, close_of, day, rising, view_of
 
 

@@ -7,11 +7,11 @@ import pytest
 
 from newsjury.events.facts.base import END_OF_TIME
 from newsjury.market.track_record import agent_records, plan_record
-from newsjury.runtime.health import Health
-from newsjury.runtime.log import LogError, Outgoing, append
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.event_log.port import LogError, Outgoing, append
+from newsjury.runtime.event_log.scan import scan_topic
+from newsjury.runtime.service.health import Health
 from newsjury.runtime.snapshots import publish_facts, read_table
-from newsjury_ledger import keeper, service
+from newsjury_ledger import processor, service
 from newsjury_ledger.book import Book
 from newsjury_ledger.store import PROGRESS_KEY, restore
 from tests.support.ledger import bars, buying, calling, day, rising
@@ -25,7 +25,7 @@ LAST = calling(7, marker=0.5)
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
-    monkeypatch.setattr(keeper, "RESOLVE_SECONDS", 0.02)
+    monkeypatch.setattr(processor, "RESOLVE_SECONDS", 0.02)
     monkeypatch.setattr(service, "POLL_SECONDS", 0.02)
 
 
@@ -172,7 +172,7 @@ async def test_a_plan_survives_a_restart(memory_context):
 
 async def test_a_full_ledger_deletes_its_oldest_entries_from_the_topic(memory_context, monkeypatch):
     context = memory_context
-    monkeypatch.setattr(keeper, "Book", partial(Book, capacity=4))
+    monkeypatch.setattr(processor, "Book", partial(Book, capacity=4))
     await publish_facts(context.log, context.topics, rising())
     await send(context, *SIGNALS)
     async with replica(context):

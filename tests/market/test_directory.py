@@ -2,10 +2,10 @@ import datetime as dt
 
 from newsjury.events.facts.company import Filing, cik_subject
 from newsjury.events.facts.reference import Company
-from newsjury.formats.source import knowing
-from newsjury.market.directory import directory, directory_of
-from newsjury.market.filers import filed_by
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.formats.files.source import knowing
+from newsjury.market.companies.directory import directory, directory_of
+from newsjury.market.companies.filers import filed_by
+from newsjury.market.snapshots.table import SnapshotTable
 
 MARCH = dt.datetime(2024, 3, 1, tzinfo=dt.UTC)
 CLASSES = [

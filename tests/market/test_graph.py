@@ -2,11 +2,11 @@ import datetime as dt
 
 import pytest
 
-from newsjury.formats.source import knowing
-from newsjury.market.directory import directory_of
-from newsjury.market.graph import graph
-from newsjury.market.graph_links import builtin_peers, builtin_supply
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.formats.files.source import knowing
+from newsjury.market.companies.directory import directory_of
+from newsjury.market.companies.graph import graph
+from newsjury.market.companies.links import builtin_peers, builtin_supply
+from newsjury.market.snapshots.table import SnapshotTable
 from tests.support.files import facts_in
 
 

@@ -3,7 +3,7 @@ import pytest
 import talib
 
 from newsjury.market import indicators
-from newsjury.market.bars_moves import relative_volumes
+from newsjury.market.bars.moves import relative_volumes
 from tests.support.prices import walk
 
 

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from newsjury.events.facts.prices import Dividend
-from newsjury.market.actions import dividends
+from newsjury.market.corporate_actions import dividends
 from newsjury.market.coverage import price_basis_notices
 from newsjury.market.prices import price_history
 from tests.support.items import AS_OF

@@ -1,8 +1,8 @@
 import datetime as dt
 
 from newsjury.events.facts.company import ReportDate
-from newsjury.market.quarters import accounts
-from newsjury.market.reports import next_report
+from newsjury.market.fundamentals.quarters import accounts
+from newsjury.market.fundamentals.reports import next_report
 from tests.support.company import LAST_QUARTER, make_quarters
 from tests.support.items import AS_OF
 from tests.support.prices import view_of

@@ -5,8 +5,8 @@ import pytest
 from newsjury.events.batch import Batch, batched
 from newsjury.events.facts.context import MacroValue
 from newsjury.events.facts.prices import Bar, Split
-from newsjury.market import snapshots_memos
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots import memo
+from newsjury.market.snapshots.table import SnapshotTable
 from tests.support.items import AS_OF
 from tests.support.prices import LAST_SESSION, make_bars, make_split, utc, view_of, walk
 
@@ -133,7 +133,7 @@ def test_a_result_that_reads_the_time_holds_only_for_that_time(clock, runs):
 
 @pytest.mark.parametrize(("limit", "size"), [("MEMO_ENTRIES", 2), ("MEMO_BYTES", 200)])
 def test_the_cache_forgets_what_was_used_least_recently(monkeypatch, limit, size):
-    monkeypatch.setattr(snapshots_memos, limit, size)
+    monkeypatch.setattr(memo, limit, size)
     view, make = view_of([]), Counted(lambda view, name: memoryview(bytes(100)))
     for name in "abacab":
         view.cached(make, name)

@@ -1,6 +1,6 @@
 import pytest
 
-from newsjury.market.symbols import exchange_suffix, normalize
+from newsjury.market.exchanges.symbols import exchange_suffix, normalize
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import pytest
 
 from newsjury.events.facts.prices import Halt
 from newsjury.events.item import TradingState
-from newsjury.market.snapshots import SnapshotTable
-from newsjury.market.trading import trading_state
-from newsjury.market.trading_limits import price_limits
+from newsjury.market.exchanges.limits import price_limits
+from newsjury.market.snapshots.table import SnapshotTable
+from newsjury.market.tradability import trading_state
 from tests.support.items import AS_OF
 from tests.support.prices import LAST_SESSION, make_bars, make_split, utc, view_of
 

@@ -6,7 +6,7 @@ import pytest
 
 from newsjury.events.batch import batched
 from newsjury.market.prices import price_history
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.market.universe import other_stocks, standing
 from tests.support.items import AS_OF
 from tests.support.prices import LAST_SESSION, make_bars, make_split, view_of, walk

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsjury.reading.model import NO_TONE, SHIPPED, load_model
+from newsjury.reading.model.classifier import NO_TONE, SHIPPED, load_model
 
 MEGABYTE = 1_000_000
 

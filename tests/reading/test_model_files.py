@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from newsjury.errors import UserError
-from newsjury.reading.model import SHIPPED, load_model
-from newsjury.reading.model_files import MANIFEST, PARTS, checksum
+from newsjury.reading.model.classifier import SHIPPED, load_model
+from newsjury.reading.model.files import MANIFEST, PARTS, checksum
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from newsjury.reading.model import SHIPPED
-from newsjury.reading.model_files import TOKENIZER
-from newsjury.reading.model_inputs import MAX_TOKENS, Vocabulary, split_words
+from newsjury.reading.model.classifier import SHIPPED
+from newsjury.reading.model.files import TOKENIZER
+from newsjury.reading.model.inputs import MAX_TOKENS, Vocabulary, split_words
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 import pytest
 
-from newsjury.reading.text import plain_text
+from newsjury.reading.text.markup import plain_text
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from newsjury.formats.files.report import Report
 from newsjury.formats.loading import read_facts, read_news
-from newsjury.formats.options import ReadOptions
-from newsjury.formats.report import Report
+from newsjury.formats.values.options import ReadOptions
 from newsjury.market.watchlist import replacement
 from newsjury.runtime.settings import Settings
 from newsjury_embedded.replay import Decided, Replay

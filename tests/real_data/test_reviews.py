@@ -5,11 +5,11 @@ import re
 
 import pytest
 
+from newsjury.formats.files.report import Report
 from newsjury.formats.loading import read_facts
-from newsjury.formats.options import ReadOptions
-from newsjury.formats.report import Report
+from newsjury.formats.values.options import ReadOptions
 from newsjury.runtime.settings import Settings
-from newsjury_cli.reviewing.juries import LocalJury
+from newsjury_cli.reviewing.reviewers import LocalJury
 from newsjury_embedded.replay import Replay
 from tests.support.data import REAL_DATA, needs_real_data
 

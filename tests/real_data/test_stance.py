@@ -1,6 +1,6 @@
 import csv
 
-from newsjury.reading.stance import CLEAR_STANCE, stance_of
+from newsjury.reading.extraction.stance import CLEAR_STANCE, stance_of
 from tests.support.data import REAL_DATA, needs_real_data
 
 

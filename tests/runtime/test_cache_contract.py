@@ -7,10 +7,10 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from newsjury.runtime.cache import CachedSignal, CacheError, Document
-from newsjury.runtime.log import Partition
-from newsjury.runtime.memory_cache import MemoryCache
-from newsjury.runtime.redis_cache import open_cache, redis_client
+from newsjury.runtime.cache.memory import MemoryCache
+from newsjury.runtime.cache.port import CachedSignal, CacheError, Document
+from newsjury.runtime.cache.redis import open_cache, redis_client
+from newsjury.runtime.event_log.port import Partition
 from newsjury.runtime.settings import Settings
 from newsjury_cli.servers.process import free_port
 

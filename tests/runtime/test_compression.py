@@ -2,9 +2,9 @@
 
 import pytest
 
-from newsjury.runtime.kafka.log import connect
-from newsjury.runtime.log import LogError, Outgoing, TopicSpec, append
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.event_log.kafka.log import connect
+from newsjury.runtime.event_log.port import LogError, Outgoing, TopicSpec, append
+from newsjury.runtime.event_log.scan import scan_topic
 
 pytestmark = pytest.mark.servers
 

@@ -3,7 +3,7 @@ import struct
 
 import httpx
 
-from newsjury.runtime.health import STUCK_SECONDS, Health, serve_probes
+from newsjury.runtime.service.health import STUCK_SECONDS, Health, serve_probes
 
 
 def test_the_probes_follow_the_loops_progress():

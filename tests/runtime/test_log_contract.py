@@ -5,10 +5,10 @@ import uuid
 
 import pytest
 
-from newsjury.runtime.kafka.log import connect
-from newsjury.runtime.log import LogError, Outgoing, Partition, TopicSpec, append
-from newsjury.runtime.memory_log import MemoryLog
-from newsjury.runtime.scan import scan, scan_topic
+from newsjury.runtime.event_log.kafka.log import connect
+from newsjury.runtime.event_log.memory import MemoryLog
+from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, TopicSpec, append
+from newsjury.runtime.event_log.scan import scan, scan_topic
 from tests.support.waiting import eventually
 
 

@@ -3,7 +3,7 @@ from aiokafka import errors
 from aiokafka.client import AIOKafkaClient
 from aiokafka.protocol.commit import OffsetFetchRequest
 
-from newsjury.runtime.log import Outgoing, Partition, append
+from newsjury.runtime.event_log.port import Outgoing, Partition, append
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.servers

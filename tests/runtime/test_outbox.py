@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from newsjury.runtime import outbox
-from newsjury.runtime.log import LogError, Outgoing
+from newsjury.runtime.event_log import outbox
+from newsjury.runtime.event_log.port import LogError, Outgoing
 from tests.support.stack import records_of
 
 

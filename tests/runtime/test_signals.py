@@ -2,7 +2,7 @@ from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 from newsjury.governance.decide import decide
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
 from newsjury.runtime.signals import follow_signals
 from tests.support.items import make_item
 

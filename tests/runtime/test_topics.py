@@ -1,10 +1,10 @@
 import pytest
 
 from newsjury.errors import UserError
-from newsjury.runtime.log import TopicSpec
-from newsjury.runtime.memory_log import MemoryLog
+from newsjury.runtime.event_log.memory import MemoryLog
+from newsjury.runtime.event_log.port import TopicSpec
+from newsjury.runtime.event_log.topics import prepare_topics, topic_specs
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.topics import prepare_topics, topic_specs
 
 
 @pytest.mark.parametrize(("topic", "cause"), [("results", "must be equal"), ("snapshots", "one")])

@@ -11,7 +11,7 @@ import pytest
 from newsjury.events.dead_letter import DeadLetter
 from newsjury.events.news import NewsItem
 from newsjury.runtime.dead_letters import read_letters, retry_letters
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
 from newsjury.runtime.watchlist import get_watchlist, set_watchlist
 from newsjury_ingest import service
 from tests.support.stack import documents_of, records_of, send_news

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from newsjury.events.facts.control import Watch
 from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
-from newsjury.runtime.log import Outgoing, Partition, append
+from newsjury.runtime.event_log.port import Outgoing, Partition, append
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_agents import decided_items, runner
 from tests.support.items import make_item

@@ -9,7 +9,7 @@ from pydantic import SecretStr, ValidationError
 
 from newsjury.errors import UserError
 from newsjury.events.news import NewsItem
-from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.cache.redis import open_cache
 from newsjury.runtime.settings import Settings
 from newsjury_cli.servers.kafka import local_kafka
 from newsjury_cli.servers.process import free_port

@@ -9,7 +9,7 @@ import pytest
 
 from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
-from newsjury.runtime.log import Outgoing, Partition, append
+from newsjury.runtime.event_log.port import Outgoing, Partition, append
 from tests.support.items import make_item
 from tests.support.stack import records_of, started
 from tests.support.waiting import eventually

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import ticker_signals
 from newsjury.formats.importers.plain import plain_row
-from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.cache.redis import open_cache
 from newsjury_cli.servers.process import is_listening
 from newsjury_cli.stack.connection import connected
 from newsjury_embedded.synthetic import dated_news, generate_market

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
 from newsjury.runtime.settings import Settings
 from newsjury_alerts.service import serve
 from tests.support.jury import BULLISH, news_answer, signal_of

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import httpx
 
 from newsjury.events.item import Subject
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.service.context import Context
 from newsjury.runtime.settings import Settings
 from newsjury_api.service import listen, serve_on, url_of
 from newsjury_cli.servers.process import free_port
 from newsjury_cli.servers.redis import local_redis
-from newsjury_synthesizer.cache_writer import write_cache
+from newsjury_synthesizer.cache.signals import write_cache
 from tests.support.items import AS_OF
 from tests.support.jury import assessment, jury_item, news_answer, signal_of
 from tests.support.servers import TOOLS, running

@@ -4,9 +4,9 @@ import io
 
 from openpyxl import Workbook
 
+from newsjury.formats.files.report import Report
 from newsjury.formats.loading import read_facts, read_news
-from newsjury.formats.options import ReadOptions
-from newsjury.formats.report import Report
+from newsjury.formats.values.options import ReadOptions
 
 
 def loaded_facts(*paths, report=None, **options):

@@ -8,7 +8,7 @@ from newsjury.events.facts.prices import Bar
 from newsjury.events.result import AgentResult
 from newsjury.events.signal import ItemSummary, Signal
 from newsjury.market.calendars import next_session, session_close, session_open
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from tests.support.jury import BULLISH, jury_item, signal_of
 
 EVE = dt.date(2024, 10, 14)

@@ -6,9 +6,9 @@ from newsjury.events.facts.reference import Company, PeerLink, SupplyLink
 from newsjury.events.news import NewsItem
 from newsjury.events.roster import ROSTER
 from newsjury.governance.decide import decide
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.market.watchlist import replacement
-from newsjury.reading.model import load_model
+from newsjury.reading.model.classifier import load_model
 from newsjury.reading.reader import read
 from newsjury_agents.registry import load_agent
 from newsjury_ingest.intake import Intake

@@ -6,7 +6,7 @@ import numpy as np
 
 from newsjury.events.facts.prices import Bar, Split
 from newsjury.market.calendars import next_session, session_close, session_open
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from tests.support.data import FIXTURES
 from tests.support.items import AS_OF, make_item
 

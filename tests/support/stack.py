@@ -4,8 +4,8 @@ import json
 from contextlib import contextmanager
 
 from newsjury.events.news import NewsItem
-from newsjury.runtime.log import Outgoing, append
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.settings import Settings
 from newsjury_cli.servers.process import Child, free_port
 from tests.support.cli import COMMAND, variables

@@ -6,12 +6,12 @@ import pytest
 
 from newsjury.events.facts.control import CallTally, Watch
 from newsjury.events.facts.prices import Bar, Split
-from newsjury.runtime.log import Outgoing, append
-from newsjury.runtime.memory_log import MemoryLog
-from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.cache.redis import open_cache
+from newsjury.runtime.event_log.memory import MemoryLog
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.event_log.topics import prepare_topics
 from newsjury.runtime.snapshots import publish_facts
-from newsjury.runtime.topics import prepare_topics
-from newsjury_synthesizer.cache_writer import write_cache
+from newsjury_synthesizer.cache.signals import write_cache
 from tests.support.api import OwnRedis, beside, publish, story
 from tests.support.waiting import eventually
 

@@ -2,8 +2,8 @@
 
 from newsjury.events.result import AgentResult
 from newsjury.events.roster import Seat
+from newsjury_synthesizer.join.deadlines import BACKLOG_CAP_SECONDS, GIVE_UP_AFTER, Patience
 from newsjury_synthesizer.join.partition import Checkpoint, Join
-from newsjury_synthesizer.join.patience import BACKLOG_CAP_SECONDS, GIVE_UP_AFTER, Patience
 from tests.support.items import make_item
 
 SEATS = tuple(Seat(agent_id=agent, role="news", deadline_ms=2_000) for agent in ("quick", "slow"))

@@ -7,10 +7,10 @@ import pytest
 from newsjury.events.dead_letter import DeadLetter
 from newsjury.events.result import AgentResult, Deadline
 from newsjury.events.roster import Seat
-from newsjury.runtime.log import LogError, Outgoing, Partition, append
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, append
+from newsjury.runtime.event_log.scan import scan_topic
 from newsjury_synthesizer import worker
-from newsjury_synthesizer.join.patience import GIVE_UP_AFTER
+from newsjury_synthesizer.join.deadlines import GIVE_UP_AFTER
 from newsjury_synthesizer.synthesizer import Synthesizer
 from tests.support.items import make_item
 

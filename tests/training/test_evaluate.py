@@ -1,6 +1,6 @@
 import pytest
 
-from newsjury.reading.model import load_model
+from newsjury.reading.model.classifier import load_model
 from tests.support.data import REAL_DATA, needs_real_data
 from training.evaluate import accuracies, correlations, main
 from training.examples import SENTFIN, Example, certain

@@ -10,7 +10,7 @@ pytest.importorskip("torch", reason="torch is installed for training only")
 import torch
 from safetensors.torch import save_file
 
-from newsjury.reading.model import SHIPPED, load_model
+from newsjury.reading.model.classifier import SHIPPED, load_model
 from training.calibration import Question, best_factors
 from training.train import main
 

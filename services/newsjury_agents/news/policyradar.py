@@ -5,13 +5,14 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.item import Item
 from newsjury.events.reading import Happening, Reading, Stage
 from newsjury.events.result import AgentResult, LinkedTicker
-from newsjury.market.snapshots import SnapshotView
-from newsjury.reading.catalogue import kind_of, trades
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import exposed, named, sector_leanings
 from newsjury.reading.official import issuer_of
-from newsjury_agents.news import phrasing, replies
+from newsjury.reading.taxonomy import kind_of, trades
+from newsjury_agents.news import replies
 from newsjury_agents.news.replies import Summary
-from newsjury_agents.news.telling import told
+from newsjury_agents.news.summaries import phrases
+from newsjury_agents.news.summaries.events import told
 
 AGENT_ID = "policyradar"
 BANK_SHARE, BANK_RELEVANCE = 0.9, 0.6
@@ -65,16 +66,16 @@ def _act(item: Item, reading: Reading, act: Happening, view: SnapshotView) -> Ag
     links = (*(e for e in named(reading) if e.ticker in act.tickers), *exposed(view, reading, act))
     standing = Summary(STANDING[act.stage] if kind.type == "policy_change" else "", "")
     exposure = _lines_of_business(reading, act)
-    lean = phrasing.stance_beyond(reading, act)
+    lean = phrases.stance_beyond(reading, act)
     # "US imposes tariffs" needs no word on its standing. An official title does.
     is_plain = act.stage == "done" and item.kind != "policy"
-    summary = phrasing.summary(
+    summary = phrases.summary(
         item,
         told(item, reading, [act]),
         None if is_plain else standing,
         lean,
         exposure,
-        phrasing.winners_and_losers(links),
+        phrases.winners_and_losers(links),
     )
     subject = Summary(f"the story reports {kind.en}", "")
     relevance = BANK_RELEVANCE if kind.central_bank else 1.0
@@ -83,7 +84,7 @@ def _act(item: Item, reading: Reading, act: Happening, view: SnapshotView) -> Ag
         item,
         kind.type,
         summary,
-        phrasing.sentences(subject, standing, lean, exposure).en,
+        phrases.sentences(subject, standing, lean, exposure).en,
         impact=act.impact * (BANK_SHARE if kind.central_bank else 1.0),
         confidence=replies.confidence_in(reading),
         relevance=relevance if act == reading.happenings[0] else SIDE_ISSUE_RELEVANCE,
@@ -95,14 +96,14 @@ def _act(item: Item, reading: Reading, act: Happening, view: SnapshotView) -> Ag
 def _talk(item: Item, reading: Reading) -> AgentResult:
     issuer = issuer_of(item.kind, item.url, item.body)
     document = DOCUMENTS.get(issuer.stage, DOCUMENT) if issuer else TALK
-    source = phrasing.filled(Summary(" from {}", "{}的"), phrasing.authority(reading))
-    source = source if issuer else phrasing.NOTHING
+    source = phrases.filled(Summary(" from {}", "{}的"), phrases.authority(reading))
+    source = source if issuer else phrases.NOTHING
     what = Summary(f"This is {document.en}{source.en}.", f"这是{source.zh}{document.zh}")
     return replies.reply(
         AGENT_ID,
         item,
         "policy_change",
-        phrasing.summary(item, None, what if issuer else Summary("", what.zh)),
+        phrases.summary(item, None, what if issuer else Summary("", what.zh)),
         f"{what.en} No exposed company was found.",
         impact=reading.impact,
         confidence=reading.confidence,
@@ -113,18 +114,18 @@ def _talk(item: Item, reading: Reading) -> AgentResult:
 def _lines_of_business(reading: Reading, act: Happening) -> Summary:
     known = [name for name in reading.trades if name in trades()]
     if known and kind_of(act.name).type == "policy_change":
-        names = phrasing.listed(Summary(name, trades()[name].zh) for name in known)
-        return phrasing.filled(Summary("it concerns {}", "事关{}行业"), names)
-    return phrasing.sectors(sector_leanings(reading, act))
+        names = phrases.listed(Summary(name, trades()[name].zh) for name in known)
+        return phrases.filled(Summary("it concerns {}", "事关{}行业"), names)
+    return phrases.sectors(sector_leanings(reading, act))
 
 
 def _assess(item: Item, reading: Reading, act: Happening, link: LinkedTicker) -> Assessment:
     sheet = replies.news_sheet(item, link.ticker)
-    sheet.note("event", phrasing.happened(act).en)
+    sheet.note("event", phrases.happened(act).en)
     sheet.note("status", STATUS[act.stage])
     sheet.note("authority", reading.authority)
     confidence = replies.confidence_in(reading)
-    if stance := phrasing.stance(reading):
+    if stance := phrases.stance(reading):
         sheet.note("stance", stance.en)
         sheet.note("hawkishness", reading.stance, digits=2)
         finding = "The story reports {event}, which reads as {stance}."

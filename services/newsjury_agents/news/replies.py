@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from newsjury.agent import clamp
 from newsjury.events.assessment import Assessment, Citation, Theme
 from newsjury.events.base import SignalType
 from newsjury.events.item import Item
 from newsjury.events.reading import Reading
 from newsjury.events.result import AgentResult, LinkedTicker
-from newsjury.governance.news_verdict import urgency_of
-from newsjury_agents.worksheet import Worksheet
+from newsjury.governance.news.top_signal import urgency_of
+from newsjury.numbers import clamp
+from newsjury_agents.assessment_builder import Worksheet
 
 NO_NEWS = "A review has no news to judge."
 OUTSIDE_IMPACT, OUTSIDE_CONFIDENCE = 0.05, 0.5

@@ -8,11 +8,12 @@ from newsjury.events.facts.reference import SupplyLink
 from newsjury.events.item import Item
 from newsjury.events.reading import Reading
 from newsjury.events.result import AgentResult, LinkedTicker
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import neighbours
-from newsjury_agents.news import phrasing, replies
+from newsjury_agents.news import replies
 from newsjury_agents.news.replies import Summary
-from newsjury_agents.news.telling import told
+from newsjury_agents.news.summaries import phrases
+from newsjury_agents.news.summaries.events import told
 
 AGENT_ID = "sectorscan"
 HOPS = 2
@@ -44,7 +45,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         AGENT_ID,
         item,
         reading.signal_type,
-        phrasing.summary(item, cause, _reached(links), phrasing.winners_and_losers(links)),
+        phrases.summary(item, cause, _reached(links), phrases.winners_and_losers(links)),
         f"The effect is inferred from links between companies: {paths}.",
         impact=strongest,
         confidence=confidence * CONFIDENCE_PER_HOP,
@@ -70,13 +71,13 @@ def _reached(links: list[LinkedTicker]) -> Summary:
     groups = []
     for link_type, role in ROLES.items():
         symbols = [link.ticker for link in links if link.link_type == link_type]
-        names = phrasing.tickers(symbols)
+        names = phrases.tickers(symbols)
         plural = "s" * (len(symbols) > 1)
-        groups.append(phrasing.filled(Summary(f"{role.en}{plural} {{}}", f"{role.zh}{{}}"), names))
+        groups.append(phrases.filled(Summary(f"{role.en}{plural} {{}}", f"{role.zh}{{}}"), names))
     everyone = Summary(
-        "; ".join(filter(None, (e.en for e in groups))), phrasing.listed(groups, "，").zh
+        "; ".join(filter(None, (e.en for e in groups))), phrases.listed(groups, "，").zh
     )
-    return phrasing.filled(Summary("this may reach {}", "可能波及{}"), everyone)
+    return phrases.filled(Summary("this may reach {}", "可能波及{}"), everyone)
 
 
 def _path(link: LinkedTicker) -> str:
@@ -92,7 +93,7 @@ def _assess(item: Item, reading: Reading, link: LinkedTicker, confidence: float)
         Citation(kind=SupplyLink.kind, subject=origin, source="supply graph", known_at=ALWAYS_KNOWN)
     )
     sheet.note("origin", origin)
-    sheet.note("event", phrasing.happened(cause).en if cause else "an event")
+    sheet.note("event", phrases.happened(cause).en if cause else "an event")
     sheet.note("path", " > ".join((*link.via, link.ticker)))
     sheet.note("relation", ROLES[link.link_type].en)
     finding = "News of {event} at {origin} may reach it as a {relation} ({path})."

@@ -6,13 +6,14 @@ from newsjury.events.base import SignalType
 from newsjury.events.item import Item
 from newsjury.events.reading import Genre, Mention, Reading
 from newsjury.events.result import AgentResult, LinkedTicker
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist
-from newsjury.reading.catalogue import PUBLIC_TYPES, kind_of
 from newsjury.reading.effects import named
-from newsjury_agents.news import amounts, phrasing, replies
+from newsjury.reading.taxonomy import PUBLIC_TYPES, kind_of
+from newsjury_agents.news import replies
 from newsjury_agents.news.replies import Summary
-from newsjury_agents.news.telling import told
+from newsjury_agents.news.summaries import figures, phrases
+from newsjury_agents.news.summaries.events import told
 
 AGENT_ID = "signalscope"
 PUBLIC_SHARE = 0.97
@@ -98,15 +99,15 @@ def _share(
 
 def _summary(item: Item, reading: Reading, links: tuple[LinkedTicker, ...]) -> Summary:
     if "unknown_language" in reading.flags:
-        return phrasing.summary(item, Summary("", UNREAD.zh))
+        return phrases.summary(item, Summary("", UNREAD.zh))
     hit = [link for link in links if link.impact_score > reading.impact / 2]
     if not reading.happenings:
-        about = phrasing.filled(Summary("", "有关{}的"), phrasing.tickers([e.ticker for e in hit]))
-        return phrasing.summary(item, Summary("", f"这是{about.zh}{_genre(reading).zh}"))
-    what, move = told(item, reading, reading.happenings), amounts.share_move(reading)
+        about = phrases.filled(Summary("", "有关{}的"), phrases.tickers([e.ticker for e in hit]))
+        return phrases.summary(item, Summary("", f"这是{about.zh}{_genre(reading).zh}"))
+    what, move = told(item, reading, reading.happenings), figures.share_move(reading)
     # A quoted headline has already said how the shares moved.
     move = move if what.en else Summary("", move.zh)
-    return phrasing.summary(item, what, move, phrasing.winners_and_losers(hit))
+    return phrases.summary(item, what, move, phrases.winners_and_losers(hit))
 
 
 def _genre(reading: Reading) -> Summary:
@@ -117,9 +118,7 @@ def _reasoning(item: Item, reading: Reading) -> str:
     if "unknown_language" in reading.flags:
         return UNREAD.en
     if reading.happenings:
-        what = (
-            f"The story reports {phrasing.listed(map(phrasing.happened, reading.happenings)).en}."
-        )
+        what = f"The story reports {phrases.listed(map(phrases.happened, reading.happenings)).en}."
     elif reading.is_event:
         what = f"This reads as {_genre(reading).en}, but no known kind of event is in its wording."
     else:
@@ -141,11 +140,11 @@ def _assess(item: Item, reading: Reading, mention: Mention, link: LinkedTicker) 
     own = [each for each in reading.happenings if link.ticker in each.tickers]
     finding, theme = None, THEMES.get(kind_of(own[0].name).type if own else "routine_news", "news")
     if own:
-        sheet.note("event", phrasing.listed(map(phrasing.happened, own)).en)
+        sheet.note("event", phrases.listed(map(phrases.happened, own)).en)
         finding = "The story reports {event}."
         if said := told(item, reading, own).en:
             sheet.note(
-                "summary", phrasing.sentences(Summary(said, ""), amounts.share_move(reading)).en
+                "summary", phrases.sentences(Summary(said, ""), figures.share_move(reading)).en
             )
             finding = "{summary}"
     # In a story about several companies, the figures are taken to be the first one's.

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from newsjury.events.facts.flows import Broker, BrokerFlow
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 
 IDR_BILLION = "IDR billion"
 

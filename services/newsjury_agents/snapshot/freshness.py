@@ -4,7 +4,7 @@ import datetime as dt
 from typing import NamedTuple
 
 from newsjury.market.calendars import sessions_since
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 
 STALE_SESSIONS, EXPIRED_SESSIONS = 5, 60
 STALE_QUARTER_DAYS, EXPIRED_QUARTER_DAYS = 200, 550

@@ -6,9 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from newsjury.events.facts.flows import InsiderTrade
-from newsjury.market.filers import filed_by
-from newsjury.market.snapshots import SnapshotView
-from newsjury_agents.worksheet import Worksheet
+from newsjury.market.companies.filers import filed_by
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury_agents.assessment_builder import Worksheet
 
 WINDOW_DAYS = 90
 BEST, WORST = 1.0, -0.15

@@ -7,10 +7,10 @@ import numpy as np
 from newsjury.events.assessment import Assessment, Citation
 from newsjury.market.indicators import PERIOD, differences
 from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.universe import other_stocks
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
-from newsjury_agents.worksheet import Worksheet
 
 FEWEST_BARS = PERIOD + 1
 MONTH, QUARTER = 20, 60

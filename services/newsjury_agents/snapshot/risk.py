@@ -10,11 +10,12 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market import indicators
-from newsjury.market.exchanges import exchange_of
+from newsjury.market.exchanges.table import exchange_of
+from newsjury.market.fundamentals.reports import next_report
 from newsjury.market.prices import YEAR, Column, PriceHistory
-from newsjury.market.reports import next_report
-from newsjury.market.snapshots import SnapshotView
-from newsjury.market.trading import trading_state
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.tradability import trading_state
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.priced import (
     FEWEST_BARS,
     MONTH,
@@ -22,7 +23,6 @@ from newsjury_agents.snapshot.priced import (
     against_market,
     priced,
 )
-from newsjury_agents.worksheet import Worksheet
 
 POINTS = 20
 HALF_SAFE_VOLATILITY = 0.35

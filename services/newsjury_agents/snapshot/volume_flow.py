@@ -10,10 +10,10 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market import indicators
 from newsjury.market.prices import Column, PriceHistory
-from newsjury.market.snapshots import SnapshotView
-from newsjury.market.trading import trading_state
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.tradability import trading_state
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.priced import MONTH, priced
-from newsjury_agents.worksheet import Worksheet
 
 WEIGHTS = {"balance": 0.4, "money_flow": 0.3, "heavier_days": 0.3}
 FEWEST_TRADED = 10

@@ -10,8 +10,8 @@ from urllib.parse import quote, unquote
 import httpx
 
 from newsjury.errors import UserError
-from newsjury.printable import printable
 from newsjury.runtime.settings.alerts import SHORTHANDS, AlertSettings, Destination, Kind
+from newsjury.text import printable
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.senders.base import DeliveryError, FieldError, Sender
 from newsjury_alerts.senders.chats import Discord, Slack, Telegram

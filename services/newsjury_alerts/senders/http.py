@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from newsjury.runtime.retry_after import wait_in
+from newsjury.providers.back_off import wait_in
 from newsjury_alerts.senders.base import DeliveryError, Failure, FieldError, address
 
 MAX_REPLY_BYTES = 16_000

@@ -11,9 +11,8 @@ from urllib.parse import unquote
 
 import structlog
 
-from newsjury.printable import printable
-from newsjury.reading.headline import shortened
 from newsjury.runtime.settings.alerts import Destination
+from newsjury.text import printable, shortened
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.message import compose
 from newsjury_alerts.senders.base import DeliveryError, FieldError, address, required

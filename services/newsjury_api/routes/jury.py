@@ -10,7 +10,7 @@ from pydantic import Field
 from newsjury.events.base import Lane, Model, Time
 from newsjury.events.result import Status
 from newsjury.events.roster import Seat
-from newsjury.runtime.cache_documents import LEDGER, LedgerRecord
+from newsjury.runtime.cache.documents import LEDGER, LedgerRecord
 from newsjury_api.backend import UsesBackend
 from newsjury_api.replies import BriefResult, BriefSignal, stored
 

@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
-from newsjury.runtime.health import probe
+from newsjury.runtime.service.health import probe
 from newsjury_api.backend import Mode, UsesBackend
 from newsjury_api.gate import PROBES
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from newsjury.events.base import Model, Time
 from newsjury.events.signal import Signal
-from newsjury.runtime.cache import Cache, Listed, rank_of
+from newsjury.runtime.cache.port import Cache, Listed, rank_of
 from newsjury_api.backend import UsesBackend
 from newsjury_api.filters import Filters, UsesFilters
 from newsjury_api.replies import BriefSignal, in_view, stored

@@ -17,7 +17,7 @@ from newsjury.events.news import MAX_SUBJECTS, NewsItem
 from newsjury.events.signal import Signal
 from newsjury.governance.synthesize import SynthesisRequest, synthesize
 from newsjury.market.watchlist import parse_tickers
-from newsjury.runtime.cache import Arrival
+from newsjury.runtime.cache.port import Arrival
 from newsjury_api.backend import Backend, UsesBackend
 from newsjury_api.replies import stored
 

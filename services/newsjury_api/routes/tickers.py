@@ -8,7 +8,7 @@ from newsjury.errors import UserError
 from newsjury.events.base import Model
 from newsjury.events.card import Card
 from newsjury.market.watchlist import parse_tickers
-from newsjury.runtime.cache_documents import CHART, Chart
+from newsjury.runtime.cache.documents import CHART, Chart
 from newsjury_api.backend import UsesBackend
 from newsjury_api.filters import symbol
 from newsjury_api.replies import BriefCard, stored

@@ -8,8 +8,8 @@ from fastapi import APIRouter
 from newsjury.errors import UserError
 from newsjury.market.watchlist import parse_tickers
 from newsjury.runtime import watchlist
-from newsjury.runtime.cache import CacheError
-from newsjury.runtime.cache_documents import WATCHLIST, Watchlist
+from newsjury.runtime.cache.documents import WATCHLIST, Watchlist
+from newsjury.runtime.cache.port import CacheError
 from newsjury_api.backend import Backend, UsesBackend
 
 MOST_TICKERS = 10_000

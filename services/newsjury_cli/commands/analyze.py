@@ -60,8 +60,8 @@ def analyze(
     from newsjury_cli.offline.replaying import loaded_pipeline
     from newsjury_cli.reviewing.advice import data_advice
     from newsjury_cli.reviewing.choice import chosen_tickers
-    from newsjury_cli.reviewing.juries import Jury, LocalJury, StackJury
     from newsjury_cli.reviewing.output import Layout, print_reviews
+    from newsjury_cli.reviewing.reviewers import Jury, LocalJury, StackJury
 
     if explain and output_format == "jsonl":
         raise typer.BadParameter("it prints text; leave out --format jsonl", param_hint="--explain")

@@ -8,10 +8,10 @@ app = typer.Typer(help="Look after the Redis cache.", no_args_is_help=True)
 @app.command()
 def rebuild() -> None:
     """Empty the cache and fill it again from Kafka."""
-    from newsjury.runtime.context import Context, together
+    from newsjury.runtime.service.context import Context, together
     from newsjury_cli.console import progress, say
     from newsjury_cli.stack.connection import on_stack
-    from newsjury_synthesizer.cache_writer import write_cache
+    from newsjury_synthesizer.cache.signals import write_cache
 
     async def stop_when_full(context: Context) -> None:
         partitions = await context.log.partitions(context.topics.signals)

@@ -19,8 +19,8 @@ def list_letters(
     output_format: options.Format = None,
 ) -> None:
     """Print the dead letters, oldest first."""
-    from newsjury.runtime.context import Context
     from newsjury.runtime.dead_letters import read_letters
+    from newsjury.runtime.service.context import Context
     from newsjury_cli.console import count_of, say, terminal, write_line
     from newsjury_cli.stack.connection import on_stack
     from newsjury_cli.views.plain_table import plain_table

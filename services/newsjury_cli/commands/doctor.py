@@ -20,7 +20,7 @@ def doctor(
 
     With --data it needs no servers, and shows what the agents can make of those files.
     """
-    from newsjury.market.snapshots import SnapshotTable
+    from newsjury.market.snapshots.table import SnapshotTable
     from newsjury.runtime.snapshots import read_table
     from newsjury_cli.inputs.files import Files
     from newsjury_cli.inputs.moments import as_of_or_now

@@ -18,7 +18,7 @@ def run(
     from functools import partial
     from importlib import import_module
 
-    from newsjury.runtime.host import host
+    from newsjury.runtime.service.host import host
     from newsjury.runtime.settings import load_settings
 
     if service not in SERVICES:

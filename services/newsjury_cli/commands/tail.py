@@ -20,7 +20,7 @@ def tail(
     """Print signals as they come, each once."""
     from contextlib import suppress
 
-    from newsjury.runtime.context import Context
+    from newsjury.runtime.service.context import Context
     from newsjury.runtime.signals import follow_signals
     from newsjury_cli.stack.connection import on_stack
     from newsjury_cli.views.printing import signal_printer

@@ -14,8 +14,8 @@ def create(
     ] = 0,
 ) -> None:
     """Create the topics that are missing, and check the others. Every service does so too."""
-    from newsjury.runtime.context import Context
-    from newsjury.runtime.topics import topic_specs
+    from newsjury.runtime.event_log.topics import topic_specs
+    from newsjury.runtime.service.context import Context
     from newsjury_cli.console import count_of, say
     from newsjury_cli.stack.connection import on_stack
 

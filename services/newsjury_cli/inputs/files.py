@@ -14,11 +14,11 @@ from newsjury.events.batch import batched
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.facts.prices import Bar, Split
 from newsjury.events.news import NewsItem
+from newsjury.formats.files.report import Entry, Loaded, Notice, Report, Skipped
 from newsjury.formats.loading import read_facts, read_news
-from newsjury.formats.options import DateOrder, DecimalMark, ReadOptions
-from newsjury.formats.report import Entry, Loaded, Notice, Report, Skipped
+from newsjury.formats.values.options import DateOrder, DecimalMark, ReadOptions
 from newsjury.market.coverage import price_basis_notices
-from newsjury.market.snapshots import LOAD_CHUNK, SnapshotTable, SnapshotView
+from newsjury.market.snapshots.table import LOAD_CHUNK, SnapshotTable, SnapshotView
 from newsjury_cli.console import count_of, progress, say
 from newsjury_cli.inputs.moments import Window
 from newsjury_cli.options import as_usage_error

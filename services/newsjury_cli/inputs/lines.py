@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import cast
 
 from newsjury.errors import UserError
-from newsjury.formats.decoding import GZIP, decoded, unpacked
+from newsjury.formats.files.decoding import GZIP, decoded, unpacked
 
 _NEEDS_THE_WHOLE = (GZIP, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CHUNK_BYTES = 1 << 17

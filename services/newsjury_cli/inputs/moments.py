@@ -4,8 +4,8 @@ import datetime as dt
 from typing import NamedTuple
 
 from newsjury.errors import UserError
-from newsjury.formats.dates import orders_that_fit, parse_moment
-from newsjury.formats.options import ReadOptions
+from newsjury.formats.values.dates import orders_that_fit, parse_moment
+from newsjury.formats.values.options import ReadOptions
 from newsjury_cli.options import as_usage_error
 
 END_OF_DAY = dt.time(23, 59, 59)

@@ -14,14 +14,14 @@ from datetime import UTC, datetime
 from functools import partial
 
 from newsjury.events.facts.base import Fact
-from newsjury.runtime.context import Context
-from newsjury.runtime.logs import configure_logs
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.service.logging import configure_logs
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury.runtime.signals import follow_signals
 from newsjury_api.service import listen, url_of
 from newsjury_cli.console import say
 from newsjury_cli.views.printing import signal_printer
-from newsjury_embedded.demo import demo
+from newsjury_embedded.demo.run import demo
 from newsjury_embedded.serving import Loop, showing
 
 

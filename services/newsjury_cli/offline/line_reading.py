@@ -13,8 +13,8 @@ from newsjury.errors import UserError, describe
 from newsjury.events.decoding import decode_object
 from newsjury.events.news import NewsItem
 from newsjury.events.reading import Reading
-from newsjury.market.snapshots import SnapshotTable, SnapshotView
-from newsjury.reading.model import TextModel, load_model
+from newsjury.market.snapshots.table import SnapshotTable, SnapshotView
+from newsjury.reading.model.classifier import TextModel, load_model
 from newsjury.reading.reader import Text, read_all
 from newsjury.runtime.settings import load_settings
 from newsjury_cli.console import say, terminal, write_line

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from newsjury.events.card import Card
 from newsjury.events.facts.base import END_OF_TIME
-from newsjury.governance.wording import listed
 from newsjury.market.prices import price_history
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.text import listed
 from newsjury_cli.reviewing.choice import ACCOUNTS, RATABLE
-from newsjury_cli.reviewing.juries import Jury
+from newsjury_cli.reviewing.reviewers import Jury
 
 NAMES_SHOWN = 5
 OLD_AFTER = dt.timedelta(days=7)

@@ -8,11 +8,11 @@ from newsjury.events.facts.company import FiscalYear, Quarter, Ratios
 from newsjury.events.facts.control import Watch
 from newsjury.events.facts.prices import Bar
 from newsjury.events.facts.reference import Company
-from newsjury.market.directory import Directory, directory
-from newsjury.market.directory_sectors import SECTORS, gics_sector
-from newsjury.market.exchanges import is_index
+from newsjury.market.companies.directory import Directory, directory
+from newsjury.market.companies.sectors import SECTORS, gics_sector
+from newsjury.market.exchanges.table import is_index
 from newsjury.market.watchlist import watchlist
-from newsjury_cli.reviewing.juries import Jury
+from newsjury_cli.reviewing.reviewers import Jury
 
 ACCOUNTS: tuple[type[Fact], ...] = (Quarter, FiscalYear, Ratios)
 RATABLE: tuple[type[Fact], ...] = (Bar, *ACCOUNTS)

@@ -8,11 +8,11 @@ from newsjury.events.card import Card
 from newsjury.events.facts.flows import Broker, BrokerFlow
 from newsjury.events.facts.reference import Company
 from newsjury.governance.verdict.order_size import order_for
-from newsjury.market.exchanges import market_of
-from newsjury_agents.snapshot.broker_intel import MARKET, SectorFlows, sector_flows
+from newsjury.market.exchanges.table import market_of
+from newsjury_agents.snapshot.broker_intel.agent import MARKET, SectorFlows, sector_flows
 from newsjury_agents.snapshot.freshness import daily_freshness
 from newsjury_cli.console import progress, say, terminal, write_line
-from newsjury_cli.reviewing.juries import Jury
+from newsjury_cli.reviewing.reviewers import Jury
 from newsjury_cli.views.explanation import explanation
 from newsjury_cli.views.ranking import ranking
 from newsjury_cli.views.report import order_text, report

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator, Iterable
 from typing import Literal, NamedTuple
 
 from newsjury.errors import UserError
-from newsjury.runtime.context import Context
+from newsjury.runtime.cache.redis import open_cache, redis_location
 from newsjury.runtime.dead_letters import letter_offsets
-from newsjury.runtime.lag import lag_of, pipeline_consumers
-from newsjury.runtime.redis_cache import open_cache, redis_location
+from newsjury.runtime.event_log.topics import check_topics, topic_specs
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.service.lag import lag_of, pipeline_consumers
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.topics import check_topics, topic_specs
 from newsjury_cli.stack.connection import connected
 from newsjury_feeds.status import check_feeds
 

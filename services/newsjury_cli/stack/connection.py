@@ -6,13 +6,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TypeVar
 
-from newsjury.runtime.context import Context
-from newsjury.runtime.kafka.log import connect
-from newsjury.runtime.log import LogError
-from newsjury.runtime.logs import quiet_libraries
-from newsjury.runtime.redis_cache import open_cache
+from newsjury.runtime.cache.redis import open_cache
+from newsjury.runtime.event_log.kafka.log import connect
+from newsjury.runtime.event_log.port import LogError
+from newsjury.runtime.event_log.topics import prepare_topics
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.service.logging import quiet_libraries
 from newsjury.runtime.settings import Settings, load_settings
-from newsjury.runtime.topics import prepare_topics
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pydantic_core import to_json
 from rich.text import Text
 
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.runtime.settings import Settings
 from newsjury_cli.console import say, terminal, write_line
 from newsjury_cli.stack.checks import check_stack, is_ready

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 
 from newsjury.errors import UserError
 from newsjury.events.signal import Signal
-from newsjury.runtime.cache import CacheError
-from newsjury.runtime.context import Context
-from newsjury.runtime.scan import scan_topic
+from newsjury.runtime.cache.port import CacheError
+from newsjury.runtime.event_log.scan import scan_topic
+from newsjury.runtime.service.context import Context
 from newsjury_cli.inputs.lines import name_of, text_lines
 from newsjury_cli.stack.connection import on_stack
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from newsjury.events.news import NewsItem
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.service.context import Context
 from newsjury_cli.console import progress
 
 CHUNK = 1_000

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from filelock import FileLock, Timeout
 
 from newsjury.errors import UserError
-from newsjury.runtime.redis_cache import redis_location
+from newsjury.runtime.cache.redis import redis_location
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.watchlist import set_watchlist
 from newsjury_cli.console import say

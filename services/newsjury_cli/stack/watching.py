@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from newsjury.events.facts.control import Watch
 from newsjury.events.facts.reference import Company
-from newsjury.market.directory import directory
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.companies.directory import directory
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist
-from newsjury.runtime.context import Context
+from newsjury.runtime.service.context import Context
 from newsjury.runtime.snapshots import publish_facts, read_table
 from newsjury_cli.console import say
 

@@ -14,7 +14,7 @@ from newsjury.events.signal import Signal, TopSignal
 from newsjury.events.thesis import Thesis
 from newsjury.events.verdict import Verdict
 from newsjury.governance.wording import price_text
-from newsjury.market.symbols import normalize
+from newsjury.market.exchanges.symbols import normalize
 from newsjury_cli.views.card_parts import call, company, lines, moment
 from newsjury_cli.views.text import safe
 

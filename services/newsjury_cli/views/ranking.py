@@ -9,9 +9,10 @@ from rich.text import Text
 from newsjury.events.base import DISCLAIMER
 from newsjury.events.card import Card
 from newsjury.governance.verdict.order_size import order_for
-from newsjury.governance.wording import listed, price_text
+from newsjury.governance.wording import price_text
+from newsjury.text import listed
 from newsjury_agents.snapshot.broker_books import billions
-from newsjury_agents.snapshot.broker_intel import SectorFlows
+from newsjury_agents.snapshot.broker_intel.agent import SectorFlows
 from newsjury_cli.views.card_parts import call
 from newsjury_cli.views.plain_table import plain_table
 from newsjury_cli.views.text import safe

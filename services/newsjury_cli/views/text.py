@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from newsjury.printable import printable
+from newsjury.text import printable
 
 
 def safe(text: str, style: str = "") -> Text:

@@ -3,9 +3,9 @@
 import csv
 from typing import TextIO
 
+from newsjury.trading.returns import is_hit
 from newsjury_embedded.backtest.results import Results
 from newsjury_embedded.backtest.scores import HORIZONS
-from newsjury_ledger.returns import is_hit
 
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 COLUMNS = (

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsjury.market.prices import Column, PriceHistory
+from newsjury.trading.fills import trade
+from newsjury.trading.returns import first_bar
 from newsjury_embedded.backtest.journal import Journal
-from newsjury_ledger.plans import trade
-from newsjury_ledger.returns import first_bar
 
 Days = NDArray[np.datetime64]
 

@@ -9,7 +9,7 @@ import numpy as np
 from newsjury.errors import UserError
 from newsjury.events.facts.base import END_OF_TIME
 from newsjury.events.item import PlanRecord
-from newsjury.market.exchanges import BENCHMARKS
+from newsjury.market.exchanges.table import BENCHMARKS
 from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
 from newsjury.market.track_record import ledger_weights, plan_record
 from newsjury_embedded.backtest.journal import Group, Journal

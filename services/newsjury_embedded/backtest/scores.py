@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple, get_args
 from newsjury.events.card import Rating
 from newsjury.events.facts.control import VERDICT
 from newsjury.events.verdict import Action
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.trading.returns import CALL_SESSIONS, Outcome, is_hit, outcome
 from newsjury_embedded.backtest.intervals import Estimate, Interval, estimate
 from newsjury_embedded.backtest.journal import Group, Opinion
-from newsjury_ledger.returns import CALL_SESSIONS, Outcome, is_hit, outcome
 
 HORIZONS = (1, 5, CALL_SESSIONS)
 FALSE_ALARMS = 0.05

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from newsjury.events.facts.base import Fact
-from newsjury.market.exchanges import exchange_of
+from newsjury.market.exchanges.table import exchange_of
 from newsjury_embedded.synthetic.accounts import account_facts
 from newsjury_embedded.synthetic.backdrop import macro_values, social_posts
 from newsjury_embedded.synthetic.companies import (

@@ -1,8 +1,6 @@
 """The sources. A new one is a module that exports `FEED`, and a row below."""
 
 from newsjury_feeds.sources import (
-    alpaca,
-    alpaca_stream,
     alpha_vantage,
     benzinga,
     federal_register,
@@ -10,40 +8,40 @@ from newsjury_feeds.sources import (
     finnhub,
     fred,
     halts,
-    headlines,
     newsapi,
     polygon,
     reddit,
     reviews,
     rss,
-    sec,
-    sectors,
+    sectors_api,
     stocktwits,
     tavily,
-    yahoo_bars,
     youtube,
 )
+from newsjury_feeds.sources.alpaca import rest, stream
+from newsjury_feeds.sources.sec import edgar
+from newsjury_feeds.sources.yahoo import bars, headlines
 
 FEEDS = (
     rss.FEED,
     headlines.FEED,
     federal_reserve.FEED,
     federal_register.FEED,
-    sec.FEED,
+    edgar.FEED,
     halts.FEED,
     fred.FEED,
-    yahoo_bars.FEED,
+    bars.FEED,
     stocktwits.FEED,
     youtube.FEED,
     reviews.FEED,
-    alpaca.FEED,
-    alpaca_stream.FEED,
+    rest.FEED,
+    stream.FEED,
     benzinga.FEED,
     polygon.FEED,
     finnhub.FEED,
     alpha_vantage.FEED,
     newsapi.FEED,
     reddit.FEED,
-    sectors.FEED,
+    sectors_api.FEED,
     tavily.FEED,
 )

@@ -2,7 +2,7 @@
 
 from newsjury.events.facts.prices import Halt
 from newsjury.events.news import NewsItem
-from newsjury.market.directory import directory
+from newsjury.market.companies.directory import directory
 from newsjury.market.watchlist import watchlist
 from newsjury_feeds.feed import MINUTE, Feed, Job, Stage, always
 from newsjury_feeds.poll import Poll

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from newsjury.market.directory import directory
+from newsjury.market.companies.directory import directory
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from newsjury.events.news import NewsItem
-from newsjury.market.bars import day_of
+from newsjury.market.bars.columns import day_of
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.feed import HOUR, MINUTE, Feed, Job, Stage
 from newsjury_feeds.poll import Poll

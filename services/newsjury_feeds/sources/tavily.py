@@ -8,12 +8,12 @@ from functools import partial
 from pydantic import ValidationError
 
 from newsjury.events.facts.research import Research, ResearchTopic
-from newsjury.market.directory import directory
-from newsjury.reading.model import load_model
+from newsjury.market.companies.directory import directory
+from newsjury.providers.web_search import Period, search_request, search_results
+from newsjury.reading.model.classifier import load_model
 from newsjury.reading.reader import read
-from newsjury.reading.text import plain_text
+from newsjury.reading.text.markup import plain_text
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.web_search import Period, search_request, search_results
 from newsjury_feeds.feed import DAY, Feed, Job, Stage
 from newsjury_feeds.poll import Poll
 

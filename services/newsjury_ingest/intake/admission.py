@@ -11,18 +11,19 @@ from newsjury.events.item import Item
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
 from newsjury.events.result import LinkedTicker
 from newsjury.events.roster import ROSTER, Seat
-from newsjury.market.snapshots import SnapshotTable, SnapshotView
-from newsjury.market.symbols import normalize
+from newsjury.market.exchanges.symbols import normalize
+from newsjury.market.snapshots.table import SnapshotTable, SnapshotView
 from newsjury.market.track_record import ledger_weights, plan_record
-from newsjury.reading.catalogue import PUBLIC_TYPES
-from newsjury.reading.model import TextModel
+from newsjury.reading.model.classifier import TextModel
 from newsjury.reading.reader import interpret
-from newsjury_ingest.intake import duplicates, record
+from newsjury.reading.taxonomy import PUBLIC_TYPES
+from newsjury.stories import duplicates
+from newsjury.stories.clustering import place
+from newsjury.stories.memory import StoryMemory
+from newsjury.stories.story_record import Trace, trace_of
+from newsjury_ingest.intake import record
 from newsjury_ingest.intake.arrival import Arrival, read_ahead
-from newsjury_ingest.intake.memory import StoryMemory
-from newsjury_ingest.intake.stories import place
 from newsjury_ingest.intake.subjects import effects_of, subject_of, worth_a_card
-from newsjury_ingest.intake.trace import Trace, trace_of
 
 MOST_TAGS = 100
 """Of a producer's tickers, this many are looked at."""

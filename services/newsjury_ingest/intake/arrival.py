@@ -6,14 +6,14 @@ from functools import cached_property
 
 from newsjury.events.item import Item
 from newsjury.events.reading import Reading
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.reading.extraction.wording import Wording
 from newsjury.reading.linking import SUBJECT_RELEVANCE
-from newsjury.reading.model import TextModel
+from newsjury.reading.model.classifier import TextModel
 from newsjury.reading.official import issuer_of
 from newsjury.reading.reader import interpret, skim
-from newsjury.reading.wording import Wording
-from newsjury_ingest.intake.marks import headline_mark, marks_of
-from newsjury_ingest.intake.memory import StoryMemory
+from newsjury.stories.fingerprints import headline_mark, marks_of
+from newsjury.stories.memory import StoryMemory
 from newsjury_ingest.intake.subjects import concerns_watchlist
 
 

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from newsjury.events.base import digest
 from newsjury.events.news import MAX_HEADLINE_CHARS, NewsItem
 from newsjury.reading.reader import start_of
-from newsjury.reading.text import plain_text
+from newsjury.reading.text.markup import plain_text
 
 STALE_AFTER = dt.timedelta(hours=6)
 LONGEST_URL = 2_000

@@ -9,17 +9,17 @@ from newsjury.events.item import CoveredStory, Subject
 from newsjury.events.news import MAX_SUBJECTS
 from newsjury.events.reading import Reading
 from newsjury.events.result import LinkedTicker
-from newsjury.market.directory import directory
-from newsjury.market.graph import graph
-from newsjury.market.snapshots import SnapshotView
-from newsjury.market.trading import last_bar_at, trading_state
+from newsjury.market.companies.directory import directory
+from newsjury.market.companies.graph import graph
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.tradability import last_bar_at, trading_state
 from newsjury.market.watchlist import watchlist
-from newsjury.reading.catalogue import kind_of
 from newsjury.reading.effects import exposed, named, neighbours
-from newsjury.reading.headline import shortened
 from newsjury.reading.impact import NAME_CHARS
-from newsjury_ingest.intake.memory import HORIZON, StoryMemory, coverage_key
-from newsjury_ingest.intake.trace import covering
+from newsjury.reading.taxonomy import kind_of
+from newsjury.stories.memory import HORIZON, StoryMemory, coverage_key
+from newsjury.stories.story_record import covering
+from newsjury.text import shortened
 
 STRONGEST_COVERED, LATEST_COVERED = 4, 6
 """A coverage digest holds the week's strongest stories and its latest."""

@@ -13,11 +13,11 @@ from newsjury.errors import UserError
 from newsjury.events.decoding import decode_news, refuse_future_date
 from newsjury.events.news import NewsItem
 from newsjury.events.signal import Signal
-from newsjury.runtime.kafka import log as kafka
-from newsjury.runtime.log import Log, Outgoing, append
+from newsjury.runtime.event_log.kafka import log as kafka
+from newsjury.runtime.event_log.port import Log, Outgoing, append
+from newsjury.runtime.event_log.topics import Topics
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury.runtime.signals import follow_signals
-from newsjury.runtime.topics import Topics
 
 News = NewsItem | Mapping[str, Any]
 

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from newsjury.events.signal import Signal
-from newsjury.runtime.log import Log, Member, Partition, Record
-from newsjury.runtime.scan import scan
+from newsjury.runtime.event_log.port import Log, Member, Partition, Record
+from newsjury.runtime.event_log.scan import scan
 from newsjury.runtime.signals import MIN_WAIT_SECONDS, SeenSignals
 
 

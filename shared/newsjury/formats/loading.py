@@ -14,17 +14,17 @@ from newsjury.errors import UserError
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.reference import Company
 from newsjury.events.news import NewsItem
-from newsjury.formats.cells import shown
-from newsjury.formats.decoding import ZIP
+from newsjury.formats.files.decoding import ZIP
+from newsjury.formats.files.paths import File, files_in
+from newsjury.formats.files.replies import refuse_error_reply
+from newsjury.formats.files.report import Failed, Loaded, Notice, Report, Skipped
+from newsjury.formats.files.source import Source, knowing
 from newsjury.formats.importers import importers_for, matches
 from newsjury.formats.importers.plain import kinds_in
 from newsjury.formats.news import news_format
-from newsjury.formats.options import ReadOptions
-from newsjury.formats.paths import File, files_in
-from newsjury.formats.replies import refuse_error_reply
-from newsjury.formats.report import Failed, Loaded, Notice, Report, Skipped
-from newsjury.formats.source import Source, knowing
-from newsjury.market.snapshots import SnapshotView
+from newsjury.formats.values.cells import shown
+from newsjury.formats.values.options import ReadOptions
+from newsjury.market.snapshots.table import SnapshotView
 
 T = TypeVar("T")
 Paths = Iterable[str | Path]

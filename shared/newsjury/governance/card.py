@@ -7,20 +7,20 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.card import Card
 from newsjury.events.item import Item, Subject
 from newsjury.events.result import LinkedTicker
+from newsjury.governance.collect_results import Answer, lost_agents
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.findings import WORTH_QUOTING, quotable_findings
 from newsjury.governance.lanes import fold_lanes
 from newsjury.governance.lenses.fresh_news_guard import fresh_news
-from newsjury.governance.lenses.investment_notes import investment_lens
 from newsjury.governance.lenses.judge import judge
-from newsjury.governance.lenses.momentum_notes import momentum_lens
 from newsjury.governance.lenses.scoring import can_be_rated
-from newsjury.governance.roll_call import Answer, lost_agents
+from newsjury.governance.narrative.investment import investment_lens
+from newsjury.governance.narrative.momentum import momentum_lens
+from newsjury.governance.tally import tally
 from newsjury.governance.thesis.draft import draft_thesis
 from newsjury.governance.thesis.recommendation import complete_thesis
 from newsjury.governance.trade_score import trade_score
 from newsjury.governance.verdict.action import decide_verdict
-from newsjury.governance.verdict.tally import tally
 
 
 def decide_cards(

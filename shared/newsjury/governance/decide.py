@@ -6,9 +6,9 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.events.signal import ItemSummary, Signal
 from newsjury.governance.card import decide_cards
-from newsjury.governance.linked_tickers import linked_tickers
-from newsjury.governance.news_verdict import news_verdict
-from newsjury.governance.roll_call import lost_agents, roll_call
+from newsjury.governance.collect_results import lost_agents, roll_call
+from newsjury.governance.news.linked_tickers import linked_tickers
+from newsjury.governance.news.top_signal import news_verdict
 
 RULES_VERSION = "1"
 """Raised whenever the same item and results would give another decision."""

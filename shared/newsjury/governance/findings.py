@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from newsjury.events.assessment import Assessment, Citation, Finding, Theme
 from newsjury.events.thesis import Likelihood, Point
 from newsjury.events.verdict import Claim
-from newsjury.governance.arithmetic import band
+from newsjury.numbers import band
 
 MAX_CITATIONS = 3
 """For each quoted sentence. The agent's own assessment has them all."""

@@ -9,7 +9,7 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.base import Lane
 from newsjury.events.card import LaneScore
 from newsjury.events.roster import Seat
-from newsjury.governance.arithmetic import rounded, settle, shares
+from newsjury.numbers import rounded, settle, shares
 
 Lanes = Mapping[Lane, LaneScore]
 _Voice = tuple[str, float, float, float]

@@ -7,13 +7,13 @@ from pydantic import Field, StrictBool, StringConstraints, field_validator
 from newsjury.events.base import Fraction, Lane, Model, Score, Time
 from newsjury.events.card import Card, LaneScore
 from newsjury.events.item import TradingState
-from newsjury.governance.arithmetic import settle
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lanes import DEFAULT_CONFIDENCE, LANES
-from newsjury.governance.lenses.investment_notes import investment_lens
 from newsjury.governance.lenses.judge import judge
-from newsjury.governance.lenses.momentum_notes import momentum_lens
 from newsjury.governance.lenses.scoring import can_be_rated
+from newsjury.governance.narrative.investment import investment_lens
+from newsjury.governance.narrative.momentum import momentum_lens
+from newsjury.numbers import settle
 
 
 class GivenLane(Model):

@@ -1,8 +1,8 @@
 """The Trade Score: one number from 0 to 100 for ranking companies."""
 
 from newsjury.events.card import Grade, TradeScore
-from newsjury.governance.arithmetic import band, settle
 from newsjury.governance.evidence import Evidence
+from newsjury.numbers import band, settle
 
 WEIGHTS = {"technical": 25, "fundamental": 25, "sentiment": 20, "safety": 15, "thesis": 15}
 GRADES: tuple[tuple[float, Grade], ...] = ((85, "A+"), (70, "A"), (55, "B"), (40, "C"), (25, "D"))

@@ -1,7 +1,6 @@
 """How prices and lists are written on cards and in reports."""
 
 import math
-from collections.abc import Sequence
 
 CENTS_FROM = 2.0
 """Below this price, cents are too coarse to tell a stop from an entry."""
@@ -15,8 +14,3 @@ def decimals(price: float) -> int:
 def price_text(price: float) -> str:
     text = f"{price:,.{decimals(price)}f}"
     return text.removesuffix(".00") if price >= 1_000 else text
-
-
-def listed(names: Sequence[str]) -> str:
-    """As in "a, b and c"."""
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from newsjury.market.bars import date_of, day_of
-from newsjury.market.exchanges import exchange_of
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.bars.columns import date_of, day_of
+from newsjury.market.exchanges.table import exchange_of
+from newsjury.market.snapshots.table import SnapshotView
 
 # The library's own bounds follow today's date, which would make results depend on it.
 FIRST_DAY = dt.date(2000, 1, 1)

@@ -9,11 +9,11 @@ from newsjury.events.facts.context import Article, SocialPost
 from newsjury.events.facts.flows import BrokerFlow, ForeignFlow, InsiderTrade
 from newsjury.events.facts.prices import Bar, Dividend, FreeFloat, Meeting, Split
 from newsjury.events.facts.research import Research
-from newsjury.market.exchanges import market_of
-from newsjury.market.filers import filed_by
+from newsjury.market.companies.filers import filed_by
+from newsjury.market.exchanges.table import market_of
 from newsjury.market.prices import price_history
-from newsjury.market.snapshots import SnapshotView
-from newsjury.market.trading import trading_state
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.tradability import trading_state
 
 DATE_FIELDS = ("period_end", "end", "date")
 """What a row is about is dated by the first of these that it has; else by its `known_at`."""

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from newsjury.events.assessment import Citation
 from newsjury.events.facts.prices import Bar
-from newsjury.market.actions import splits
-from newsjury.market.bars import Rows, date_of
-from newsjury.market.bars_series import distinct_series
-from newsjury.market.bars_splits import split_steps
-from newsjury.market.exchanges import exchange_of
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.bars.columns import Rows, date_of
+from newsjury.market.bars.series import distinct_series
+from newsjury.market.bars.splits import split_steps
+from newsjury.market.corporate_actions import splits
+from newsjury.market.exchanges.table import exchange_of
+from newsjury.market.snapshots.table import SnapshotView
 
 Column = NDArray[np.float64]
 Scalar = TypeVar("Scalar", bound=np.generic)

@@ -5,7 +5,7 @@ import math
 from newsjury.events.base import Model, Time
 from newsjury.events.facts.control import VERDICT, CallTally, PlanTally
 from newsjury.events.item import PlanRecord
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 
 PRIOR_CALLS = 20
 """Every agent starts as if it had made this many calls and hit half."""

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from newsjury.events.assessment import Citation
 from newsjury.events.facts.prices import Bar
-from newsjury.market.bars_sessions import FEWEST_STOCKS, Session
-from newsjury.market.exchanges import is_index, market_of
+from newsjury.market.bars.sessions import FEWEST_STOCKS, Session
+from newsjury.market.exchanges.table import is_index, market_of
 from newsjury.market.prices import Column, PriceHistory
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 
 RECENT_DAYS = 100
 """Enough for 60 sessions."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from newsjury.errors import UserError
 from newsjury.events.facts.control import Watch
-from newsjury.market.snapshots import SnapshotView
-from newsjury.market.symbols import normalize
+from newsjury.market.exchanges.symbols import normalize
+from newsjury.market.snapshots.table import SnapshotView
 
 
 def watchlist(view: SnapshotView) -> frozenset[str]:

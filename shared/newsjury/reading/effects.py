@@ -3,16 +3,16 @@
 import re
 from collections.abc import Collection
 
-from newsjury.agent import clamp
 from newsjury.events.reading import Happening, Mention, Reading
 from newsjury.events.result import LinkedTicker
-from newsjury.market.directory import Listing, directory
-from newsjury.market.graph import Relation, graph
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.companies.directory import Listing, directory
+from newsjury.market.companies.graph import Relation, graph
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist
-from newsjury.reading.catalogue import kind_of, trades
-from newsjury.reading.happenings import STAGES
-from newsjury.reading.stance import CLEAR_STANCE
+from newsjury.numbers import clamp
+from newsjury.reading.extraction.stance import CLEAR_STANCE
+from newsjury.reading.materiality import STAGES
+from newsjury.reading.taxonomy import kind_of, trades
 
 _SAME_DEMAND: dict[Relation, float] = {"supplier": 1.15, "customer": 1.0, "sector": 1.15}
 _ITS_OWN_AFFAIR: dict[Relation, float] = {"supplier": 0.4, "customer": 0.3, "sector": -0.3}

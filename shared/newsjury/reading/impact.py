@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from newsjury.agent import clamp
 from newsjury.events.base import SignalType
 from newsjury.events.reading import Genre, Happening, Mention
-from newsjury.reading.catalogue import PUBLIC_TYPES, kind_of
-from newsjury.reading.happenings import UNKNOWN_PARTY
-from newsjury.reading.headline import shortened
+from newsjury.numbers import clamp
+from newsjury.reading.extraction.wording import Wording
 from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
-from newsjury.reading.model import Classification, Tone
-from newsjury.reading.wording import Wording
+from newsjury.reading.materiality import UNKNOWN_PARTY
+from newsjury.reading.model.classifier import Classification, Tone
+from newsjury.reading.taxonomy import PUBLIC_TYPES, kind_of
+from newsjury.text import shortened
 
 WEAK_IMPACT: dict[Genre, float] = {
     "other": 0.24,

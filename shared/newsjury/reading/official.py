@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from newsjury.events.base import NewsKind
 from newsjury.events.reading import Stage
-from newsjury.reading.catalogue import authorities
+from newsjury.reading.taxonomy import authorities
 
 FORMS: dict[str, Stage] = {
     "Rule": "done",

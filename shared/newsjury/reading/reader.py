@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from newsjury.events.news import MAX_HEADLINE_CHARS
 from newsjury.events.reading import Reading
-from newsjury.market.snapshots import SnapshotView
-from newsjury.reading.headline import without_credits
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.reading.extraction.tone_overrides import WHOLE_TEXT, settled
+from newsjury.reading.extraction.wording import BODY_CHARS, Wording, examine
 from newsjury.reading.impact import gist_of, mention_of
 from newsjury.reading.linking import link
-from newsjury.reading.model import Classification, TextModel, Tone
+from newsjury.reading.model.classifier import Classification, TextModel, Tone
 from newsjury.reading.official import Issuer
-from newsjury.reading.plain_sense import WHOLE_TEXT, settled
-from newsjury.reading.text import plain_text
-from newsjury.reading.wording import BODY_CHARS, Wording, examine
-from newsjury.reading.words import Span
+from newsjury.reading.text.headline import without_credits
+from newsjury.reading.text.markup import plain_text
+from newsjury.reading.text.words import Span
 
 MOST_MENTIONS = 16
 MARKUP_CHARS = 40_000

@@ -7,9 +7,9 @@ from pydantic import ValidationError
 from newsjury.errors import UserError
 from newsjury.events.dead_letter import DeadLetter
 from newsjury.events.news import MAX_RECORD_BYTES
-from newsjury.runtime.context import Context
-from newsjury.runtime.log import Outgoing, Partition, Record, append
-from newsjury.runtime.scan import PATIENCE_SECONDS, scan
+from newsjury.runtime.event_log.port import Outgoing, Partition, Record, append
+from newsjury.runtime.event_log.scan import PATIENCE_SECONDS, scan
+from newsjury.runtime.service.context import Context
 
 RETRY_GROUP = "dead-letter-retry"
 

@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager
 from pydantic import ValidationError
 
 from newsjury.events.signal import Signal
-from newsjury.runtime.log import Log, Partition, Reader, Record
-from newsjury.runtime.scan import PATIENCE_SECONDS
+from newsjury.runtime.event_log.port import Log, Partition, Reader, Record
+from newsjury.runtime.event_log.scan import PATIENCE_SECONDS
 
 IDS_KEPT = 100_000
 """A copy follows its original within seconds, far inside this many signals."""

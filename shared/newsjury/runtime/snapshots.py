@@ -14,12 +14,12 @@ from newsjury.errors import describe
 from newsjury.events.batch import Batch, batched
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
 from newsjury.events.facts.context import SocialPost
-from newsjury.market.snapshots import LOAD_CHUNK, SnapshotTable
-from newsjury.runtime import metrics
-from newsjury.runtime.context import POLL_SECONDS, Context
-from newsjury.runtime.log import Log, Outgoing, Partition, Record, append
-from newsjury.runtime.scan import scan_topic
-from newsjury.runtime.topics import Topics
+from newsjury.market.snapshots.table import LOAD_CHUNK, SnapshotTable
+from newsjury.runtime.event_log.port import Log, Outgoing, Partition, Record, append
+from newsjury.runtime.event_log.scan import scan_topic
+from newsjury.runtime.event_log.topics import Topics
+from newsjury.runtime.service import metrics
+from newsjury.runtime.service.context import POLL_SECONDS, Context
 
 logger = structlog.get_logger()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from newsjury.events.facts.base import ALWAYS_KNOWN
 from newsjury.events.facts.control import Watch
 from newsjury.market.watchlist import replacement, watchlist
-from newsjury.runtime.context import Context
+from newsjury.runtime.service.context import Context
 from newsjury.runtime.snapshots import publish_facts, read_table
 
 

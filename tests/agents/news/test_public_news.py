@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from newsjury.events.facts.context import MacroValue
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury_agents.news.macromind.regime import regime
 from tests.support.items import AS_OF
 from tests.support.newsroom import Desk, after, by_ticker, result_of

@@ -1,7 +1,7 @@
 import pytest
 
-from newsjury.reading.catalogue import kinds
-from newsjury_agents.news.telling import rows
+from newsjury.reading.taxonomy import kinds
+from newsjury_agents.news.summaries.events import rows
 from tests.support.newsroom import Desk
 
 

@@ -9,9 +9,9 @@ from prometheus_client import REGISTRY
 from newsjury.errors import UserError
 from newsjury.events.news import NewsItem
 from newsjury.runtime.settings import Settings
-from newsjury_agents.refining import caller
-from newsjury_agents.refining.budget import Budget
-from newsjury_agents.refining.shared_budget import SharedBudget
+from newsjury_agents.llm import caller
+from newsjury_agents.llm.budget import Budget
+from newsjury_agents.llm.shared_budget import SharedBudget
 from tests.feeds.server import Reply
 from tests.support.model_server import INPUT_TOKENS, OUTPUT_TOKENS, standing_in
 from tests.support.newsroom import after, result_of

@@ -2,8 +2,8 @@
 
 import pytest
 
-from newsjury_agents.refining.grounding import Evidence
-from newsjury_agents.refining.steering import steers
+from newsjury_agents.llm.grounding import Evidence
+from newsjury_agents.llm.steering import steers
 
 STORY = [
     "Zorblat third-quarter revenue rises 12% to $3.27 billion, and it cuts 1,200 jobs in October",

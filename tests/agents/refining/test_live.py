@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from newsjury.events.news import NewsItem
-from newsjury.runtime.log import LogError, Outgoing, Partition, append
+from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, append
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_agents import runner

@@ -4,7 +4,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from newsjury.events.facts.context import Article
-from newsjury_agents.refining.prompts import FIELDS
+from newsjury_agents.llm.prompts import FIELDS
 from tests.support.newsroom import after, by_ticker, result_of
 from tests.support.prices import make_bars, walk
 

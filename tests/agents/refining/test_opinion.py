@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsjury_agents.refining.failures import Unrefined
-from newsjury_agents.refining.opinion import read_opinion
+from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.opinion import read_opinion
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from newsjury.errors import UserError
-from newsjury_agents.refining.recording import Recording
+from newsjury_agents.llm.recording import Recording
 from tests.feeds.server import Reply
 from tests.support.newsroom import result_of
 

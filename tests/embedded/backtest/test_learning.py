@@ -11,15 +11,15 @@ from newsjury.events.facts.base import END_OF_TIME
 from newsjury.events.news import NewsItem
 from newsjury.events.roster import ROSTER
 from newsjury.events.signal import Signal
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.runtime.settings import Settings
+from newsjury.trading.plans import first_session
+from newsjury.trading.returns import outcome
 from newsjury_embedded import replay
 from newsjury_embedded.backtest.learning import Backtest
 from newsjury_embedded.backtest.results import results_of
 from newsjury_embedded.replay import Decided, Replay, encoded
 from newsjury_embedded.synthetic import Character, dated_news, generate_market
-from newsjury_ledger.calls import first_session
-from newsjury_ledger.returns import outcome
 
 END = dt.datetime(2025, 6, 13, 22, tzinfo=dt.UTC)
 PLANTED = {"smart_money": 0.8, "broker_intel": 0.2, "catalyst": 0.5}

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from newsjury.errors import UserError
-from newsjury.market.snapshots import SnapshotTable
+from newsjury.market.snapshots.table import SnapshotTable
 from newsjury_embedded.backtest.export import write_calls
 from newsjury_embedded.backtest.learning import Backtest
 from newsjury_embedded.backtest.report import render_report

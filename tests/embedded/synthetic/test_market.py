@@ -10,8 +10,8 @@ from newsjury.events.card import Rating
 from newsjury.events.news import NewsItem
 from newsjury.events.roster import ROSTER
 from newsjury.events.verdict import Action
-from newsjury.market.directory import directory_of
-from newsjury.market.symbols import normalize
+from newsjury.market.companies.directory import directory_of
+from newsjury.market.exchanges.symbols import normalize
 from newsjury.runtime.settings import Settings
 from newsjury_embedded.replay import Decided, Replay
 from newsjury_embedded.synthetic import Character, dated_news, generate_market, stories

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from newsjury.events.facts.base import ALWAYS_KNOWN
-from newsjury.market.directory import directory_of
+from newsjury.market.companies.directory import directory_of
 from tests.support.data import FIXTURES
 from tests.support.files import facts_at, facts_in
 

@@ -7,7 +7,7 @@ from newsjury.events.facts.prices import Halt
 from newsjury.events.facts.reference import Company, SupplyLink
 from newsjury.events.item import Item
 from newsjury.events.news import MAX_HEADLINE_CHARS, MAX_SUBJECTS, NewsItem
-from newsjury.runtime.log import MAX_VALUE_BYTES
+from newsjury.runtime.event_log.port import MAX_VALUE_BYTES
 from tests.support.items import AS_OF
 from tests.support.newsroom import Desk, after, by_ticker
 

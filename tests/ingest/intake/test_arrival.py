@@ -1,5 +1,5 @@
 from newsjury.events.news import NewsItem
-from newsjury.reading.model import load_model
+from newsjury.reading.model.classifier import load_model
 from tests.support.newsroom import Desk, after
 
 NEWS = [

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from newsjury.events.item import Item
-from newsjury_ingest.intake.memory import StoryMemory
+from newsjury.stories.memory import StoryMemory
+from newsjury.stories.story_record import trace_of
 from newsjury_ingest.intake.subjects import LATEST_COVERED, STRONGEST_COVERED
-from newsjury_ingest.intake.trace import trace_of
 from tests.support.newsroom import Desk, after, by_ticker
 from tests.support.prices import make_bars
 

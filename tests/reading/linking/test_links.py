@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from newsjury.events.facts.control import Watch
 from newsjury.events.facts.reference import Company
-from newsjury.formats.source import knowing
+from newsjury.formats.files.source import knowing
 from newsjury.reading.linking import SUBJECT_RELEVANCE, link
 
 

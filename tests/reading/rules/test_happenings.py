@@ -1,7 +1,7 @@
 import pytest
 
-from newsjury.market.directory_sectors import SECTORS
-from newsjury.reading.catalogue import kinds
+from newsjury.market.companies.sectors import SECTORS
+from newsjury.reading.taxonomy import kinds
 from tests.support.newsroom import by_ticker, reading_of
 
 MAJOR, MODERATE = 0.65, 0.40

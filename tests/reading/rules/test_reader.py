@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsjury.reading.model import Tone
-from newsjury.reading.plain_sense import settled
-from newsjury.reading.stance import CLEAR_STANCE, stance_of
+from newsjury.reading.extraction.stance import CLEAR_STANCE, stance_of
+from newsjury.reading.extraction.tone_overrides import settled
+from newsjury.reading.model.classifier import Tone
 from tests.support.newsroom import by_ticker, reading_of
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from newsjury.agent import clamp
 from newsjury.events.assessment import Citation
 from newsjury.events.facts.context import MacroValue
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.numbers import clamp
 from newsjury_agents.news.replies import Summary
 
 STALE_DAYS, EXPIRED_DAYS = 45, 180

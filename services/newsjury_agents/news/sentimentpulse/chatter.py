@@ -10,9 +10,9 @@ from typing import NamedTuple
 from newsjury.events.assessment import Citation
 from newsjury.events.facts.context import SocialPost
 from newsjury.market.prices import price_history
-from newsjury.market.snapshots import SnapshotView
-from newsjury.reading.phrases import word_set
-from newsjury.reading.words import words_of
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.reading.text.phrases import word_set
+from newsjury.reading.text.words import words_of
 from newsjury_agents.snapshot.freshness import daily_freshness
 
 DAY = dt.timedelta(days=1)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from newsjury.events.facts.flows import BrokerFlow
-from newsjury.market.directory import directory
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.companies.directory import directory
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury_agents.snapshot.broker_books import broker_profile, counted_once, days_in
 
 WEEK_DAYS = 7

@@ -2,9 +2,9 @@
 
 import datetime as dt
 
-from newsjury.agent import clamp
 from newsjury.events.assessment import CalendarEntry, Citation
-from newsjury_agents.worksheet import Worksheet
+from newsjury.numbers import clamp
+from newsjury_agents.assessment_builder import Worksheet
 
 HORIZON_DAYS = 366
 

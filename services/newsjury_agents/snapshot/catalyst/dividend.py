@@ -6,14 +6,14 @@ from statistics import median
 from typing import NamedTuple
 
 from newsjury.events.facts.prices import Dividend
-from newsjury.market.actions import dividends
 from newsjury.market.calendars import currency, next_session, session_open
+from newsjury.market.corporate_actions import dividends
+from newsjury.market.fundamentals.quarters import payout_ratio
 from newsjury.market.prices import PriceHistory, price_history
-from newsjury.market.quarters import payout_ratio
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.catalyst.calendar import HORIZON_DAYS, Calendar
 from newsjury_agents.snapshot.freshness import daily_freshness
-from newsjury_agents.worksheet import Worksheet
 
 FULL_YIELD_PCT = 8.0
 """The yearly yield that earns all 100 points."""

@@ -3,11 +3,11 @@
 import datetime as dt
 from typing import get_args
 
-from newsjury.agent import clamp
 from newsjury.events.assessment import Finding, Theme
 from newsjury.events.facts.research import Research, ResearchTopic
-from newsjury.market.snapshots import SnapshotView
-from newsjury_agents.worksheet import Worksheet
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.numbers import clamp
+from newsjury_agents.assessment_builder import Worksheet
 
 STALE, EXPIRED = dt.timedelta(days=7), dt.timedelta(days=30)
 MAX_CHARS = 280

@@ -1,9 +1,9 @@
 """What the figures say, as values, red flags and sentences."""
 
 from newsjury.events.assessment import Theme, Valuation
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.fundamental.grading import ROE, cheapness, growth_mark
 from newsjury_agents.snapshot.fundamental.metrics import Change, Metrics
-from newsjury_agents.worksheet import Worksheet
 
 PREMIUM_FROM = 1.2
 """Times the peers' multiple."""

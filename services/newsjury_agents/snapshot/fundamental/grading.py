@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from itertools import pairwise
 
-from newsjury.agent import clamp
 from newsjury.events.assessment import Valuation
+from newsjury.numbers import clamp
 from newsjury_agents.snapshot.fundamental.metrics import Change, Metrics
 
 Curve = dict[float, float]

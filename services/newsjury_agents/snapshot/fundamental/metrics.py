@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from newsjury.events.facts.company import Ratios, Statement
-from newsjury.market.quarters import Accounts
+from newsjury.market.fundamentals.quarters import Accounts
 
 LARGEST_RATIO = 1e6
 """Beyond this, the divisor is as good as zero and the ratio says nothing."""

@@ -8,9 +8,9 @@ from newsjury.events.assessment import Citation
 from newsjury.events.facts.company import Filing
 from newsjury.events.facts.context import Article
 from newsjury.events.facts.prices import Halt
-from newsjury.market.filers import filed_by
-from newsjury.market.filing_events import EVENTS
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.companies.filers import filed_by
+from newsjury.market.fundamentals.filings import EVENTS
+from newsjury.market.snapshots.table import SnapshotView
 
 WINDOW = dt.timedelta(days=60)
 NEWEST_ARTICLES = 150

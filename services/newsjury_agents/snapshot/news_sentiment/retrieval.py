@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury_agents.snapshot.news_sentiment.archive import Document, articles, notices
 
 SATURATION, LENGTH_PENALTY = 1.2, 0.75

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from newsjury.events.assessment import Cell, Citation
 from newsjury.events.item import CoveredStory, Item
 from newsjury.events.reading import Mention
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury_agents.assessment_builder import rounded
 from newsjury_agents.snapshot.news_sentiment.archive import Document
-from newsjury_agents.worksheet import rounded
 
 HALF_LIFE_DAYS = 7
 LEAST_IMPACT = 0.1
@@ -84,7 +84,7 @@ def from_document(
 
 def _read(view: SnapshotView, ticker: str, document: Document, model_path: Path | None) -> _Said:
     # Imported late: only a process that is given an archive should pay for the model.
-    from newsjury.reading.model import load_model
+    from newsjury.reading.model.classifier import load_model
     from newsjury.reading.reader import read
 
     reading = read(load_model(model_path), view, document.title, document.text, (ticker,))

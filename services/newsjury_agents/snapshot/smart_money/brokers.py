@@ -13,7 +13,8 @@ import numpy as np
 from newsjury.events.assessment import Cell, Citation
 from newsjury.events.facts.flows import BrokerFlow
 from newsjury.market.prices import price_history
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.broker_books import (
     IDR_BILLION,
     billions,
@@ -22,7 +23,6 @@ from newsjury_agents.snapshot.broker_books import (
 )
 from newsjury_agents.snapshot.freshness import daily_freshness
 from newsjury_agents.snapshot.smart_money.witness import NOTABLE, Witness
-from newsjury_agents.worksheet import Worksheet
 
 WINDOW = dt.timedelta(days=14)
 TOP, RANKED = 3, 5

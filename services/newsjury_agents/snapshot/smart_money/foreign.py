@@ -7,11 +7,11 @@ from typing import NamedTuple
 from newsjury.events.assessment import Citation
 from newsjury.events.facts.flows import ForeignFlow, Ownership
 from newsjury.market.calendars import currency
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.broker_books import IDR_BILLION, billions
 from newsjury_agents.snapshot.freshness import daily_freshness
 from newsjury_agents.snapshot.smart_money.witness import NOTABLE, Witness
-from newsjury_agents.worksheet import Worksheet
 
 WINDOW = dt.timedelta(days=90)
 WEEK, FULL_HISTORY = 5, 40

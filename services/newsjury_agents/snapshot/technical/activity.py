@@ -6,12 +6,12 @@ import numpy as np
 
 from newsjury.events.assessment import Cell
 from newsjury.events.facts.prices import FreeFloat, MostTraded, Mover
-from newsjury.market.bars_moves import relative_volumes
+from newsjury.market.bars.moves import relative_volumes
 from newsjury.market.prices import PriceHistory
-from newsjury.market.snapshots import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.universe import standing
+from newsjury_agents.assessment_builder import Worksheet, rounded
 from newsjury_agents.snapshot.priced import MONTH
-from newsjury_agents.worksheet import Worksheet, rounded
 
 ANOMALY = 2.0
 MAX_ANOMALIES = 5

@@ -8,8 +8,8 @@ from newsjury.events.assessment import PriceLevels
 from newsjury.market import indicators
 from newsjury.market.calendars import currency
 from newsjury.market.prices import YEAR, Column, PriceHistory
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.priced import QUARTER
-from newsjury_agents.worksheet import Worksheet
 
 LOOKBACK = 120
 SWING_BARS = 5

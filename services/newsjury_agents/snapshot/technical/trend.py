@@ -7,11 +7,11 @@ spread over the same range.
 import math
 from statistics import fmean
 
-from newsjury.governance.wording import listed
 from newsjury.market import indicators
 from newsjury.market.prices import YEAR, PriceHistory
+from newsjury.text import listed
+from newsjury_agents.assessment_builder import Worksheet
 from newsjury_agents.snapshot.priced import MONTH, QUARTER, Comparison
-from newsjury_agents.worksheet import Worksheet
 
 AVERAGES = (20, 50, 200)
 RETURNS = {5: "a week", MONTH: "a month", QUARTER: "three months"}

@@ -3,8 +3,8 @@
 from functools import cache
 from importlib import import_module
 
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
-from newsjury.formats.source import Source
 
 SHARING = ("reference", "prices", "company", "flows")
 """The families that may each take their part of one file, as with prices beside foreign flow."""

@@ -25,7 +25,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from newsjury.events.facts.base import Fact
-from newsjury.formats.source import Source
+from newsjury.formats.files.source import Source
 
 
 @dataclass(frozen=True)

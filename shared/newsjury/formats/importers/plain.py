@@ -12,11 +12,11 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from newsjury.events.facts.base import FACT_TYPES, Fact
-from newsjury.formats.cells import BadValue, is_blank, key, shown
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
-from newsjury.market import symbols
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue, is_blank, key, shown
+from newsjury.market.exchanges import symbols
 
 TICKER = ("ticker", "symbol")
 TICKER_FIELDS = ("subject", "customer", "peer")

@@ -1,6 +1,8 @@
 """News as providers send it and as users keep it. A new provider is a module and a row below."""
 
 from newsjury.events.news import NewsItem
+from newsjury.formats.files.replies import ProviderError, refuse_error_reply
+from newsjury.formats.files.source import Source
 from newsjury.formats.news import (
     alpaca,
     alpha_vantage,
@@ -12,12 +14,10 @@ from newsjury.formats.news import (
     gdelt,
     newsapi,
     polygon,
-    sectors,
+    sectors_api,
     tabular,
 )
 from newsjury.formats.news.stories import NewsFormat
-from newsjury.formats.replies import ProviderError, refuse_error_reply
-from newsjury.formats.source import Source
 
 # The specific ones come before the general ones.
 FORMATS = (
@@ -31,7 +31,7 @@ FORMATS = (
     gdelt.FORMAT,
     newsapi.FORMAT,
     polygon.FORMAT,
-    sectors.FORMAT,
+    sectors_api.FORMAT,
     tabular.FORMAT,
 )
 

@@ -2,7 +2,7 @@
 
 from newsjury.formats.news.fields import Fields
 from newsjury.formats.news.stories import provider
-from newsjury.formats.tables import Row
+from newsjury.formats.tables.table import Row
 
 
 def _amend(row: Row, fields: Fields) -> Fields | None:

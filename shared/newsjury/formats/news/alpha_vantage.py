@@ -4,7 +4,7 @@ from datetime import UTC
 
 from newsjury.formats.news.fields import Fields, tickers_in
 from newsjury.formats.news.stories import provider
-from newsjury.formats.tables import Row
+from newsjury.formats.tables.table import Row
 
 
 def _amend(row: Row, fields: Fields) -> Fields:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from newsjury.formats.cells import BadValue
+from newsjury.formats.files.source import Source
 from newsjury.formats.news.fields import Fields
 from newsjury.formats.news.stories import NewsFormat, Story, stories
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue
 
 
 def _recognises(source: Source) -> bool:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from newsjury.formats.files.source import Source
 from newsjury.formats.news.feeds import entries, is_feed
 from newsjury.formats.news.fields import Fields
 from newsjury.formats.news.stories import NewsFormat, Story, stories
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
-from newsjury.reading.text import plain_text
+from newsjury.formats.tables.table import Row
+from newsjury.reading.text.markup import plain_text
 
 FILING_ABOUT_ANOTHER = ("Reporting", "Filed by")
 

@@ -4,8 +4,8 @@ import datetime as dt
 
 from newsjury.formats.news.fields import Fields
 from newsjury.formats.news.stories import provider
-from newsjury.formats.tables import Row
-from newsjury.formats.zones import EASTERN
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.zones import EASTERN
 
 ISSUE_IS_ONLINE_AT = dt.time(6, tzinfo=EASTERN)
 

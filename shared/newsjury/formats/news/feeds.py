@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from newsjury.errors import UserError
+from newsjury.formats.files.source import Source
 from newsjury.formats.news.fields import Fields
 from newsjury.formats.news.stories import NewsFormat, Story, stories
-from newsjury.formats.source import Source
 
 OPENING_CHARS = 4_000
 

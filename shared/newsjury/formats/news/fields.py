@@ -6,10 +6,10 @@ import re
 from typing import Any, get_args
 
 from newsjury.events.base import NewsKind
-from newsjury.formats.cells import BadValue, as_text, is_blank
-from newsjury.formats.dates import parse_clock
-from newsjury.formats.tables import Row
-from newsjury.market import symbols
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue, as_text, is_blank
+from newsjury.formats.values.dates import parse_clock
+from newsjury.market.exchanges import symbols
 
 Fields = dict[str, Any]
 

@@ -5,7 +5,7 @@ from datetime import UTC
 
 from newsjury.formats.news.fields import Fields
 from newsjury.formats.news.stories import provider
-from newsjury.formats.tables import Row
+from newsjury.formats.tables.table import Row
 
 # GDELT sets punctuation apart: "up 3 . 5 %, says Acme ( NYSE : ACME )".
 _SPACED = re.compile(r"(?<=\d) \. (?=\d)|(?<=\d) , (?=\d{3}\b)| [,;:.?!%)]|[($] ")

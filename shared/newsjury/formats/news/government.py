@@ -4,7 +4,7 @@ import datetime as dt
 import re
 
 from newsjury.formats.news.fields import Fields
-from newsjury.formats.zones import EASTERN
+from newsjury.formats.values.zones import EASTERN
 
 FED_RELEASES_AT = dt.time(14, tzinfo=EASTERN)
 MINUTES_FOLLOW_AFTER = dt.timedelta(weeks=3)

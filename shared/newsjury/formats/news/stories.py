@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from newsjury.events.decoding import BadRecordError, decode_news
 from newsjury.events.news import MAX_RECORD_BYTES, NewsItem
-from newsjury.formats.cells import BadValue
+from newsjury.formats.files.source import Source
 from newsjury.formats.news import government
 from newsjury.formats.news.fields import Fields, is_dated_by_day, usual_fields
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row, Table
-from newsjury.reading.text import plain_text
+from newsjury.formats.tables.table import Row, Table
+from newsjury.formats.values.cells import BadValue
+from newsjury.reading.text.markup import plain_text
 
 MAX_BODY_CHARS = 100_000
 """JSON takes at most six bytes for a character, so this many always fit a record."""

@@ -1,8 +1,8 @@
 """Any table or JSON with a headline under one of its usual names."""
 
+from newsjury.formats.files.source import Source
 from newsjury.formats.news.fields import HEADLINE, PUBLISHED, TEXT_AS_HEADLINE, TICKERS
 from newsjury.formats.news.stories import NewsFormat, stories
-from newsjury.formats.source import Source
 
 
 def _recognises(source: Source) -> bool:

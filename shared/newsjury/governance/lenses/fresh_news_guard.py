@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from newsjury.events.card import Rating
 from newsjury.events.item import Item, Subject
 from newsjury.events.result import LinkedTicker
-from newsjury.governance.arithmetic import settle
 from newsjury.governance.evidence import Evidence, FreshNews
 from newsjury.governance.lenses.ruling import Ruling
+from newsjury.numbers import settle
 
 MAJOR_IMPACT = 0.60
 SIDES: Mapping[Rating, int] = {"strong_buy": 1, "buy": 1, "sell": -1}

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from newsjury.events.base import Lane
 from newsjury.events.card import Rating
-from newsjury.governance.arithmetic import settle
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lanes import Lanes
 from newsjury.governance.lenses import scoring
@@ -16,6 +15,7 @@ from newsjury.governance.lenses.fundamental_veto import fundamental_veto
 from newsjury.governance.lenses.microstructure import defer_execution, microstructure_suppressed
 from newsjury.governance.lenses.ruling import Rule, Ruling
 from newsjury.governance.lenses.strong_conflict import strong_conflict
+from newsjury.numbers import settle
 
 INVESTMENT_RULES: tuple[Rule, ...] = (strong_conflict, confluence_shortfall, defer_execution)
 MOMENTUM_RULES: tuple[Rule, ...] = (

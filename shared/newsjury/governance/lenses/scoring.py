@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from newsjury.events.base import Lane
 from newsjury.events.card import LaneScore, Rating
-from newsjury.governance.arithmetic import settle
 from newsjury.governance.lanes import Lanes
+from newsjury.numbers import settle
 
 INVESTMENT_WEIGHTS: Mapping[Lane, float] = {
     "fundamental": 0.40,

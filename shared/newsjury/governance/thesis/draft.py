@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from newsjury.events.thesis import EdgeKind, Positioning, SubScore
 from newsjury.governance.evidence import Evidence
+from newsjury.governance.tally import Tally
 from newsjury.governance.thesis import sub_scores
 from newsjury.governance.thesis.edge import crowd, strongest_edge
 from newsjury.governance.thesis.plan import Plan, draw_plan
-from newsjury.governance.verdict.tally import Tally
 
 
 class Draft(NamedTuple):

@@ -6,7 +6,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from newsjury.events.assessment import PriceLevels
-from newsjury.governance.wording import listed, price_text
+from newsjury.governance.wording import price_text
+from newsjury.text import listed
 
 HORIZON_YEARS = 0.25
 FEWEST_ATRS = 5

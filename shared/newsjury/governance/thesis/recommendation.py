@@ -2,13 +2,13 @@
 
 from newsjury.events.thesis import Levels, RecommendedAction, Thesis
 from newsjury.events.verdict import Verdict
-from newsjury.governance.arithmetic import band
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.thesis.cases import cases
 from newsjury.governance.thesis.draft import Draft
+from newsjury.governance.thesis.exit_conditions import tripwires
 from newsjury.governance.thesis.plan import Plan
-from newsjury.governance.thesis.tripwires import tripwires
 from newsjury.governance.wording import price_text
+from newsjury.numbers import band
 
 WITHOUT_A_BUY: tuple[tuple[float, RecommendedAction], ...] = ((50, "watchlist"), (35, "pass"))
 WITH_A_BUY: tuple[tuple[float, RecommendedAction], ...] = (

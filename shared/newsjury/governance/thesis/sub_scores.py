@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from newsjury.events.assessment import CalendarEntry
 from newsjury.events.thesis import SubScore
-from newsjury.governance.arithmetic import settle
 from newsjury.governance.evidence import Evidence
+from newsjury.governance.tally import Tally
 from newsjury.governance.thesis.edge import Crowd, Edge
 from newsjury.governance.thesis.plan import Plan
-from newsjury.governance.verdict.tally import Tally
-from newsjury.governance.wording import listed
+from newsjury.numbers import settle
+from newsjury.text import listed
 
 
 class Band(NamedTuple):

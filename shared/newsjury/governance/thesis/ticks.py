@@ -3,8 +3,8 @@
 import math
 
 from newsjury.governance.wording import decimals
-from newsjury.market.exchanges import exchange_of, market_of
-from newsjury.market.trading_limits import PRICE_RULES
+from newsjury.market.exchanges.limits import PRICE_RULES
+from newsjury.market.exchanges.table import exchange_of, market_of
 
 WHOLE_UNIT_CURRENCIES = ("JPY", "KRW")
 

@@ -2,9 +2,9 @@
 
 from newsjury.events.item import Item
 from newsjury.events.verdict import Action, Verdict
-from newsjury.governance.arithmetic import rounded
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lenses.judge import Lenses
+from newsjury.governance.tally import Tally
 from newsjury.governance.thesis.draft import Draft
 from newsjury.governance.verdict.buy_gates import Candidate, objections
 from newsjury.governance.verdict.cautions import cautions
@@ -12,8 +12,8 @@ from newsjury.governance.verdict.claims import claims
 from newsjury.governance.verdict.conviction import conviction
 from newsjury.governance.verdict.flow_conflict import flow_conflicts
 from newsjury.governance.verdict.kelly_size import PRIOR_PLANS, kelly_size
-from newsjury.governance.verdict.tally import Tally
-from newsjury.governance.wording import listed
+from newsjury.numbers import rounded
+from newsjury.text import listed
 
 BUY_FROM = 0.25
 AVOID_FROM = -0.25

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from newsjury.events.verdict import Conflict
-from newsjury.governance.arithmetic import settle
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lenses.degraded import unheard_objection
 from newsjury.governance.lenses.fresh_news_guard import news_against
@@ -12,6 +11,7 @@ from newsjury.governance.lenses.judge import Lenses
 from newsjury.governance.lenses.microstructure import obstacle
 from newsjury.governance.lenses.ruling import BUYS
 from newsjury.governance.thesis.draft import Draft
+from newsjury.numbers import settle
 
 LOWEST_THESIS_SCORE = 35
 LOWEST_PAYOFF = 1.0

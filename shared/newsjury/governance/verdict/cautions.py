@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from newsjury.events.verdict import Action
-from newsjury.governance.arithmetic import settle
 from newsjury.governance.evidence import Evidence
+from newsjury.governance.tally import VOTERS, Tally
 from newsjury.governance.thesis.draft import Draft
 from newsjury.governance.thesis.recommendation import recommended_action
-from newsjury.governance.verdict.tally import VOTERS, Tally
-from newsjury.governance.wording import listed
+from newsjury.numbers import settle
+from newsjury.text import listed
 
 FEW_VOTERS = 2
 

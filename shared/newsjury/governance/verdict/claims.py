@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from newsjury.events.verdict import Claim
 from newsjury.governance.findings import Quotable
-from newsjury.governance.verdict.tally import Tally
+from newsjury.governance.tally import Tally
 
 MAX_CLAIMS = 5
 

@@ -1,7 +1,7 @@
 """Conviction from 1 to 5: how large the score is, less how much the agents disagree."""
 
-from newsjury.governance.arithmetic import band
-from newsjury.governance.verdict.tally import Tally
+from newsjury.governance.tally import Tally
+from newsjury.numbers import band
 
 CONVICTIONS = ((0.50, 5), (0.35, 4), (0.25, 3), (0.10, 2))
 WIDE_SPREAD = 0.4

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from newsjury.events.assessment import Assessment
 from newsjury.events.verdict import Conflict
-from newsjury.governance.arithmetic import settle
 from newsjury.governance.findings import known_citations
+from newsjury.numbers import settle
 
 FLOW_AGENTS = ("smart_money", "broker_intel")
 BEYOND = 0.2

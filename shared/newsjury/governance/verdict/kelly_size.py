@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from newsjury.events.item import PlanRecord
 from newsjury.events.verdict import Odds
-from newsjury.governance.arithmetic import settle
+from newsjury.numbers import settle
 
 ASSUMED_EDGE = 0.25
 """The expected gain for each unit at risk, at a score of 1. An assumption, not a measurement."""

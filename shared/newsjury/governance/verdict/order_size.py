@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from newsjury.events.card import Card
-from newsjury.governance.arithmetic import settle
-from newsjury.market.exchanges import market_of
+from newsjury.market.exchanges.table import market_of
+from newsjury.numbers import settle
 
 BOARD_LOTS = {
     **dict.fromkeys(("BK", "JK", "KL", "SA", "SI", "SS", "SZ", "T"), 100),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from newsjury.market.directory_builtin import FAMOUS, LARGE
+from newsjury.market.companies.builtin import FAMOUS, LARGE
 from newsjury.reading.linking.cues import evidence
 from newsjury.reading.linking.longer_names import (
     ends_another_name,

@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator
 
-from newsjury.market.directory import Directory
-from newsjury.market.directory_builtin import FAMOUS, LARGE, LISTED
-from newsjury.market.symbols import SUFFIX_OF_TAG, normalize
+from newsjury.market.companies.builtin import FAMOUS, LARGE, LISTED
+from newsjury.market.companies.directory import Directory
+from newsjury.market.exchanges.symbols import SUFFIX_OF_TAG, normalize
 from newsjury.reading.linking.cues import is_company_position
 from newsjury.reading.linking.longer_names import names_another_trade
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, SLIGHT, Mention

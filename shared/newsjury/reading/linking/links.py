@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from newsjury.market.directory import Directory, directory
-from newsjury.market.snapshots import SnapshotView
-from newsjury.market.symbols import normalize
+from newsjury.market.companies.directory import Directory, directory
+from newsjury.market.exchanges.symbols import normalize
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist
 from newsjury.reading.linking.by_name import named
 from newsjury.reading.linking.by_symbol import tagged
@@ -15,8 +15,8 @@ from newsjury.reading.linking.names import NameIndex
 from newsjury.reading.linking.resolution import resolved
 from newsjury.reading.linking.roles import Role, role
 from newsjury.reading.linking.words import Words
-from newsjury.reading.text import plain_text
-from newsjury.reading.trimmings import lead_in_end
+from newsjury.reading.text.boilerplate import lead_in_end
+from newsjury.reading.text.markup import plain_text
 
 SUBJECT_RELEVANCE = 0.5
 """From here up, the item is about the company."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from newsjury.market.directory import Directory
+from newsjury.market.companies.directory import Directory
 from newsjury.reading.linking.mention import CONFIRMABLE, SLIGHT, Mention
 from newsjury.reading.linking.words import Words, english, vocabulary
 

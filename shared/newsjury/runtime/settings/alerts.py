@@ -12,7 +12,7 @@ from pydantic_settings import NoDecode
 from newsjury.events.base import SignalType, Urgency
 from newsjury.events.card import Rating
 from newsjury.events.verdict import Action
-from newsjury.market.symbols import normalize
+from newsjury.market.exchanges.symbols import normalize
 from newsjury.runtime.settings.base import ANY_CASE, Names, Section, split_names
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from newsjury.errors import UserError
 from newsjury.events.facts.prices import Bar
-from newsjury.formats.report import Report
+from newsjury.formats.files.report import Report
 from tests.support.files import loaded_facts
 from tests.support.prices import PRICE_FILES, utc
 

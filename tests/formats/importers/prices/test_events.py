@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 
-from newsjury.formats.report import Report
+from newsjury.formats.files.report import Report
 from tests.support.files import loaded_facts
 from tests.support.prices import PRICE_FILES, utc
 

@@ -6,9 +6,9 @@ import pytest
 
 from newsjury.errors import UserError
 from newsjury.events.facts.prices import Bar, Halt, Split
-from newsjury.formats.report import Report
+from newsjury.formats.files.report import Report
 from newsjury.market.prices import price_history
-from newsjury.market.trading import trading_state
+from newsjury.market.tradability import trading_state
 from tests.support.data import REAL_DATA, needs_real_data
 from tests.support.files import loaded_facts
 from tests.support.prices import utc, view_of

@@ -4,11 +4,11 @@ import datetime as dt
 
 from newsjury.errors import UserError
 from newsjury.events.facts.company import cik_subject
-from newsjury.formats.cells import shown
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.prices.rows import ticker_of
-from newsjury.formats.source import Source
-from newsjury.formats.tables import LAST_SECOND, Row
-from newsjury.formats.zones import EASTERN
+from newsjury.formats.tables.table import LAST_SECOND, Row
+from newsjury.formats.values.cells import shown
+from newsjury.formats.values.zones import EASTERN
 
 QUARTER_LAG = dt.timedelta(days=60)
 YEAR_LAG = dt.timedelta(days=120)

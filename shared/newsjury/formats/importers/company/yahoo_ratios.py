@@ -4,10 +4,10 @@ import datetime as dt
 from collections.abc import Iterator
 
 from newsjury.events.facts.company import Ratios
-from newsjury.formats.cells import BadValue
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.prices.rows import tickers_in
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue
 from newsjury.market.calendars import day_end, local_date
 
 WHEN = ("known at", "as of", "date", "regularMarketTime")

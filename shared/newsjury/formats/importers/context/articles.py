@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from newsjury.events.facts.context import Article
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.news import news_format, tabular
 from newsjury.formats.news.fields import PUBLISHED
-from newsjury.formats.source import Source
 from newsjury.reading.linking import SUBJECT_RELEVANCE, link
-from newsjury.reading.text import plain_text
+from newsjury.reading.text.markup import plain_text
 
 TEXT_CHARS = 400
 MARKUP_CHARS = 4_000

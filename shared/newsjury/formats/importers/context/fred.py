@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from newsjury.errors import UserError
 from newsjury.events.facts.context import MacroValue
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.context.releases import known_schedule, released, schedule_for
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
-from newsjury.formats.zones import EASTERN
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.zones import EASTERN
 
 DATE = ("observation date", "date")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from newsjury.formats.zones import EASTERN
+from newsjury.formats.values.zones import EASTERN
 
 
 class Schedule(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from newsjury.events.base import digest
 from newsjury.events.facts.context import SocialPost
-from newsjury.formats.cells import BadValue
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.news.fields import (
     PUBLISHED,
@@ -17,10 +17,10 @@ from newsjury.formats.news.fields import (
     published,
     tickers_in,
 )
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row, Table
+from newsjury.formats.tables.table import Row, Table
+from newsjury.formats.values.cells import BadValue
 from newsjury.reading.linking import link
-from newsjury.reading.text import plain_text
+from newsjury.reading.text.markup import plain_text
 
 TEXT_CHARS = 280
 READ_CHARS = 2_000

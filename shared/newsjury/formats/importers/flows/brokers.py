@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from newsjury.events.facts.flows import Broker, BrokerFlow, BrokerOrigin
-from newsjury.formats.cells import BadValue, key, shown
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.rows import TICKER, ticker_of
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Names, Row, Table
+from newsjury.formats.tables.table import Names, Row, Table
+from newsjury.formats.values.cells import BadValue, key, shown
 from newsjury.market.calendars import session_close
 
 T = TypeVar("T")

@@ -7,11 +7,11 @@ import datetime as dt
 from collections.abc import Iterator
 
 from newsjury.events.facts.flows import ForeignFlow, Ownership
-from newsjury.formats.cells import BadValue
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.rows import tickers_in
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue
 from newsjury.market.calendars import day_end, session_close
 
 NET_IDR = ("net foreign inflow", "net foreign idr", "foreign net idr", "net foreign value")

@@ -10,13 +10,13 @@ from newsjury.errors import UserError
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.company import Filing
 from newsjury.events.facts.flows import InsiderTrade
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.company import publication
 from newsjury.formats.importers.flows.insiders import filing_deadline
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
-from newsjury.formats.zones import EASTERN
-from newsjury.market import symbols
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.zones import EASTERN
+from newsjury.market.exchanges import symbols
 
 OPENING, CLOSING = "<ownershipDocument", "</ownershipDocument>"
 PATHS = {

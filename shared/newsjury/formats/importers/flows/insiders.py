@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from newsjury.events.facts.flows import InsiderTrade
-from newsjury.formats.cells import BadValue, shown
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.rows import tickers_in
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
-from newsjury.formats.zones import EASTERN, named_zone
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue, shown
+from newsjury.formats.values.zones import EASTERN, named_zone
 from newsjury.market.calendars import currency, day_end, next_session
 
 INSIDER = ("insider name", "insider", "reporting name", "reporting owner", "owner name", "name")

@@ -5,9 +5,9 @@ from typing import Any
 
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.flows import Broker
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.flows.brokers import flow_of
-from newsjury.formats.source import Source
 
 SIDES = {"brokers_buy": "bval", "brokers_sell": "sval"}
 Reply = dict[str, Any]

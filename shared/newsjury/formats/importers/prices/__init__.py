@@ -1,9 +1,10 @@
 """Bars, corporate actions, halts, and the price replies of the Sectors API."""
 
-from newsjury.formats.importers.prices import actions, bars, halts, idx_daily, sectors
+from newsjury.formats.importers.prices import actions, bars, halts, idx_daily
+from newsjury.formats.importers.prices.sectors_api import tables
 
 IMPORTERS = (
-    *sectors.IMPORTERS,
+    *tables.IMPORTERS,
     idx_daily.IMPORTER,
     bars.IMPORTER,
     *actions.IMPORTERS,

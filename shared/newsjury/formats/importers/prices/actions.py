@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Dividend, Split
-from newsjury.formats.cells import BadValue
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.rows import session_of, tickers_in
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue
 from newsjury.market.calendars import day_end, session_open
 
 EX_DATE = ("ex dividend date", "ex date", "ex/eff date", "execution date", "effective date")

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from newsjury.errors import UserError
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Bar, Dividend, Split
-from newsjury.formats.cells import key
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.checks import as_series, plausible
 from newsjury.formats.importers.prices.layouts import is_recast, recast
 from newsjury.formats.importers.prices.rows import always, session_of, tickers_in
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Names, Row, Table
+from newsjury.formats.tables.table import Names, Row, Table
+from newsjury.formats.values.cells import key
 from newsjury.market.calendars import session_close, session_open
 
 DATE = ("date", "trade date", "timestamp", "datetime", "time", "day", "tanggal", "t")

@@ -7,8 +7,8 @@ from itertools import pairwise
 from newsjury.errors import UserError
 from newsjury.events.base import digest
 from newsjury.events.facts.prices import Bar
-from newsjury.formats.cells import BadValue
-from newsjury.formats.source import Source
+from newsjury.formats.files.source import Source
+from newsjury.formats.values.cells import BadValue
 
 ROUNDING = 1e-6
 LARGEST_OVERSHOOT = 0.25

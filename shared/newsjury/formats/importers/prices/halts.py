@@ -6,13 +6,13 @@ from itertools import chain
 
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Halt
-from newsjury.formats.cells import BadValue
-from newsjury.formats.dates import parse_moment
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.rows import TICKER, ticker_of
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Names, Row, Table
-from newsjury.formats.zones import EASTERN
+from newsjury.formats.tables.table import Names, Row, Table
+from newsjury.formats.values.cells import BadValue
+from newsjury.formats.values.dates import parse_moment
+from newsjury.formats.values.zones import EASTERN
 
 NASDAQ = "{http://www.nasdaqtrader.com/}"
 RESUMED_ON = ("resume date", "resumption date")

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.flows import ForeignFlow
 from newsjury.events.facts.prices import Bar, Split
-from newsjury.formats.cells import BadValue
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.bars import DATE, HIGH, LOW, OPEN, PLAIN_CLOSE, VOLUME
 from newsjury.formats.importers.prices.checks import as_series, plausible
 from newsjury.formats.importers.prices.rows import session_of, tickers_in
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue
 from newsjury.market.calendars import session_close, session_open
 
 SATURDAY = 5

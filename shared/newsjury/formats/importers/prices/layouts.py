@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from newsjury.errors import UserError
-from newsjury.formats.cells import as_text, key
-from newsjury.formats.delimited import delimited_grid
+from newsjury.formats.files.delimited import delimited_grid
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.prices.rows import ticker_of
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row, Table
+from newsjury.formats.tables.table import Row, Table
+from newsjury.formats.values.cells import as_text, key
 
 STACKED_DATE = "price"
 """yfinance writes three header rows, and that is what the column of dates is called."""

@@ -4,12 +4,12 @@ import datetime as dt
 from collections.abc import Callable
 from functools import cache
 
-from newsjury.formats.cells import BadValue, shown
-from newsjury.formats.file_names import symbol_on
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Names, Row
-from newsjury.market import symbols
+from newsjury.formats.files.names import symbol_on
+from newsjury.formats.files.source import Source
+from newsjury.formats.tables.table import Names, Row
+from newsjury.formats.values.cells import BadValue, shown
 from newsjury.market.calendars import local_date
+from newsjury.market.exchanges import symbols
 
 TICKER = ("ticker", "symbol", "stock code", "issue symbol", "kode saham")
 

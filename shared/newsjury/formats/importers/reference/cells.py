@@ -2,9 +2,9 @@
 
 import re
 
-from newsjury.formats.cells import BadValue, shown
-from newsjury.formats.tables import Names, Row
-from newsjury.market.symbols import normalize
+from newsjury.formats.tables.table import Names, Row
+from newsjury.formats.values.cells import BadValue, shown
+from newsjury.market.exchanges.symbols import normalize
 
 
 def ticker_in(row: Row, column: Names, exchange: str | None = None) -> str:

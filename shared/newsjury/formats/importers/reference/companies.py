@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from newsjury.events.facts.reference import Company
-from newsjury.formats.cells import BadValue, key, shown
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.reference.cells import names_in, ticker_in
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Row, Table
-from newsjury.market.directory_sectors import gics_sector
+from newsjury.formats.tables.table import Row, Table
+from newsjury.formats.values.cells import BadValue, key, shown
+from newsjury.market.companies.sectors import gics_sector
 
 TICKER = ("ticker", "symbol", "ticker symbol")
 NAME = ("name", "security", "company", "company name", "security name")

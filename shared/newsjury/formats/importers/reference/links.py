@@ -6,10 +6,10 @@ from typing import Any
 
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
 from newsjury.events.facts.reference import EVERY_COMPANY, Company, Connection, PeerLink, SupplyLink
-from newsjury.formats.cells import BadValue, shown
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.reference.cells import ticker_in
-from newsjury.formats.source import Source
-from newsjury.formats.tables import Names, Row
+from newsjury.formats.tables.table import Names, Row
+from newsjury.formats.values.cells import BadValue, shown
 
 SUPPLIER = ("supplier ticker", "supplier")
 CUSTOMER = ("customer ticker", "customer")

@@ -1,0 +1,114 @@
+"""One model, called within the budget and the time that is left, with every call recorded."""
+
+import asyncio
+import time
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from newsjury.errors import UserError
+from newsjury.runtime.settings.llm import Endpoint
+from newsjury_agents import metrics
+from newsjury_agents.llm.budget import Budget
+from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.prompts import Question
+from newsjury_agents.llm.recording import Exchange
+
+if TYPE_CHECKING:
+    from newsjury_agents.llm.server import Completion, Server
+
+BYTES_PER_TOKEN = 3
+"""English takes about four, so this errs on the safe side. Chinese takes about three."""
+FAILURES_BEFORE_REST, REST_SECONDS = 5, 30
+FREE_OF_CHARGE = ("refused", "unreachable")
+
+
+def check_installed(endpoint: Endpoint) -> None:
+    if not all(find_spec(name) for name in ("pydantic_ai", endpoint.provider)):
+        raise UserError(
+            "llm_model is set, but language models are an extra that is not installed: "
+            "run `make install`, or `pip install '.[llm]'` in newsjury's folder"
+        )
+
+
+class ModelCaller:
+    def __init__(self, endpoint: Endpoint, reply_tokens: int, budget: Budget) -> None:
+        self.name = endpoint.model
+        self._endpoint = endpoint
+        self._reply_tokens = reply_tokens
+        self._budget = budget
+        self._failures = 0
+        self._rests_until = 0.0
+        self._last_failure = Unrefined("unreachable", "")
+
+    @cached_property
+    def server(self) -> "Server":
+        from newsjury_agents.llm.server import Server
+
+        return Server(self._endpoint, self._reply_tokens)
+
+    async def close(self) -> None:
+        if "server" in vars(self):
+            await self.server.close()
+
+    async def call(self, question: Question, seconds: float) -> Exchange:
+        """Raises only if time or the budget forbids it. Any other failure is in the exchange."""
+        exchange = Exchange(
+            kind="model",
+            key=question.id,
+            agent_id=question.agent_id,
+            model=self.name,
+            system=question.system,
+            prompt=question.user,
+        )
+        if time.monotonic() < self._rests_until:
+            return _failed(exchange, self._last_failure, tokens=0)
+        if seconds <= 0:
+            raise Unrefined("late", "no time was left")
+        asked = _tokens_in(question.system + question.user)
+        most = asked + self._reply_tokens
+        if not (account := await self._budget.reserve("tokens", most)):
+            raise Unrefined("over_budget", "the day's budget of tokens is spent")
+        try:
+            reply = await self._complete(question, seconds)
+        except Unrefined as failure:
+            # A server may have worked on a call that timed out, and may bill for it.
+            exchange = _failed(exchange, failure, 0 if failure.cause in FREE_OF_CHARGE else most)
+        else:
+            tokens = {
+                "input": reply.input_tokens or asked,
+                "output": reply.output_tokens or _tokens_in(reply.text),
+            }
+            for direction, count in tokens.items():
+                metrics.LLM_TOKENS.labels(question.agent_id, self.name, direction).inc(count)
+            changes = {"reply": reply.text, "tokens": sum(tokens.values())}
+            exchange = exchange.model_copy(update=changes)
+        await self._budget.charge(account, exchange.tokens - most)
+        return exchange
+
+    async def _complete(self, question: Question, seconds: float) -> "Completion":
+        """A server that keeps failing is left alone for a while, so that items stop waiting."""
+        server = self.server
+        try:
+            with metrics.LLM_SECONDS.labels(self.name).time():
+                reply = await asyncio.wait_for(server.complete(question), seconds)
+        except TimeoutError:
+            self._last_failure = Unrefined("timeout", "no reply in time")
+        except Unrefined as failure:
+            self._last_failure = failure
+        else:
+            self._failures = 0
+            return reply
+        self._failures += 1
+        if self._failures >= FAILURES_BEFORE_REST:
+            self._rests_until = time.monotonic() + REST_SECONDS
+        raise Unrefined(self._last_failure.cause, str(self._last_failure))
+
+
+def _tokens_in(text: str) -> int:
+    return len(text.encode()) // BYTES_PER_TOKEN
+
+
+def _failed(exchange: Exchange, failure: Unrefined, tokens: int) -> Exchange:
+    changes = {"cause": failure.cause, "error": str(failure), "tokens": tokens}
+    return exchange.model_copy(update=changes)

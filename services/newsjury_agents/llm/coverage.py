@@ -1,0 +1,73 @@
+"""`refine` for `news_sentiment`: a model reads retrieved documents, and must say which it used."""
+
+from newsjury.events.assessment import Assessment, Value
+from newsjury.events.item import Item, Subject
+from newsjury.events.result import AgentResult
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.text import shortened
+from newsjury_agents.llm.blend import Leash, rescored
+from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.grounding import Evidence
+from newsjury_agents.llm.need import doubtful_coverage
+from newsjury_agents.llm.prompts import question
+from newsjury_agents.llm.steering import steers
+from newsjury_agents.llm.tools import Tools, refinement_of
+from newsjury_agents.snapshot.news_sentiment.agent import EVENT_WORDS, Document, retrieve
+from newsjury_agents.snapshot.news_sentiment.stories import from_digest, from_item
+
+RETRIEVED, RECENT = 6, 4
+TEXT_CHARS = 300
+
+
+async def refine(item: Item, draft: AgentResult, tools: Tools) -> AgentResult:
+    local = doubtful_coverage(item, draft, tools.always)
+    assert local
+    subject = next(each for each in item.subjects if each.ticker == local.ticker)
+    documents = _documents(tools.snapshots, item, subject)
+    if not documents:
+        raise Unrefined("withheld", "no document about the company is fit to show a model")
+    company, texts = f"{subject.ticker}: {subject.name}", [_text(each) for each in documents]
+    record = {"companies": [company], "documents": dict(enumerate(texts, 1))}
+    reply = await tools.ask(question(draft.agent_id, record))
+
+    opinion, leash = reply.opinion, Leash(tools.max_shift)
+    named = [at for at in range(len(documents)) if at + 1 in opinion.sources]
+    used = named or range(len(documents))
+    evidence = Evidence([company, *(texts[at] for at in used)])
+    evidence.dropped += len(set(opinion.sources)) - len(named)
+    assessment = rescored(local, leash.hold(opinion.score, local.score), opinion.confidence, leash)
+    assessment = _citing(assessment, [documents[at] for at in used])
+    assessments = tuple(assessment if each is local else each for each in draft.assessments)
+    summary = evidence.english(opinion.summary_en) or "Scored by a language model."
+    changes = {
+        "assessments": assessments,
+        "summary_en": ", ".join(f"{each.ticker} {each.score:+.2f}" for each in assessments),
+        "summary_zh": evidence.chinese(opinion.summary_zh),
+        "reasoning": f"{subject.ticker}: {summary} The local reading: {draft.reasoning}",
+    }
+    refinement = refinement_of(draft, reply, evidence, leash)
+    return draft.model_copy(update={**changes, "refinement": refinement})
+
+
+def _documents(view: SnapshotView, item: Item, subject: Subject) -> list[Document]:
+    """The newest stories of the digest and the best of the archive, newest first."""
+    ticker = subject.ticker
+    stories = [
+        from_item(ticker, item, view.today),
+        *(from_digest(ticker, s, view.today) for s in subject.coverage[-RECENT:]),
+    ]
+    recent = [Document(each.headline, "", each.citation) for each in stories if each]
+    found = [*recent, *retrieve(view, ticker, f"{item.headline} {EVENT_WORDS}", RETRIEVED)]
+    distinct = {each.title.casefold(): each for each in found if not steers(_text(each))}
+    return sorted(distinct.values(), key=lambda each: each.citation.known_at, reverse=True)
+
+
+def _text(document: Document) -> str:
+    words = " - ".join(shortened(part, TEXT_CHARS) for part in document[:2] if part)
+    return f"{document.citation.known_at.date()}: {words}"
+
+
+def _citing(assessment: Assessment, documents: list[Document]) -> Assessment:
+    citations = dict.fromkeys([*assessment.citations, *(each.citation for each in documents)])
+    values = (*assessment.values, Value(name="documents_used_by_model", value=len(documents)))
+    return assessment.model_copy(update={"citations": tuple(citations), "values": values})

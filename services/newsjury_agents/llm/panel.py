@@ -1,0 +1,82 @@
+"""Gets an opinion: from the recording if it has one, else from the model, else the fallback."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+
+from newsjury.runtime.settings import Settings
+from newsjury_agents import metrics
+from newsjury_agents.llm.budget import Budget
+from newsjury_agents.llm.caller import ModelCaller, check_installed
+from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.opinion import read_opinion
+from newsjury_agents.llm.prompts import Question
+from newsjury_agents.llm.recording import Exchange, Recording
+from newsjury_agents.llm.tools import Reply
+
+FIRST_SHARE = 2 / 3
+"""Of the time that is left, when a fallback model may still need some."""
+
+
+class Panel:
+    def __init__(
+        self, settings: Settings, budget: Budget, recording: Recording, offline: bool
+    ) -> None:
+        endpoints = settings.llm_endpoints
+        for endpoint in () if offline else endpoints:
+            check_installed(endpoint)
+        self.callers = [ModelCaller(each, settings.llm_reply_tokens, budget) for each in endpoints]
+        self.counts: Counter[str] = Counter()
+        self._names = [caller.name for caller in self.callers]
+        self._recording = recording
+        self._offline = offline
+
+    def _would_call(self, question: Question) -> bool:
+        """A question that got no reply last time is asked again, since the server may be back."""
+        return not (self._offline or any(e.reply is not None for e in self._recorded(question)))
+
+    async def ask(self, question: Question, until: float) -> Reply:
+        """`until` is on the monotonic clock."""
+        if not self._would_call(question):
+            self.counts["repeated"] += bool(self._recorded(question))
+            return self._best(self._recorded(question))
+        exchanges: list[Exchange] = []
+        for caller in self.callers:
+            share = 1 if caller is self.callers[-1] else FIRST_SHARE
+            try:
+                exchange = await caller.call(question, (until - time.monotonic()) * share)
+            except Unrefined:
+                if exchanges:
+                    break
+                raise
+            self._recording.add(exchange)
+            exchanges.append(exchange)
+            outcome = self._read(exchange)
+            label = "ok" if isinstance(outcome, Reply) else outcome.cause
+            metrics.LLM_CALLS.labels(question.agent_id, caller.name, label).inc()
+            self.counts.update(calls=1, tokens=exchange.tokens)
+            if isinstance(outcome, Reply):
+                break
+        return self._best(exchanges)
+
+    def _recorded(self, question: Question) -> list[Exchange]:
+        return [each for each in self._recording.find(question.id) if each.model in self._names]
+
+    def _best(self, exchanges: Sequence[Exchange]) -> Reply:
+        """One rule for new exchanges and recorded ones, so that both give the same bytes."""
+        answered = [each for each in exchanges if each.reply is not None]
+        failure = Unrefined("not_recorded", "the recording does not hold this question")
+        for outcome in map(self._read, answered or exchanges):
+            if isinstance(outcome, Reply):
+                return outcome
+            failure = outcome
+        raise failure
+
+    def _read(self, exchange: Exchange) -> Reply | Unrefined:
+        name = exchange.model
+        if exchange.reply is None:
+            return Unrefined(exchange.cause or "unreachable", f"{name}: {exchange.error}")
+        try:
+            return Reply(read_opinion(exchange.reply), name, is_fallback=name != self._names[0])
+        except Unrefined as failure:
+            return Unrefined(failure.cause, f"{name}: {failure}")

@@ -1,0 +1,106 @@
+"""Refines drafts, for the runner and for a replay. Whatever goes wrong, the draft stands."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+
+from newsjury.events.item import Item
+from newsjury.events.result import AgentResult
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury.providers.web_search import WebSearchError
+from newsjury.runtime.event_log.port import LogError
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.settings.llm import MODEL_AGENTS
+from newsjury_agents import metrics
+from newsjury_agents.llm import coverage, need, news
+from newsjury_agents.llm.cross_check import cross_checked
+from newsjury_agents.llm.failures import Unrefined, flagged
+from newsjury_agents.llm.panel import Panel
+from newsjury_agents.llm.tools import Tools
+from newsjury_agents.llm.web import LiveWeb, Pages, RecordedWeb
+
+
+class Refiner:
+    def __init__(
+        self,
+        settings: Settings,
+        panel: Panel,
+        web: LiveWeb | RecordedWeb | None,
+        on_failure: Callable[[AgentResult, Unrefined], None],
+    ) -> None:
+        self._settings = settings
+        self._always = settings.llm_mode == "always"
+        self._panel = panel
+        self._web = web
+        self._on_failure = on_failure
+
+    def wants(self, item: Item, draft: AgentResult) -> bool:
+        return self._wants_model(item, draft) or self._wants_search(item, draft)
+
+    async def refine(
+        self, item: Item, draft: AgentResult, view: SnapshotView, seconds: float
+    ) -> AgentResult:
+        """The model and the search run side by side, each for at most `seconds`."""
+        result, pages = await asyncio.gather(
+            self._consult(item, draft, view, seconds), self._search(item, draft, seconds)
+        )
+        if isinstance(pages, WebSearchError):
+            return flagged(result, "web_search_failed", note=str(pages))
+        return result if pages is None else cross_checked(item, result, pages, view)
+
+    def pass_over(self, item: Item, draft: AgentResult, failure: Unrefined) -> AgentResult:
+        """The draft, flagged for all that it wanted and did not get."""
+        result = self._unrefined(draft, failure) if self._wants_model(item, draft) else draft
+        if self._wants_search(item, draft):
+            metrics.SEARCHES.labels("skipped").inc()
+            return flagged(result, "web_search_failed", note=f"no search: {failure}")
+        return result
+
+    async def aclose(self) -> None:
+        for client in (*self._panel.callers, *filter(None, [self._web])):
+            await client.close()
+
+    def _wants_model(self, item: Item, draft: AgentResult) -> bool:
+        if not self._panel.callers or draft.agent_id not in MODEL_AGENTS:
+            return False
+        if draft.agent_id == "news_sentiment":
+            return need.doubtful_coverage(item, draft, self._always) is not None
+        return need.needs_model(item, draft, self._always)
+
+    def _wants_search(self, item: Item, draft: AgentResult) -> bool:
+        return bool(self._web and need.needs_search(item, draft) and self._web.covers(item))
+
+    async def _consult(
+        self, item: Item, draft: AgentResult, view: SnapshotView, seconds: float
+    ) -> AgentResult:
+        if not self._wants_model(item, draft):
+            return draft
+        ask = partial(self._panel.ask, until=time.monotonic() + seconds)
+        tools = Tools(view, ask, self._always, self._settings.llm_max_shift)
+        refine = coverage.refine if draft.agent_id == "news_sentiment" else news.refine
+        try:
+            result = await refine(item, draft, tools)
+        except Unrefined as failure:
+            return self._unrefined(draft, failure)
+        except LogError:
+            raise
+        except Exception as error:  # No reply may cost a signal, or stop the process.
+            return self._unrefined(draft, Unrefined("bug", f"{type(error).__name__} in refine"))
+        metrics.LLM_READINGS.labels(draft.agent_id, "ok").inc()
+        return result
+
+    async def _search(
+        self, item: Item, draft: AgentResult, seconds: float
+    ) -> Pages | WebSearchError | None:
+        if not (self._web and self._wants_search(item, draft)):
+            return None
+        try:
+            return await self._web.pages(item, seconds)
+        except WebSearchError as error:
+            return error
+
+    def _unrefined(self, draft: AgentResult, failure: Unrefined) -> AgentResult:
+        metrics.LLM_READINGS.labels(draft.agent_id, failure.cause).inc()
+        self._on_failure(draft, failure)
+        return flagged(draft, failure.flag, note=str(failure))

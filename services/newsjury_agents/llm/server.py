@@ -1,0 +1,112 @@
+"""One model on one server, through pydantic-ai. Importing this takes seconds, so it is done late.
+
+No tools are offered and the reply is read as text, which every server can do.
+"""
+
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from pydantic_ai.direct import model_request
+from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError
+from pydantic_ai.messages import ModelRequest, ModelResponse, SystemPromptPart, UserPromptPart
+from pydantic_ai.models import Model
+from pydantic_ai.settings import ModelSettings
+
+from newsjury.runtime.settings.llm import Endpoint
+from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.prompts import Question
+
+NO_KEY = "none"
+"""Given no key, the vendors' clients would send one from the environment to whatever server."""
+UNSUPPORTED = (400, 422, 501)
+HINTS = {
+    401: "check the API key",
+    403: "check the API key",
+    404: "check the model's name and the server's address",
+    429: "its rate limit or credit is used up",
+}
+
+
+class Completion(NamedTuple):
+    text: str
+    input_tokens: int
+    output_tokens: int
+
+
+class Server:
+    def __init__(self, endpoint: Endpoint, reply_tokens: int) -> None:
+        self._reply_tokens = reply_tokens
+        self._takes_schema = endpoint.provider == "openai"
+        key = endpoint.api_key.get_secret_value() if endpoint.api_key else NO_KEY
+        connect = _openai if endpoint.provider == "openai" else _anthropic
+        self._model = connect(endpoint, key)
+
+    async def complete(self, question: Question) -> Completion:
+        try:
+            response = await self._ask(question)
+        except ModelHTTPError as error:
+            hint = f": {HINTS[error.status_code]}" if error.status_code in HINTS else ""
+            raise Unrefined("refused", f"HTTP {error.status_code}{hint}") from None
+        except ModelAPIError:
+            raise Unrefined("unreachable", "its server cannot be reached") from None
+        except Exception:  # The clients raise all sorts at a body that is not what they expect.
+            raise Unrefined("bad_reply", "its server's answer is no chat completion") from None
+        usage, text = response.usage, (response.text or "").encode(errors="replace").decode()
+        return Completion(text, max(usage.input_tokens, 0), max(usage.output_tokens, 0))
+
+    async def close(self) -> None:
+        await self._model.client.close()  # type: ignore[attr-defined]
+
+    async def _ask(self, question: Question) -> ModelResponse:
+        """A schema keeps a small model to the point. A server that refuses it is asked plainly."""
+        messages = [
+            ModelRequest([SystemPromptPart(question.system), UserPromptPart(question.user)])
+        ]
+        plain = ModelSettings(max_tokens=self._reply_tokens)
+        if self._takes_schema:
+            shape = {"type": "json_schema", "json_schema": {"name": "a", "schema": question.schema}}
+            guided = ModelSettings(extra_body={"response_format": shape, "temperature": 0})
+            try:
+                return await self._request(messages, plain | guided)
+            except ModelHTTPError as error:
+                if error.status_code not in UNSUPPORTED:
+                    raise
+        response = await self._request(messages, plain)
+        self._takes_schema = False
+        return response
+
+    async def _request(
+        self, messages: list[ModelRequest], settings: ModelSettings
+    ) -> ModelResponse:
+        """A lost connection gets one more try: llama.cpp closes any that is idle for 5 seconds."""
+        try:
+            return await model_request(self._model, messages, model_settings=settings)
+        except ModelHTTPError:
+            raise
+        except ModelAPIError:
+            return await model_request(self._model, messages, model_settings=settings)
+
+
+def _openai(endpoint: Endpoint, key: str) -> Model:
+    from openai import AsyncOpenAI
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    client = AsyncOpenAI(base_url=endpoint.base_url, api_key=key, max_retries=0, timeout=None)
+    client.chat.completions  # noqa: B018  Its modules load on first use, which would stall the loop.
+    # Some servers ignore OpenAI's newer name for the limit, and would write without one.
+    is_openai = (urlsplit(endpoint.base_url).hostname or "").endswith((".openai.com", ".azure.com"))
+    profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=is_openai)
+    provider = OpenAICompatibleProvider("server", openai_client=client, profile=profile)
+    return OpenAIChatModel(endpoint.model, provider=provider)
+
+
+def _anthropic(endpoint: Endpoint, key: str) -> Model:
+    from anthropic import AsyncAnthropic
+    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    client = AsyncAnthropic(base_url=endpoint.base_url, api_key=key, max_retries=0, timeout=None)
+    client.beta.messages  # noqa: B018  As above.
+    return AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=client))

@@ -1,0 +1,77 @@
+"""Where a cross-check gets its pages: live from Tavily, or in a replay only from the recording."""
+
+import datetime as dt
+
+import httpx
+from pydantic_core import to_json
+
+from newsjury.events.base import digest
+from newsjury.events.item import Item
+from newsjury.providers.web_search import SearchResult, WebSearchError, search, search_results
+from newsjury.runtime.settings import Settings
+from newsjury_agents import metrics
+from newsjury_agents.llm.budget import Budget
+from newsjury_agents.llm.cross_check import query_for
+from newsjury_agents.llm.recording import Exchange, Recording
+
+SEARCH_SECONDS = 4.0
+CURRENT = dt.timedelta(hours=1)
+"""Today's web knows how an older story ended, so history that is published is not searched."""
+
+Pages = tuple[SearchResult, ...]
+
+
+class RecordedWeb:
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+
+    def covers(self, item: Item) -> bool:
+        return bool(self._recording.find(_key(item)))
+
+    async def pages(self, item: Item, seconds: float) -> Pages:
+        return search_results((self._recording.find(_key(item))[0].reply or "").encode())
+
+    async def close(self) -> None:
+        """It holds no connection."""
+
+
+class LiveWeb:
+    def __init__(self, settings: Settings, budget: Budget, recording: Recording) -> None:
+        self._settings = settings
+        self._budget = budget
+        self._recording = recording
+        self._client = httpx.AsyncClient(timeout=SEARCH_SECONDS)
+
+    def covers(self, item: Item) -> bool:
+        return dt.datetime.now(dt.UTC) - item.as_of <= CURRENT
+
+    async def pages(self, item: Item, seconds: float) -> Pages:
+        if not await self._budget.reserve("searches", 1):
+            metrics.SEARCHES.labels("over_budget").inc()
+            raise WebSearchError("the day's cross-checks are used up")
+        query, seconds = query_for(item), round(min(seconds, SEARCH_SECONDS), 1)
+        try:
+            found = await search(self._client, self._settings, query, "day", seconds)
+        except WebSearchError:
+            metrics.SEARCHES.labels("failed").inc()
+            raise
+        metrics.SEARCHES.labels("ok").inc()
+        results = [
+            {"title": page.title, "url": page.url, "published_date": page.published_at}
+            for page in found
+        ]
+        reply = to_json({"results": results}).decode()
+        self._recording.add(
+            Exchange(
+                kind="search", key=_key(item), agent_id="signalscope", prompt=query, reply=reply
+            )
+        )
+        return found
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+
+def _key(item: Item) -> str:
+    """Not the item's id: that holds `as_of`, which a replay of the same story sets differently."""
+    return digest(query_for(item), str(item.published_at))

@@ -1,0 +1,1 @@
+"""The news agents' summaries, in English and Chinese."""

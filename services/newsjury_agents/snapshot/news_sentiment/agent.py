@@ -1,0 +1,151 @@
+"""`news_sentiment`: the tone of a company's recent coverage, and where it is heading."""
+
+import datetime as dt
+from pathlib import Path
+
+from newsjury.agent import assess_subjects
+from newsjury.events.assessment import Assessment
+from newsjury.events.item import CoveredStory, Item, Subject
+from newsjury.events.result import AgentResult
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.snapshot.freshness import Freshness
+from newsjury_agents.snapshot.insiders import describe_dealings, insider_dealings
+from newsjury_agents.snapshot.news_sentiment import mood
+from newsjury_agents.snapshot.news_sentiment.archive import Document, notices
+from newsjury_agents.snapshot.news_sentiment.retrieval import retrieve
+from newsjury_agents.snapshot.news_sentiment.stories import (
+    Story,
+    from_digest,
+    from_document,
+    from_item,
+    weighed,
+)
+
+__all__ = ["EVENT_WORDS", "Document", "analyze", "retrieve"]
+
+RETRIEVED = 8
+EVENT_WORDS = (
+    "results earnings revenue guidance forecast beats misses raises cuts upgrade downgrade "
+    "lawsuit probe recall merger acquisition dividend buyback contract resigns layoffs"
+)
+"""Added to every search, so that reports of events come before commentary."""
+KEY_EVENTS, OTHER_STORIES = 5, 7
+EVENT_IMPACT = 0.4
+"""From here a story is worth quoting as a reason."""
+INSIDER_WEIGHT = 0.3
+FULL_WEIGHT = 1.5
+STALE_AFTER = dt.timedelta(days=14)
+
+
+def analyze(item: Item, snapshots: SnapshotView, model_path: Path | None = None) -> AgentResult:
+    subjects = {subject.ticker: subject for subject in item.subjects}
+    return assess_subjects(
+        "news_sentiment",
+        item,
+        lambda ticker: _answer(snapshots, item, subjects[ticker], model_path),
+    )
+
+
+def _answer(
+    view: SnapshotView, item: Item, subject: Subject, model_path: Path | None
+) -> Assessment | str:
+    if own := from_item(subject.ticker, item, view.today):
+        return assess(view, subject.ticker, subject.coverage, own, model_path)
+    return view.cached_last(assess, subject.ticker, subject.coverage, None, model_path)
+
+
+def assess(
+    view: SnapshotView,
+    ticker: str,
+    coverage: tuple[CoveredStory, ...],
+    own: Story | None,
+    model_path: Path | None,
+) -> Assessment | str:
+    """`own` is the item's story. Alone it is no coverage, and is left to the news agents."""
+    sheet, today = Worksheet(ticker), view.today
+    stories = _gather(view, sheet, coverage, own, model_path)
+    if not stories:
+        return "No earlier story, telling filing or suspension is known."
+    tone, timeline = mood.tone_of(stories), list(stories)
+    score, dealings = tone, insider_dealings(view, ticker)
+    if dealings:
+        score += INSIDER_WEIGHT * dealings.score
+        if dealings.bought.trades and dealings.score > 0:
+            timeline.append(weighed("", 1.0, 1.0, dealings.score, dealings.latest.cite(), today))
+    change = mood.change_of_tone(timeline)
+    newest = max(story.known_at for story in stories)
+    freshness = Freshness(stale=today - newest.date() > STALE_AFTER, expired=False)
+
+    sheet.flag(*freshness.flags)
+    _describe_mood(sheet, len(stories), tone, change)
+    _describe_stories(sheet, stories, freshness.stale)
+    if dealings:
+        describe_dealings(sheet, dealings, weight=INSIDER_WEIGHT)
+    evidence = min(1.0, sum(story.weight for story in stories) / FULL_WEIGHT)
+    confidence = 0.25 + 0.35 * evidence + 0.15 * mood.agreement(stories)
+    return sheet.assessment(score, freshness.discount(confidence))
+
+
+def _gather(
+    view: SnapshotView,
+    sheet: Worksheet,
+    coverage: tuple[CoveredStory, ...],
+    own: Story | None,
+    model_path: Path | None,
+) -> list[Story]:
+    """The digest and any bad notices; and from the archive, more where those leave a doubt."""
+    ticker, today = sheet.ticker, view.today
+    stories = [*filter(None, [own]), *(from_digest(ticker, each, today) for each in coverage)]
+    documents = [each for each in notices(view, ticker) if each.tone]
+    if doubt := mood.doubt(stories):
+        sheet.flag(doubt)
+        query = f"{own.headline if own else ''} {EVENT_WORDS}"
+        new = _unseen(retrieve(view, ticker, query, RETRIEVED + len(stories)), stories)
+        sheet.note("documents_retrieved", len(new[:RETRIEVED]))
+        documents += [each for each in new[:RETRIEVED] if not each.tone]
+    stories += [from_document(view, ticker, each, model_path) for each in documents]
+    # A routine filing may stand beside stories, but it is no sentiment by itself.
+    routine = sum(each.tone == 0 for each in documents)
+    return stories if len(stories) - routine > (own is not None) else []
+
+
+def _unseen(documents: list[Document], stories: list[Story]) -> list[Document]:
+    if not documents:
+        return []
+    seen = {mark for each in stories for mark in _marks(each.headline, each.citation.url)}
+    return [each for each in documents if seen.isdisjoint(_marks(each.title, each.citation.url))]
+
+
+def _marks(headline: str, url: str | None) -> set[str]:
+    return set(filter(None, (headline.casefold(), url)))
+
+
+def _describe_mood(sheet: Worksheet, count: int, tone: float, change: float | None) -> None:
+    sheet.note("stories", count)
+    sheet.note("tone", tone, digits=2)
+    sheet.note("sentiment", mood.label(tone))
+    sheet.note("trend", mood.trend(change))
+    sheet.note("tone_change", change, digits=2)
+    if count > 1:
+        text = "Coverage is {sentiment} and {trend}: a tone of {tone:+.2f} over {stories} stories."
+        sheet.say(text, "news", tone)
+
+
+def _describe_stories(sheet: Worksheet, stories: list[Story], stale: bool) -> None:
+    ranked = sorted(stories, key=lambda story: -story.weight * (0.1 + abs(story.tone)))
+    telling = [s for s in ranked if abs(s.tone) >= mood.CLEAR_TONE or s.impact >= EVENT_IMPACT]
+    key_events = telling[:KEY_EVENTS] or ranked[:1]
+    others = [story for story in ranked if story not in key_events][:OTHER_STORIES]
+    sheet.table("key_events", [story.row for story in key_events])
+    sheet.table("other_stories", [story.row for story in others])
+    citations = [story.citation for story in key_events]
+    if stale:
+        citations = [each.model_copy(update={"stale": True}) for each in citations]
+    sheet.cite(*citations)
+    lead = key_events[0]
+    if len(stories) == 1 or (lead.impact >= EVENT_IMPACT and abs(lead.tone) >= mood.CLEAR_TONE):
+        sheet.note("key_event", lead.row["headline"])
+        sheet.note("key_event_date", lead.row["date"])
+        text = "The main story, on {key_event_date}: “{key_event}”"
+        sheet.say(text, "news", lead.tone * lead.weight, citations[0])

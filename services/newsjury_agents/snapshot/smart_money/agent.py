@@ -1,0 +1,74 @@
+"""`smart_money`: what the large brokers, foreign investors and insiders are doing."""
+
+from newsjury.agent import assess_subjects
+from newsjury.events.assessment import Assessment
+from newsjury.events.facts.flows import InsiderTrade
+from newsjury.events.item import Item
+from newsjury.events.result import AgentResult
+from newsjury.market.companies.filers import filed_by
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.snapshot.insiders import WINDOW_DAYS, describe_dealings, insider_dealings
+from newsjury_agents.snapshot.smart_money.brokers import judge_brokers
+from newsjury_agents.snapshot.smart_money.foreign import judge_foreign_flow, note_ownership
+from newsjury_agents.snapshot.smart_money.witness import Witness
+
+WEIGHTS = {"brokers": 0.55, "foreign": 0.45, "insiders": 0.3}
+LEANING = 0.2
+"""From this score on, a witness takes a side and the phase is no longer neutral."""
+AGREEMENT = 0.1
+"""Added to the size of the score, and to the confidence, when brokers and foreigners agree."""
+CONFLICT_DISCOUNT = 0.7
+BUYING_CONFIDENCE, SELLING_CONFIDENCE = 0.55, 0.35
+
+
+def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
+    return assess_subjects("smart_money", item, lambda ticker: snapshots.cached(assess, ticker))
+
+
+def assess(view: SnapshotView, ticker: str) -> Assessment | str:
+    sheet = Worksheet(ticker)
+    brokers, foreign = judge_brokers(view, sheet), judge_foreign_flow(view, sheet)
+    insiders = None if brokers else _judge_insiders(view, sheet)
+    heard = {"brokers": brokers, "foreign": foreign, "insiders": insiders}
+    weighted = [(WEIGHTS[name], witness) for name, witness in heard.items() if witness]
+    if not weighted:
+        if filed_by(view, InsiderTrade, ticker):
+            return f"No insider has traded on the open market in {WINDOW_DAYS} days."
+        return "No recent broker activity, foreign flow or insider trades are known."
+    note_ownership(view, sheet)
+    total = sum(weight for weight, _ in weighted)
+    score = sum(weight * witness.score for weight, witness in weighted) / total
+    confidence = sum(weight * witness.confidence for weight, witness in weighted) / total
+
+    agreement = _side(brokers) * _side(foreign)
+    if brokers and foreign:
+        words = {1: "agrees", 0: "unclear", -1: "disagrees"}
+        sheet.note("foreign_agreement", words[agreement])
+    if agreement > 0:
+        score, confidence = score + AGREEMENT * _side(brokers), confidence + AGREEMENT
+    elif agreement < 0:
+        confidence *= CONFLICT_DISCOUNT
+        sheet.flag("flow_conflict")
+    sheet.note("phase", "conflict" if agreement < 0 else _phase(score))
+    return sheet.assessment(score, confidence)
+
+
+def _judge_insiders(view: SnapshotView, sheet: Worksheet) -> Witness | None:
+    dealings = insider_dealings(view, sheet.ticker)
+    if dealings is None:
+        return None
+    describe_dealings(sheet, dealings)
+    return Witness(dealings.score, BUYING_CONFIDENCE if dealings.score > 0 else SELLING_CONFIDENCE)
+
+
+def _side(witness: Witness | None) -> int:
+    if witness is None or abs(witness.score) < LEANING:
+        return 0
+    return 1 if witness.score > 0 else -1
+
+
+def _phase(score: float) -> str:
+    if abs(round(score, 6)) < LEANING:
+        return "neutral"
+    return "accumulation" if score > 0 else "distribution"

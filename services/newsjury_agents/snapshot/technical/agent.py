@@ -1,0 +1,52 @@
+"""`technical`: what the chart says."""
+
+from newsjury.agent import assess_subjects
+from newsjury.events.assessment import Assessment
+from newsjury.events.item import Item
+from newsjury.events.result import AgentResult
+from newsjury.market.snapshots.table import SnapshotView
+from newsjury_agents.snapshot.priced import MONTH, against_market, priced
+from newsjury_agents.snapshot.technical import activity, levels, trend
+
+WEIGHTS = {"trend": 0.35, "momentum": 0.30, "strength": 0.20, "rsi": 0.15}
+HEAVY_VOLUME_NUDGE = 0.1
+LEAST_TRADED = 0.25
+
+
+def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
+    result = assess_subjects("technical", item, lambda ticker: snapshots.cached(assess, ticker))
+    caveats = [
+        f"{each.ticker}: {caveat}"
+        for each in result.assessments
+        if (caveat := each.value("price_basis"))
+    ]
+    if not caveats:
+        return result
+    return result.model_copy(update={"reasoning": " ".join((result.reasoning, *caveats))})
+
+
+def assess(view: SnapshotView, ticker: str) -> Assessment | str:
+    found = priced(view, ticker)
+    if isinstance(found, str):
+        return found
+    bars, _, sheet = found
+    prices = levels.price_levels(sheet, bars)
+    sheet.note("price_basis", " ".join(bars.caveats()) or None)
+    noise = trend.daily_noise(bars)
+    readings = {
+        "trend": trend.averages(sheet, bars, noise),
+        "momentum": trend.momentum(sheet, bars, noise),
+        "strength": trend.strength(sheet, against_market(view, ticker), noise),
+        "rsi": trend.relative_strength_index(sheet, bars),
+    }
+    parts = {name: score for name, score in readings.items() if score is not None}
+    weight = sum(WEIGHTS[name] for name in parts)
+    score = sum(WEIGHTS[name] * part for name, part in parts.items()) / weight
+    strength = sum(WEIGHTS[name] * abs(part) for name, part in parts.items()) / weight
+    agreement = abs(score) / strength if strength > 1e-9 else 0
+    score += HEAVY_VOLUME_NUDGE * activity.volume_and_ranks(view, sheet, bars)
+    activity.liquidity(view, sheet)
+    # A chart of sessions without trades says little.
+    traded = float((bars.volume[-MONTH:] != 0).mean())
+    confidence = (0.5 + 0.3 * agreement) * max(LEAST_TRADED, traded)
+    return found.assessment(score, confidence, prices=prices)

@@ -1,0 +1,104 @@
+"""Who reviews a ticker: the pipeline in this process, or the running stack."""
+
+import asyncio
+import datetime as dt
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Protocol
+
+from newsjury.errors import UserError
+from newsjury.events.base import Profile
+from newsjury.events.facts.base import Fact
+from newsjury.events.news import NewsItem
+from newsjury.market.snapshots.table import SnapshotTable
+from newsjury.runtime.event_log.port import LogError
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.signals import follow_signals
+from newsjury.runtime.snapshots import read_table
+from newsjury_cli.console import count_of, progress, say
+from newsjury_cli.offline.replaying import say_notices
+from newsjury_cli.stack.connection import on_stack
+from newsjury_cli.stack.sending import send_news
+from newsjury_embedded.replay import Decided, Replay
+
+
+class Jury(Protocol):
+    def table(self, *fact_types: type[Fact]) -> SnapshotTable:
+        """Holds at least the facts of these types."""
+
+    def review(self, tickers: Sequence[str]) -> Iterator[Decided]:
+        """One signal for each ticker, in their order."""
+
+
+class LocalJury:
+    def __init__(self, pipeline: Replay, as_of: dt.datetime) -> None:
+        self._pipeline = pipeline
+        self._as_of = as_of
+
+    def table(self, *fact_types: type[Fact]) -> SnapshotTable:
+        return self._pipeline.table
+
+    def review(self, tickers: Sequence[str]) -> Iterator[Decided]:
+        for ticker in tickers:
+            review = NewsItem(kind="review", tickers=(ticker,))
+            outcome = self._pipeline.process(review, self._as_of)
+            if not isinstance(outcome, Decided):
+                raise UserError(outcome.reason)
+            yield outcome
+        say_notices(self._pipeline)
+
+
+class StackJury:
+    """Without `as_of` or `profile`, the stack's own clock and profile apply."""
+
+    def __init__(self, as_of: dt.datetime | None, profile: Profile | None, wait: float) -> None:
+        self._as_of = as_of
+        self._profile = profile
+        self._wait = wait
+
+    def table(self, *fact_types: type[Fact]) -> SnapshotTable:
+        kinds = [fact_type.kind for fact_type in fact_types]
+        try:
+            return on_stack(lambda context: read_table(context.log, context.topics, *kinds))
+        except LogError as error:
+            advice = "With --data PATH, `analyze` needs no servers."
+            raise UserError(f"{str(error).rstrip('.')}. {advice}") from None
+
+    def review(self, tickers: Sequence[str]) -> Iterator[Decided]:
+        """Yields what came before it complains of what did not."""
+        answers = on_stack(lambda context: self.ask(context, tickers))
+        yield from (answers[ticker] for ticker in tickers if ticker in answers)
+        if missing := len(tickers) - len(answers):
+            raise UserError(
+                f"no signal came for {count_of(missing, 'review')} within {self._wait:g} s; "
+                "`newsjury doctor` shows whether a service is down or behind"
+            )
+
+    async def ask(self, context: Context, tickers: Sequence[str]) -> dict[str, Decided]:
+        """By ticker. Gives up once none of its signals has come for the time of the wait."""
+        # The mark also gives a repeated review a new id, as the data may have changed since.
+        mark = {"request_id": uuid.uuid4().hex}
+        review = NewsItem(
+            kind="review",
+            tickers=tuple(tickers),
+            profile=self._profile,
+            received_at=self._as_of,
+            metadata={**mark},
+        )
+        if not await context.log.members(context.topics.group("ingest")):
+            say(f"Ingest is not running yet; waiting up to {self._wait:g} s.")
+        answers: dict[str, Decided] = {}
+        async with follow_signals(context.log, context.topics.signals) as signals:
+            await send_news(context, [review.model_copy(update={"tickers": (t,)}) for t in tickers])
+            with suppress(TimeoutError), progress("Reviewing") as update:
+                async with asyncio.timeout(self._wait) as deadline:
+                    async for signal, value in signals:
+                        if signal.item.metadata != mark:
+                            continue
+                        answers[signal.cards[0].ticker] = Decided(signal, value)
+                        if len(answers) == len(tickers):
+                            break
+                        update(len(answers), len(tickers))
+                        deadline.reschedule(asyncio.get_running_loop().time() + self._wait)
+        return answers

@@ -1,0 +1,51 @@
+"""The whole product on an invented market, without servers or a network."""
+
+import socket
+from contextlib import AbstractAsyncContextManager
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from newsjury.events.news import NewsItem
+from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.settings.api import ApiSettings
+from newsjury_embedded.demo.script import PAST_STORIES, script
+from newsjury_embedded.serving import serving
+from newsjury_embedded.synthetic import Market, dated_news, generate_market
+
+PAST_SECONDS = 0.4
+PAST = timedelta(days=90)
+QUIET = timedelta(days=8)
+"""No past story is this recent, so none can be taken for the original of a live one."""
+
+
+def demo(
+    settings: Settings, listener: socket.socket, *, speed: float = 1.0
+) -> AbstractAsyncContextManager[Context]:
+    """Of `settings` only the API's count: no watchlist, key or server of the user's has a say."""
+    market = generate_market(datetime.now(UTC))
+    api = {name: getattr(settings, name) for name in ApiSettings.model_fields}
+    own = Settings.model_construct(**api, watch=tuple(market.tickers))
+    loops = partial(_play, market, speed), partial(_fill_the_past, market, speed)
+    return serving(own, listener, "synthetic", market.facts(), *loops)
+
+
+async def _play(market: Market, speed: float, context: Context) -> None:
+    for cue in script(market):
+        if not context.running:
+            return
+        await _publish(context, cue.news.model_copy(update={"published_at": datetime.now(UTC)}))
+        await context.sleep(cue.pause / speed)
+
+
+async def _fill_the_past(market: Market, speed: float, context: Context) -> None:
+    """Gives the ledger calls that are old enough to resolve. Slowly, so no live story waits."""
+    for news in dated_news(market, PAST_STORIES, market.end - PAST):
+        await context.sleep(PAST_SECONDS / speed)
+        if news.published_at and news.published_at < market.end - QUIET:
+            await _publish(context, news.model_copy(update={"received_at": news.published_at}))
+
+
+async def _publish(context: Context, news: NewsItem) -> None:
+    await append(context.log, [Outgoing(context.topics.news, None, news.encode())])

@@ -1,0 +1,106 @@
+"""SEC EDGAR: the ticker list, and each watched company's filings, Form 4 trades and accounts."""
+
+from collections.abc import Iterator, Sequence
+
+from newsjury.errors import UserError
+from newsjury.events.facts.company import Filing
+from newsjury.events.facts.flows import InsiderTrade
+from newsjury.events.facts.reference import Company
+from newsjury.formats.files.source import Source
+from newsjury.market.companies.directory import directory
+from newsjury.runtime.event_log.port import LogError
+from newsjury.runtime.settings import Settings
+from newsjury_feeds import metrics
+from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError
+from newsjury_feeds.feed import DAY, HOUR, MINUTE, Feed, Job, Stage
+from newsjury_feeds.http import USER_AGENT
+from newsjury_feeds.poll import Poll
+from newsjury_feeds.sources.sec.stories import story_of
+from newsjury_feeds.tickers import shares_in
+
+HISTORY = 2 * 365 * DAY
+TRADES_HISTORY = 180 * DAY
+MOST_FORMS = 100
+"""Form 4s read in one poll, newest first. Each is a request of its own."""
+
+
+def _jobs(settings: Settings, watched: Sequence[str]) -> Iterator[Job]:
+    """The list comes first, because the other jobs find their company's number in it."""
+    yield Job("ticker list", _ticker_list, DAY, Stage.DATA)
+    for ticker in shares_in(watched, ""):
+        yield Job(f"{ticker} accounts", _accounts, 6 * HOUR, Stage.DATA, ticker)
+        yield Job(f"{ticker} filings", _filings, 2 * MINUTE, Stage.NEWS, ticker)
+
+
+def _headers(poll: Poll) -> dict[str, str]:
+    return {"User-Agent": f"{poll.settings.sec_contact} {USER_AGENT}"}
+
+
+async def _ticker_list(poll: Poll) -> None:
+    url = f"{poll.settings.sec_url}/files/company_tickers.json"
+    if source := await poll.get_if_changed(url, headers=_headers(poll)):
+        poll.facts += poll.facts_in(source)
+
+
+async def _company_file(poll: Poll, folder: str) -> Source | None:
+    """None if it has not changed, or if the ticker is not an SEC filer's."""
+    companies = directory(poll.known)
+    listing = companies.get(poll.ticker)
+    if not (listing and listing.cik):
+        if any(each.cik for each in companies):
+            return None
+        raise FeedError("not_found", "the SEC's ticker list has not been read yet")
+    url = f"{poll.settings.sec_data_url}/{folder}/CIK{listing.cik:010d}.json"
+    return await poll.get_if_changed(url, headers=_headers(poll))
+
+
+async def _accounts(poll: Poll) -> None:
+    try:
+        source = await _company_file(poll, "api/xbrl/companyfacts")
+    except FeedError as error:
+        if error.status == 404:  # Funds file no accounts in XBRL.
+            return
+        raise
+    if source:
+        poll.facts += poll.facts_in(source)
+
+
+async def _filings(poll: Poll) -> None:
+    source = await _company_file(poll, "submissions")
+    if source is None:
+        return
+    # Its row about the company would contradict the ticker list's in spelling, at every poll.
+    facts = [f for f in poll.facts_in(source) if not isinstance(f, Company)]
+    facts = [fact for fact in facts if fact.known_at > poll.now - HISTORY]
+    filings = [fact for fact in facts if isinstance(fact, Filing)]
+    read_before = {filing.accession for filing in poll.known.history(Filing, poll.ticker)}
+    forms = [f for f in filings if f.form == "4" and f.known_at > poll.now - TRADES_HISTORY]
+    for form in [form for form in forms if form.accession not in read_before][:MOST_FORMS]:
+        if not await _read_trades(poll, int(source.json["cik"]), form):
+            facts.remove(form)
+            poll.remember(etag="", modified="")
+    poll.facts += facts
+    since, name = poll.since(DAY), directory(poll.known).name(poll.ticker)
+    stories = (story_of(filing, name, poll.now) for filing in filings if filing.known_at >= since)
+    poll.news += filter(None, stories)
+
+
+async def _read_trades(poll: Poll, cik: int, form: Filing) -> bool:
+    """False if the archive does not have it yet. One bad form must not block the others."""
+    # The whole submission holds the time of acceptance, which its XML lacks.
+    url = f"{poll.settings.sec_url}/Archives/edgar/data/{cik}/{form.accession}.txt"
+    try:
+        facts = poll.facts_in(await poll.get(url, headers=_headers(poll)))
+        poll.facts += [fact for fact in facts if isinstance(fact, InsiderTrade)]
+    except UserError as error:
+        kind = error.kind if isinstance(error, FeedError) else "malformed"
+        if kind in OF_THE_PROVIDER or isinstance(error, LogError):
+            raise
+        if kind == "not_found" and form.known_at > poll.now - DAY:
+            return False
+        metrics.SKIPPED.labels(poll.feed.name).inc()
+    return True
+
+
+# The SEC allows one user ten requests a second, over all of their machines.
+FEED = Feed("sec", _jobs, needs=("sec_contact",), pace=0.125)

@@ -1,0 +1,47 @@
+"""Daily bars, splits and dividends through yfinance, for watched tickers and their benchmarks."""
+
+import asyncio
+from collections.abc import Sequence
+
+from newsjury.events.facts.prices import Bar
+from newsjury.market.exchanges.table import exchange_of
+from newsjury.runtime.settings import Settings
+from newsjury_feeds.feed import DAY, HOUR, MINUTE, Feed, Job, Stage
+from newsjury_feeds.poll import Poll
+from newsjury_feeds.sessions import last_session
+from newsjury_feeds.sources.yahoo.client import daily_history
+from newsjury_feeds.tickers import yahoo_symbol
+
+HISTORY = 2 * 365 * DAY
+SETTLED_AFTER = 20 * MINUTE
+"""Yahoo's quotes are delayed, so until then the day's row is no closing bar."""
+GIVE_UP_AFTER = 4 * HOUR
+
+
+def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
+    benchmarks = filter(None, map(_benchmark, watched))
+    tickers = dict.fromkeys([*benchmarks, *watched])
+    return [Job(ticker, _fetch, 15 * MINUTE, Stage.DATA, ticker) for ticker in tickers]
+
+
+def _benchmark(ticker: str) -> str | None:
+    """Index names that end in `.JK` are the Sectors API's."""
+    names = exchange_of(ticker).benchmarks
+    return next((name for name in names if not name.endswith(".JK")), None)
+
+
+async def _fetch(poll: Poll) -> None:
+    # A series is named after its first bar. With a fixed start it keeps that name until a split
+    # changes every price, and then becomes a new series in place of being spliced.
+    start = ((poll.cursor.started_at or poll.now) - HISTORY).date()
+    await poll.gate.admit()
+    table = await asyncio.to_thread(daily_history, poll.settings, yahoo_symbol(poll.ticker), start)
+    session = last_session(poll.ticker, poll.now - SETTLED_AFTER)
+    facts = poll.facts_in(poll.source(table)) if table else []
+    poll.facts += [f for f in facts if not (isinstance(f, Bar) and f.date > session.date)]
+    has_bar = any(isinstance(f, Bar) and f.date == session.date for f in facts)
+    if has_bar or poll.now > session.close + GIVE_UP_AFTER:
+        poll.again_at = session.next_close + SETTLED_AFTER
+
+
+FEED = Feed("yfinance", _jobs, extra="yfinance", pace=2)

@@ -1,0 +1,1 @@
+"""The cache writer, which copies signals and documents from Kafka to Redis."""

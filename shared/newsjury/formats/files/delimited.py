@@ -1,0 +1,94 @@
+"""CSV and its kin, with any usual separator."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from newsjury.formats.tables.grid import Body, Grid
+from newsjury.formats.tables.layout import (
+    HEADER_WITHIN_ROWS,
+    Line,
+    body_of,
+    find_header,
+    is_empty,
+    joined,
+    usual_width,
+)
+
+SEPARATORS = ",;\t|"
+
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*$', re.IGNORECASE)
+_LABEL = re.compile(r"(?=.*[^\W\d_])[^,;\t|\"]{1,60}")
+
+# The default refuses cells over 128 kB, such as the text of a speech.
+csv.field_size_limit(2**31 - 1)
+
+
+def delimited_grid(text: str) -> Grid:
+    lines = io.StringIO(text, newline=None).readlines()
+    declared = _DECLARED.match(lines[0][:80]) if lines else None
+    if declared:
+        lines[0] = ""
+    opening = "".join(lines[:HEADER_WITHIN_ROWS])
+    separators = declared[1] if declared else [s for s in SEPARATORS if s in opening] or ","
+    samples = {separator: _sample(lines, separator) for separator in separators}
+    separator = max(samples, key=lambda s: _fit(samples[s])) if len(samples) > 1 else separators[0]
+    sample = samples[separator]
+    if not sample:
+        return Grid()
+    at = find_header(sample)
+    header = sample[at]
+
+    def body() -> Body:
+        return body_of(header, list(_rows(lines, separator, header.number - 1))[1:])
+
+    return Grid(
+        columns=tuple(name.strip() for name in header.cells),
+        body=body,
+        title=tuple(map(joined, sample[:at])),
+        # Where commas separate the cells, they do not also mark decimals.
+        usual_mark="point" if separator == "," else None,
+    )
+
+
+def _sample(lines: Sequence[str], separator: str) -> list[Line]:
+    filled = (line for line in _rows(lines, separator) if not is_empty(line.cells))
+    return list(islice(filled, HEADER_WITHIN_ROWS))
+
+
+def _fit(sample: Sequence[Line]) -> tuple[float, int]:
+    """How well a separator does: a header of clean labels, and rows that are as wide."""
+    width, count = usual_width(sample)
+    if not count:
+        return 0, 0
+    header = sample[find_header(sample)].cells
+    labels = sum(bool(_LABEL.fullmatch(name[:80])) for name in header[:width])
+    return labels * count / len(sample), count
+
+
+def _rows(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Line]:
+    """A stray quote costs its own line at most, where a lenient reader would swallow the next."""
+    while start < len(lines):
+        base = start
+        rest = map(lines.__getitem__, range(base, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)
+        try:
+            for cells in reader:
+                yield Line(start + 1, cells)
+                start = base + reader.line_num
+            return
+        except csv.Error:
+            yield _with_stray_quotes(start + 1, lines[start].rstrip("\n"), separator)
+            start += 1
+
+
+def _with_stray_quotes(number: int, line: str, separator: str) -> Line:
+    """Reads `"Buy now" says analyst,"a, b"`: only a wholly quoted cell loses its quotes."""
+    mark = re.escape(separator)
+    cell = re.compile(rf'(?:^|{mark})(?: *"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))')
+    found = cell.findall(line if not line.startswith(separator) else f" {line}")
+    cells = [quoted.replace('""', '"') or bare for quoted, bare in found]
+    unclosed = any(bare.lstrip().startswith('"') and bare.count('"') % 2 for _, bare in found)
+    return Line(number, cells, "a quote is opened and never closed" if unclosed else None)

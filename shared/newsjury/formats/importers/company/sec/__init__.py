@@ -1,0 +1,1 @@
+"""The SEC's companyfacts and submissions."""

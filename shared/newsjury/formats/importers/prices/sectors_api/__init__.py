@@ -1,0 +1,1 @@
+"""The Sectors API's replies about Indonesian prices and corporate actions."""

@@ -1,0 +1,126 @@
+"""The Sectors API's tables about Indonesian prices. Its `daily` and `close` are plain bars."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+from newsjury.events.facts.base import Fact
+from newsjury.events.facts.prices import Bar, FreeFloat, Halt, MostTraded, Mover
+from newsjury.formats.files.source import Source
+from newsjury.formats.importers.base import Importer
+from newsjury.formats.importers.prices.rows import ticker_of
+from newsjury.formats.importers.prices.sectors_api import actions
+from newsjury.formats.tables.table import Row
+from newsjury.market.calendars import session_close, session_open
+
+SIDES: dict[str, Literal["gainers", "losers"]] = {"top_gainers": "gainers", "top_losers": "losers"}
+FOREIGN_INDEXES = {"sti": "SI"}
+
+_PERIOD = re.compile(r"([1-9]\d{0,3})d")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def _about(row: Row, source: Source) -> dict[str, Any]:
+    return {"subject": ticker_of(row.need_text("symbol"), "JK"), "source": source.name}
+
+
+def _at_the_close(row: Row, source: Source, date: dt.date) -> dict[str, Any]:
+    about = _about(row, source)
+    return {**about, "date": date, "known_at": session_close(about["subject"], date)}
+
+
+def _index_bar(row: Row, source: Source) -> Bar:
+    code, date = row.need_text("index_code"), row.need_date("date")
+    ticker = ticker_of(code, FOREIGN_INDEXES.get(code.lower(), "JK"))
+    return Bar(
+        subject=ticker,
+        source=source.name,
+        known_at=session_close(ticker, date),
+        date=date,
+        close=row.need_number("price"),
+        as_traded=True,
+    )
+
+
+def _free_float(row: Row, source: Source) -> FreeFloat:
+    source.notice("the free float has no date, so it counts as always known")
+    return FreeFloat(**_about(row, source), fraction=row.need_number("free_float"))
+
+
+def _suspension(row: Row, source: Source) -> Halt:
+    about = _about(row, source)
+    began = session_open(about["subject"], row.need_date("suspension_date"))
+    reason = row.text("reason") or "suspended"
+    return Halt(**about, known_at=began, halted_at=began, reason=reason, url=row.text("pdf_url"))
+
+
+def _has_movers(source: Source) -> bool:
+    reply = source.json
+    return isinstance(reply, dict) and any(isinstance(reply.get(name), dict) for name in SIDES)
+
+
+def _read_movers(source: Source) -> Iterator[Fact]:
+    def mover(row: Row) -> Mover:
+        return Mover(
+            **_at_the_close(row, source, row.need_date("latest_close_date")),
+            side=SIDES[row.need_text("table")],
+            days=round(row.need_number("days")),
+            rank=round(row.need_number("rank")),
+            change_pct=round(100 * row.need_number("price_change"), 4),
+        )
+
+    rows = [
+        row
+        for name in SIDES
+        if isinstance(source.json.get(name), dict)
+        for period, members in source.json[name].items()
+        if (days := _PERIOD.fullmatch(period))
+        for row in _ranked(members, table=name, days=int(days[1]))
+    ]
+    return source.each(source.records(rows), mover)
+
+
+def _has_most_traded(source: Source) -> bool:
+    reply = source.json
+    if not isinstance(reply, dict) or not all(map(_DAY.fullmatch, reply)):
+        return False
+    return any({"symbol", "volume"} <= row.keys() for day in reply.values() for row in _ranked(day))
+
+
+def _read_most_traded(source: Source) -> Iterator[Fact]:
+    def most_traded(row: Row) -> MostTraded:
+        return MostTraded(
+            **_at_the_close(row, source, row.need_date("date")),
+            rank=round(row.need_number("rank")),
+            volume=row.number("volume"),
+        )
+
+    rows = [row for date, members in source.json.items() for row in _ranked(members, date=date)]
+    return source.each(source.records(rows), most_traded)
+
+
+def _ranked(members: object, **shared: object) -> list[dict[str, object]]:
+    """A list's objects with their places. Anything else in it becomes a row that is reported."""
+    return [
+        {**(member if isinstance(member, dict) else {}), **shared, "rank": rank}
+        for rank, member in enumerate(members if isinstance(members, list) else (), 1)
+    ]
+
+
+def _flat(name: str, convert: Callable[[Row, Source], Fact], *columns: str) -> Importer:
+    return Importer(
+        name,
+        lambda source: source.table.has(*columns),
+        lambda source: source.each(source.table, lambda row: convert(row, source)),
+    )
+
+
+IMPORTERS = (
+    *actions.IMPORTERS,
+    Importer("Sectors top changes", _has_movers, _read_movers),
+    Importer("Sectors most traded", _has_most_traded, _read_most_traded),
+    _flat("Sectors index prices", _index_bar, "index_code", "date", "price"),
+    _flat("Sectors free float", _free_float, "symbol", "company_name", "free_float"),
+    _flat("Sectors suspensions", _suspension, "symbol", "suspension_date"),
+)

@@ -1,0 +1,1 @@
+"""Tables with typed columns, whatever file they came from."""

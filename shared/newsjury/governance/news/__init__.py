@@ -1,0 +1,1 @@
+"""What the news agents' results say of the story as a whole."""

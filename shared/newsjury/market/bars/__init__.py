@@ -1,0 +1,1 @@
+"""Daily bars: their storage in columns, their series, splits and moves."""

@@ -1,0 +1,66 @@
+"""Each session's move of one stock, as it first became known.
+
+A move rests only on what was known when its bar was, so it can be worked out once, on loading,
+and still holds for every later point in time. The price is that it ignores later corrections.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsjury.events.facts.prices import Split
+from newsjury.market.bars.columns import KnownBars, Rows, day_of
+from newsjury.market.bars.splits import split_steps
+
+MOVE = np.dtype(
+    [("known_at", "f8"), ("log_return", "f4"), ("volume", "f4"), ("relative_volume", "f4")]
+)
+USUAL_SESSIONS, FEWEST_VOLUMES = 20, 10
+LONGEST_CLOSURE_DAYS = 14
+"""A change over a longer gap is not one session's move."""
+
+
+def daily_moves(bars: KnownBars, splits: Iterable[Split]) -> tuple[NDArray[np.int32], Rows]:
+    """The days, ascending, and their moves. What cannot be told is NaN."""
+    rows = _first_published(bars)
+    days = rows["day"]
+    in_time = {
+        split.date: split
+        for split in splits
+        if (at := np.searchsorted(days, day_of(split.date))) < len(rows)
+        and split.known_at.timestamp() <= rows["known_at"][at]
+    }
+    steps, suspected = split_steps(rows, list(in_time.values()))
+    returns = np.append(np.nan, np.log(rows["close"][1:] / rows["close"][:-1] * steps[1:]))
+    returns[suspected] = np.nan
+    returns[1:][np.diff(days) > LONGEST_CLOSURE_DAYS] = np.nan
+    moves = np.empty(len(rows), dtype=MOVE)
+    moves["known_at"], moves["volume"] = rows["known_at"], rows["volume"]
+    moves["log_return"] = returns
+    moves["relative_volume"] = relative_volumes(rows["volume"] / np.cumprod(steps))
+    return days, moves
+
+
+def relative_volumes(volume: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each session's volume over the mean of the 20 before it; NaN where too few are known."""
+    padded = np.concatenate([np.full(USUAL_SESSIONS, np.nan), volume[:-1]])
+    window, given = np.ones(USUAL_SESSIONS), ~np.isnan(padded)
+    total = np.convolve(np.where(given, padded, 0), window, "valid")
+    count = np.convolve(given, window, "valid")
+    known = (total > 0) & (count >= FEWEST_VOLUMES)
+    ratios = np.full(len(volume), np.nan)
+    np.divide(volume * count, total, out=ratios, where=known)
+    return ratios
+
+
+def _first_published(bars: KnownBars) -> Rows:
+    """The bars that were the newest when they became known, one a day."""
+    rows = bars.rows
+    numbers, origin = np.unique(rows["origin"], return_inverse=True)
+    if len(numbers) > 1:
+        # Ties go by name, so that neither the order of loading nor the day picks the source.
+        by_name = sorted(range(len(numbers)), key=lambda at: bars.origins[numbers[at]])
+        rows = rows.take(np.lexsort([np.argsort(by_name)[origin], rows["day"], rows["known_at"]]))
+    newest = np.maximum.accumulate(rows["day"])
+    return rows.compress(np.append(True, newest[1:] > newest[:-1]))

@@ -1,0 +1,55 @@
+"""Puts a series on the basis of its last close.
+
+Files rarely say whether they are adjusted, so the prices decide: a split is applied only where
+they still jump by its ratio. That also makes it impossible to apply one twice.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsjury.events.facts.prices import Split
+from newsjury.market.bars.columns import Rows, day_of
+
+SMALL_RATIO = 1.25
+"""A day's trading can hide a split below this, so prices as traded are adjusted on trust."""
+SUSPECT_JUMP = 1.8
+IMPOSSIBLE_JUMP = 10.0
+EVENT_TURNOVER = 4.0
+"""A real crash or leap multiplies both shares and money traded; a split leaves one of them be."""
+
+
+def split_steps(rows: Rows, splits: Sequence[Split]) -> tuple[NDArray[np.float64], list[int]]:
+    """The split ratio that takes effect at each bar, and the bars where one is only suspected."""
+    moves = np.ones(len(rows))
+    moves[1:] = rows["close"][1:] / rows["close"][:-1]
+    steps = np.ones(len(rows))
+    for split in splits:
+        at = int(np.searchsorted(rows["day"], day_of(split.date)))
+        if 0 < at < len(rows) and _shows(split.ratio, moves[at] * steps[at], rows[at - 1]):
+            steps[at] *= split.ratio
+    jumps = np.abs(np.log(moves * steps))
+    suspected = [
+        at
+        for at in np.flatnonzero(jumps >= math.log(SUSPECT_JUMP)).tolist()
+        if steps[at] == 1 and (jumps[at] >= math.log(IMPOSSIBLE_JUMP) or not _is_event(rows, at))
+    ]
+    steps[suspected] = 1 / moves[suspected]
+    return steps, suspected
+
+
+def _shows(ratio: float, move: float, before: np.void) -> bool:
+    if before["as_traded"] and 1 / SMALL_RATIO < ratio < SMALL_RATIO:
+        return True
+    return abs(math.log(move * ratio)) < abs(math.log(move))
+
+
+def _is_event(rows: Rows, at: int) -> bool:
+    before, bar = rows[max(0, at - 20) : at], rows[at]
+    shares, money = np.median(before["volume"]), np.median(before["volume"] * before["close"])
+    return bool(
+        bar["volume"] > EVENT_TURNOVER * shares
+        and bar["volume"] * bar["close"] > EVENT_TURNOVER * money
+    )

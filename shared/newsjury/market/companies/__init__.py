@@ -1,0 +1,1 @@
+"""The company directory and the supply graph."""

@@ -1,0 +1,56 @@
+"""Splits and dividends, counted once however many sources report them."""
+
+import datetime as dt
+import math
+
+from newsjury.events.facts.prices import Dividend, Split
+from newsjury.market.snapshots.table import SnapshotView
+
+SAME_SPLIT_DAYS = 7
+"""Sources differ on whether a split is dated when it takes effect or when it first trades."""
+
+
+def splits(view: SnapshotView, ticker: str) -> list[Split]:
+    """The known splits, past and announced, oldest first."""
+    return view.cached(_splits, ticker)
+
+
+def _splits(view: SnapshotView, ticker: str) -> list[Split]:
+    distinct: list[Split] = []
+    for split in view.rows(Split, ticker):
+        if distinct and _same(distinct[-1], split):
+            distinct.pop()
+        distinct.append(split)
+    return distinct
+
+
+def split_factor(view: SnapshotView, ticker: str, after: dt.date, until: dt.date) -> float:
+    """How many shares on `until` one share held on `after` has become."""
+    return math.prod(each.ratio for each in splits(view, ticker) if after < each.date <= until)
+
+
+def dividends(view: SnapshotView, ticker: str, basis: dt.date) -> list[Dividend]:
+    """The known dividends, past and announced, oldest first, per share as held on `basis`."""
+    # Every day from one split to the next gives the same amounts, so the first stands for all.
+    past = (each.date for each in splits(view, ticker) if each.date <= basis)
+    return view.cached(_dividends, ticker, max(past, default=dt.date.min))
+
+
+def _dividends(view: SnapshotView, ticker: str, basis: dt.date) -> list[Dividend]:
+    # An amount as paid wins over a restated one, whose basis may be a split still to come.
+    versions = sorted(view.history(Dividend, ticker), key=lambda each: each.as_paid)
+    best = {each.identity(): each for each in versions}
+    return [_rebased(view, best[identity], basis) for identity in sorted(best)]
+
+
+def _rebased(view: SnapshotView, dividend: Dividend, basis: dt.date) -> Dividend:
+    if not dividend.as_paid:
+        return dividend
+    ticker, date = dividend.subject, dividend.date
+    factor = split_factor(view, ticker, basis, date) / split_factor(view, ticker, date, basis)
+    return dividend.model_copy(update={"amount": dividend.amount * factor})
+
+
+def _same(first: Split, second: Split) -> bool:
+    close_in_time = (second.date - first.date).days <= SAME_SPLIT_DAYS
+    return close_in_time and math.isclose(first.ratio, second.ratio, rel_tol=0.02)

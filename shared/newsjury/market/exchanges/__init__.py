@@ -1,0 +1,1 @@
+"""Ticker symbols, and the rules that differ between stock exchanges."""

@@ -1,0 +1,1 @@
+"""Companies' accounts, report dates, filings and valuation."""

@@ -1,0 +1,71 @@
+"""When a company next reports its results."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from newsjury.events.assessment import Citation
+from newsjury.events.facts.base import Fact
+from newsjury.events.facts.company import Quarter, ReportDate
+from newsjury.market.companies.filers import filed_by
+from newsjury.market.snapshots.table import SnapshotView
+
+YEAR = dt.timedelta(weeks=52)
+"""Companies keep the weekday from year to year."""
+QUARTER = dt.timedelta(weeks=13)
+SAME_REPORT = dt.timedelta(days=50)
+"""Dates closer than this concern the same results: the release, and then the filing."""
+OVERDUE = dt.timedelta(days=7)
+"""A report that is this late is still taken to be imminent."""
+LAPSED = dt.timedelta(days=400)
+
+
+class NextReport(NamedTuple):
+    date: dt.date
+    estimated: bool
+    citation: Citation
+
+
+def next_report(view: SnapshotView, ticker: str) -> NextReport | None:
+    """The announced date, else an estimate from past ones. It is today or later."""
+    return view.cached(_next_report, ticker)
+
+
+def _next_report(view: SnapshotView, ticker: str) -> NextReport | None:
+    today = view.today
+    dates = filed_by(view, ReportDate, ticker)
+    announced = [row for row in dates if row.known_at.date() < row.date and row.date >= today]
+    if announced:
+        soonest = min(row.date for row in announced)
+        latest_word = [row for row in announced if row.date - soonest < SAME_REPORT][-1]
+        return NextReport(latest_word.date, latest_word.estimated, latest_word.cite())
+    past = view.cached(_past_reports, ticker)
+    if not past or today - max(past) > LAPSED:
+        return None
+    return NextReport(_estimate(sorted(past), today), True, past[max(past)].cite())
+
+
+def _past_reports(view: SnapshotView, ticker: str) -> dict[dt.date, Fact]:
+    """The first sign of each report: its release, or else the day its quarter became known."""
+    first_known = {row.period_end: row for row in reversed(filed_by(view, Quarter, ticker))}
+    signs: dict[dt.date, Fact] = {
+        row.known_at.date(): row
+        for row in first_known.values()
+        if row.known_at.date() - row.period_end < QUARTER + SAME_REPORT
+    }
+    signs |= {row.date: row for row in filed_by(view, ReportDate, ticker)}
+    reports: dict[dt.date, Fact] = {}
+    for date in sorted(signs):
+        if not reports or date - next(reversed(reports)) >= SAME_REPORT:
+            reports[date] = signs[date]
+    return reports
+
+
+def _estimate(past: list[dt.date], today: dt.date) -> dt.date:
+    """The next anniversary of an earlier report; without one in reach, a quarter after the last."""
+    due = past[-1]
+    while True:
+        window = (due + SAME_REPORT, due + QUARTER + SAME_REPORT)
+        anniversaries = [date + YEAR for date in past if window[0] <= date + YEAR < window[1]]
+        due = anniversaries[0] if anniversaries else due + QUARTER
+        if due + OVERDUE >= today:
+            return max(due, today)

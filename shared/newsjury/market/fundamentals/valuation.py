@@ -1,0 +1,163 @@
+"""A company's P/E and P/B at its last known close.
+
+Per-share figures are avoided, because vendors restate them for splits that had not happened yet.
+A market value is the same before and after a split, and so is the move of a price within one
+series, in any currency. So the reported market value is moved by the price since.
+"""
+
+import datetime as dt
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsjury.events.assessment import Citation
+from newsjury.events.facts.company import PublicFloat, Ratios, Statement
+from newsjury.market.calendars import currency
+from newsjury.market.companies.filers import filed_by
+from newsjury.market.corporate_actions import split_factor
+from newsjury.market.fundamentals.quarters import Accounts, accounts, vendor_ratios
+from newsjury.market.prices import PriceHistory, price_history
+from newsjury.market.snapshots.table import SnapshotView
+
+NEAR_DAYS = 7
+"""How far before a date the close that stands for it may lie."""
+VALID_DAYS = 400
+"""Multiples that rest on older figures are not given."""
+MOST_DILUTION = 1.25
+MOST_FLOAT = 1.4
+"""Outsiders cannot hold more than the whole company. The margin is for shares bought back since."""
+PLAUSIBLE_PE = (0.5, 10_000.0)
+PLAUSIBLE_PB = (0.01, 10_000.0)
+
+
+@dataclass(frozen=True)
+class Multiples:
+    pe: float | None = None
+    pb: float | None = None
+    close: float | None = None
+    """The price that they hold at. None if they could not be brought up to a known close."""
+    flags: tuple[str, ...] = ()
+    citations: tuple[Citation, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Worth:
+    """Of all shares, in the currency of the accounts."""
+
+    amount: float | None
+    at_last_close: bool = True
+    flags: tuple[str, ...] = ()
+
+
+def multiples(view: SnapshotView, ticker: str) -> Multiples:
+    """From the company's accounts where they are enough and no older, else from a vendor's."""
+    return view.cached(_multiples, ticker)
+
+
+def _multiples(view: SnapshotView, ticker: str) -> Multiples:
+    books, vendor = accounts(view, ticker), vendor_ratios(view, ticker)
+    if books and view.is_older(books.last.period_end, VALID_DAYS):
+        books = None
+    if vendor and (view.is_older(vendor.date, VALID_DAYS) or not (vendor.pe or vendor.pb)):
+        vendor = None
+    if not books and not vendor:
+        return Multiples()
+    prices = price_history(view, ticker)
+    own = _from_accounts(view, ticker, books, prices) if books else Multiples()
+    if vendor and (not books or not own.pe or vendor.known_at > books.last.known_at):
+        return _from_vendor(vendor, prices)
+    return own
+
+
+def _from_vendor(vendor: Ratios, prices: PriceHistory | None) -> Multiples:
+    move = _move_since(prices, vendor.date)
+    return _plausible(
+        pe=vendor.pe and vendor.pe * (move or 1),
+        pb=vendor.pb and vendor.pb * (move or 1),
+        prices=prices if move else None,
+        citations=(vendor.cite(),),
+    )
+
+
+def _from_accounts(
+    view: SnapshotView, ticker: str, books: Accounts, prices: PriceHistory | None
+) -> Multiples:
+    worth = _worth(view, ticker, books, prices)
+    if not worth.amount:
+        return Multiples(flags=worth.flags)
+    earned, sheet = books.trailing("net_income"), books.newest("equity")
+    return _plausible(
+        pe=worth.amount * _dilution(books.newest("shares")) / earned if earned else None,
+        pb=worth.amount / sheet.equity if sheet and sheet.equity else None,
+        prices=prices if worth.at_last_close else None,
+        flags=worth.flags,
+    )
+
+
+def _plausible(
+    pe: float | None,
+    pb: float | None,
+    prices: PriceHistory | None,
+    flags: tuple[str, ...] = (),
+    citations: tuple[Citation, ...] = (),
+) -> Multiples:
+    """A multiple of a loss means nothing, and an absurd one betrays a mistake in units."""
+    return Multiples(
+        pe=pe if pe and PLAUSIBLE_PE[0] <= pe <= PLAUSIBLE_PE[1] else None,
+        pb=pb if pb and PLAUSIBLE_PB[0] <= pb <= PLAUSIBLE_PB[1] else None,
+        close=float(prices.close[-1]) if prices else None,
+        flags=flags if prices else (*flags, "valuation_not_at_last_close"),
+        citations=(*citations, prices.cite()) if prices else citations,
+    )
+
+
+def _worth(view: SnapshotView, ticker: str, books: Accounts, prices: PriceHistory | None) -> _Worth:
+    valued = books.newest("market_cap")
+    if valued and valued.market_cap:
+        move = _move_since(prices, valued.period_end)
+        return _Worth(valued.market_cap * (move or 1), at_last_close=bool(move))
+    counted = books.newest("shares")
+    if not prices or not counted or prices.date() < counted.period_end:
+        return _Worth(None)
+    vendor = vendor_ratios(view, ticker)
+    reported_in = counted.currency or (vendor and vendor.reporting_currency)
+    if reported_in != currency(ticker):
+        return _Worth(None, flags=("currency_mismatch" if reported_in else "currency_unknown",))
+    return _worth_by_count(view, ticker, counted, prices)
+
+
+def _worth_by_count(
+    view: SnapshotView, ticker: str, counted: Statement, prices: PriceHistory
+) -> _Worth:
+    """Shares times the price, where both can be shown to be on one side of every split."""
+    since = counted.shares_as_of or counted.period_end
+    factor = split_factor(view, ticker, since, prices.date())
+    suspected = prices.suspected_split is not None and prices.suspected_split > since
+    other_class = counted.subject != ticker and not counted.subject.startswith("CIK")
+    if suspected or other_class or (factor != 1 and counted.shares_as_of is None):
+        return _Worth(None, flags=("share_basis_unknown",))
+    amount = (counted.shares or 0) * factor * float(prices.close[-1])
+    held = max(filed_by(view, PublicFloat, ticker), key=lambda row: row.date, default=None)
+    move = held and held.currency == currency(ticker) and _move_since(prices, held.date)
+    if held and move and held.value * move > MOST_FLOAT * amount:
+        # The bars are adjusted for a split that the filings do not know of yet.
+        return _Worth(held.value * move, flags=("market_value_from_public_float",))
+    return _Worth(amount, flags=("market_value_from_share_count",))
+
+
+def _move_since(prices: PriceHistory | None, date: dt.date) -> float | None:
+    """The last close as a multiple of that day's."""
+    if prices is None:
+        return None
+    at = int(np.searchsorted(prices.dates, np.datetime64(date), side="right")) - 1
+    if at < 0 or (date - prices.date(at)).days > NEAR_DAYS:
+        return None
+    return float(prices.close[-1] / prices.close[at])
+
+
+def _dilution(period: Statement | None) -> float:
+    """P/E is quoted on diluted earnings per share."""
+    if period is None or not period.shares or not period.diluted_shares:
+        return 1.0
+    dilution = period.diluted_shares / period.shares
+    return dilution if 1 <= dilution <= MOST_DILUTION else 1.0

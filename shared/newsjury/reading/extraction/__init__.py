@@ -1,0 +1,1 @@
+"""The phrase matcher, which finds events and figures in a text by rule."""

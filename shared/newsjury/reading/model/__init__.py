@@ -1,0 +1,1 @@
+"""The learned model of tone and topic."""

@@ -1,0 +1,1 @@
+"""Text before it has a meaning: markup, words, phrases and boilerplate."""

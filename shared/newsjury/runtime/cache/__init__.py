@@ -1,0 +1,1 @@
+"""The cache of signals: its port, and the Redis and in-memory adapters."""

@@ -1,0 +1,153 @@
+"""The cache in memory, for running without servers."""
+
+import asyncio
+import sys
+import time
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Sequence
+from contextlib import suppress
+from operator import attrgetter
+from typing import Self, TypeVar
+
+from newsjury.runtime.cache.port import Arrival, CachedSignal, Document, Listed
+from newsjury.runtime.event_log.port import Partition
+from newsjury.runtime.settings import Settings
+
+T = TypeVar("T")
+
+_RANK = attrgetter("rank")
+
+
+class MemoryCache:
+    def __init__(
+        self, max_signals: int, max_bytes: int = sys.maxsize, max_tickers: int = sys.maxsize
+    ) -> None:
+        self._max_signals, self._max_bytes, self._max_tickers = max_signals, max_bytes, max_tickers
+        self._clock = 0
+        self._stored = asyncio.Event()
+        self._empty()
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.cache_max_signals, settings.cache_max_bytes, settings.cache_max_tickers)
+
+    async def offsets(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
+        return {partition: self._offsets.get(partition, 0) for partition in partitions}
+
+    async def store(
+        self, partition: Partition, start: int, end: int, signals: Sequence[CachedSignal]
+    ) -> bool:
+        if (reached := self._advance(partition, start, end)) is None:
+            return False
+        for signal in signals:
+            if signal.offset >= reached and signal.id not in self._signals:
+                self._add(signal)
+        self._stored.set()
+        self._stored = asyncio.Event()
+        return True
+
+    async def store_documents(
+        self, partition: Partition, start: int, end: int, documents: Sequence[Document]
+    ) -> bool:
+        if (reached := self._advance(partition, start, end)) is None:
+            return False
+        for document in (each for each in documents if each.offset >= reached):
+            if document.lasting:
+                self._lasting[document.name] = document.value
+            else:
+                self._put(self._documents, document.name, document.value)
+        return True
+
+    async def signal(self, signal_id: str) -> bytes | None:
+        return self._signals.get(signal_id)
+
+    async def signals(self, signal_ids: Sequence[str]) -> list[bytes | None]:
+        return [self._signals.get(signal_id) for signal_id in signal_ids]
+
+    async def card(self, ticker: str) -> bytes | None:
+        return self._cards[ticker][1] if ticker in self._cards else None
+
+    async def cards(self, tickers: Sequence[str]) -> list[bytes | None]:
+        return [await self.card(ticker) for ticker in tickers]
+
+    async def document(self, name: str) -> bytes | None:
+        return self._lasting.get(name, self._documents.get(name))
+
+    async def listing(
+        self, ticker: str | None, limit: int, *, since: str = "", before: str | None = None
+    ) -> list[Listed]:
+        index = self._indexes.get(ticker, [])
+        end = len(index) if before is None else bisect_left(index, before, key=_RANK)
+        return index[max(bisect_left(index, since, key=_RANK), end - limit) : end][::-1]
+
+    async def last_event_id(self) -> int:
+        return self._event_ids[-1]
+
+    async def arrivals(self, after: int, limit: int) -> list[Arrival] | None:
+        at = bisect_right(self._event_ids, after)
+        if not at or self._event_ids[at - 1] != after:
+            return None
+        event_ids = self._event_ids[at : at + limit]
+        return [Arrival(event_id, self._events[event_id].value) for event_id in event_ids]
+
+    async def latest(self, limit: int) -> list[bytes]:
+        return [self._events[event_id].value for event_id in self._event_ids[:0:-1][:limit]]
+
+    async def wait(self, after: int, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._event_ids[-1] <= after:
+                    await self._stored.wait()
+
+    async def clear(self) -> None:
+        self._empty()
+
+    def _empty(self) -> None:
+        self._offsets: dict[Partition, int] = {}
+        self._signals: dict[str, bytes] = {}
+        self._bytes = 0
+        self._events: dict[int, CachedSignal] = {}
+        self._event_ids = [0]
+        """The first is that of the signal that left last: a reader may still go on from it."""
+        self._indexes: dict[str | None, list[Listed]] = {}
+        self._cards: dict[str, tuple[str, bytes]] = {}
+        self._documents: dict[str, bytes] = {}
+        self._lasting: dict[str, bytes] = {}
+
+    def _advance(self, partition: Partition, start: int, end: int) -> int | None:
+        """The offset that was reached before; None if that lies below `start`."""
+        reached = self._offsets.get(partition, 0)
+        if reached < start:
+            return None
+        self._offsets[partition] = max(reached, end)
+        return reached
+
+    def _add(self, signal: CachedSignal) -> None:
+        self._clock = max(self._clock + 1, time.time_ns() // 1000)
+        self._events[self._clock] = signal._replace(cards={}, linked=tuple(signal.tickers))
+        self._event_ids.append(self._clock)
+        self._signals[signal.id] = signal.value
+        self._bytes += len(signal.value)
+        for ticker in (None, *signal.tickers):
+            insort(self._indexes.setdefault(ticker, []), signal.listed)
+        for ticker, card in signal.cards.items():
+            if ticker not in self._cards or signal.rank > self._cards[ticker][0]:
+                self._put(self._cards, ticker, (signal.rank, card))
+        while len(self._signals) > self._max_signals or self._bytes > self._max_bytes:
+            self._drop_oldest()
+
+    def _drop_oldest(self) -> None:
+        del self._event_ids[0]
+        signal = self._events.pop(self._event_ids[0])
+        self._bytes -= len(self._signals.pop(signal.id))
+        for ticker in (None, *signal.tickers):
+            index = self._indexes[ticker]
+            del index[bisect_left(index, signal.listed)]
+            if not index:
+                del self._indexes[ticker]
+
+    def _put(self, bounded: dict[str, T], name: str, value: T) -> None:
+        bounded.pop(name, None)
+        bounded[name] = value
+        if len(bounded) > self._max_tickers:
+            del bounded[next(iter(bounded))]

@@ -1,0 +1,150 @@
+"""The cache port on Redis."""
+
+import json
+import re
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, cast
+from urllib.parse import urlsplit
+
+from redis import RedisError
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+
+from newsjury.runtime.cache import scripts
+from newsjury.runtime.cache.port import Arrival, CachedSignal, CacheError, Document, Listed
+from newsjury.runtime.event_log.port import Partition
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.settings.tls import redis_security
+
+Arguments = list[str | int | bytes]
+
+
+def _field(partition: Partition) -> str:
+    return f"{partition.topic}/{partition.number}"
+
+
+def redis_location(settings: Settings) -> str:
+    """Where Redis is, without any password."""
+    url = urlsplit(settings.redis_address)
+    return url.netloc.rpartition("@")[2] or url.path
+
+
+class RedisCache:
+    def __init__(self, client: Redis, settings: Settings) -> None:
+        self._client: Any = client
+        self._settings = settings
+        self._prefix = settings.redis_prefix
+        self._events = f"{self._prefix}events"
+        self._store = client.register_script(scripts.STORE)
+        self._store_documents = client.register_script(scripts.STORE_DOCUMENTS)
+        self._arrivals = client.register_script(scripts.ARRIVALS)
+
+    async def offsets(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
+        fields = [_field(partition) for partition in partitions]
+        stored = await self._ask(self._client.hmget(f"{self._prefix}offsets", fields))
+        return {p: int(offset or 0) for p, offset in zip(partitions, stored, strict=True)}
+
+    async def store(
+        self, partition: Partition, start: int, end: int, signals: Sequence[CachedSignal]
+    ) -> bool:
+        arguments = self._stretch(partition, start, end)
+        arguments += [self._settings.cache_max_signals, self._settings.cache_max_bytes]
+        for signal in signals:
+            arguments += [signal.offset, signal.id, signal.rank, "\t".join(signal.listed)]
+            arguments += [json.dumps(signal.tickers), signal.value, len(signal.cards)]
+            for card in signal.cards.items():
+                arguments += card
+        return bool(await self._ask(self._store(args=arguments)))
+
+    async def store_documents(
+        self, partition: Partition, start: int, end: int, documents: Sequence[Document]
+    ) -> bool:
+        arguments = self._stretch(partition, start, end)
+        for document in documents:
+            arguments += [document.offset, document.name, document.value, int(document.lasting)]
+        return bool(await self._ask(self._store_documents(args=arguments)))
+
+    async def signal(self, signal_id: str) -> bytes | None:
+        return (await self.signals([signal_id]))[0]
+
+    async def signals(self, signal_ids: Sequence[str]) -> list[bytes | None]:
+        return await self._get("signal", signal_ids)
+
+    async def card(self, ticker: str) -> bytes | None:
+        return (await self.cards([ticker]))[0]
+
+    async def cards(self, tickers: Sequence[str]) -> list[bytes | None]:
+        return await self._get("ticker", tickers)
+
+    async def document(self, name: str) -> bytes | None:
+        return (await self._get("document", [name]))[0]
+
+    async def listing(
+        self, ticker: str | None, limit: int, *, since: str = "", before: str | None = None
+    ) -> list[Listed]:
+        index = self._prefix + ("index" if ticker is None else f"index:{ticker}")
+        highest = "+" if before is None else f"({before}"
+        lines = await self._ask(self._client.zrevrangebylex(index, highest, f"[{since}", 0, limit))
+        return [Listed(*line.decode().split("\t")) for line in lines]
+
+    async def last_event_id(self) -> int:
+        return int(await self._ask(self._client.hget(f"{self._prefix}state", "last")) or 0)
+
+    async def arrivals(self, after: int, limit: int) -> list[Arrival] | None:
+        found = await self._ask(self._arrivals(args=[self._prefix, after, limit]))
+        if found is None:
+            return None
+        return [Arrival(int(event_id.removesuffix(b"-0")), value) for event_id, value in found]
+
+    async def latest(self, limit: int) -> list[bytes]:
+        events = await self._ask(self._client.xrevrange(self._events, count=limit))
+        values = await self.signals([fields[b"id"].decode() for _, fields in events])
+        return [value for value in values if value]
+
+    async def wait(self, after: int, seconds: float) -> None:
+        block = max(round(seconds * 1000), 1)  # 0 would wait for ever.
+        await self._ask(self._client.xread({self._events: after}, count=1, block=block))
+
+    async def clear(self) -> None:
+        pattern = re.sub(r"([][*?\\])", r"\\\1", self._prefix) + "*"
+        await self._ask(self._client.eval(scripts.CLEAR, 0, pattern))
+
+    def _stretch(self, partition: Partition, start: int, end: int) -> Arguments:
+        return [self._prefix, _field(partition), start, end, self._settings.cache_max_tickers]
+
+    async def _get(self, kind: str, names: Sequence[str]) -> list[bytes | None]:
+        keys = [f"{self._prefix}{kind}:{name}" for name in names]
+        return cast(list[bytes | None], await self._ask(self._client.mget(keys))) if keys else []
+
+    async def _ask(self, command: Awaitable[Any]) -> Any:
+        try:
+            return await command
+        except (RedisError, OSError) as error:
+            where = redis_location(self._settings)
+            raise CacheError(f"cannot use Redis at {where}: {error}") from error
+
+
+def redis_client(settings: Settings) -> Redis:
+    """Connects at first use. In a burst, requests queue for a connection and do not fail."""
+    pool = BlockingConnectionPool.from_url(
+        settings.redis_address,
+        max_connections=32,
+        timeout=5,
+        socket_timeout=5,
+        socket_connect_timeout=2,
+        retry=Retry(NoBackoff(), retries=1),
+        **redis_security(settings),
+    )
+    return Redis.from_pool(pool)
+
+
+@asynccontextmanager
+async def open_cache(settings: Settings) -> AsyncIterator[RedisCache]:
+    """Opens while Redis is away, too."""
+    client = redis_client(settings)
+    try:
+        yield RedisCache(client, settings)
+    finally:
+        await client.aclose()

@@ -1,0 +1,1 @@
+"""The event log: its port, the Kafka and in-memory adapters, and the topics."""

@@ -1,0 +1,130 @@
+"""The two ways to read Kafka: at chosen offsets, and as a member of a group."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
+
+from newsjury.runtime.event_log.kafka.connection import as_log_error
+from newsjury.runtime.event_log.port import Partition, Record
+
+COMMIT_SECONDS = 1.0
+HANDOVER_SECONDS = 20
+CLOSE_SECONDS = 5
+
+_SAFE_OPTIONS = {"enable_auto_commit": False, "auto_offset_reset": "earliest"}
+
+
+def to_records(partition: Partition, fetched: Iterable[Any]) -> list[Record]:
+    return [Record(partition, r.offset, r.key, r.value or b"", r.timestamp or 0) for r in fetched]
+
+
+async def close(stopping: Any) -> None:
+    """Awaits a client's shutdown, which would hang for as long as the broker is away."""
+    with suppress(TimeoutError, KafkaError):
+        await asyncio.wait_for(stopping, CLOSE_SECONDS)
+
+
+class KafkaReader:
+    def __init__(self, consumer: Any) -> None:
+        self._consumer = consumer
+
+    async def poll(self, wait: float, limit: int = 500) -> list[Record]:
+        with as_log_error("reading"):
+            fetched = await self._consumer.getmany(timeout_ms=wait * 1000, max_records=limit)
+        return [r for tp, batch in fetched.items() for r in to_records(Partition(*tp), batch)]
+
+    def seek(self, partition: Partition, offset: int) -> None:
+        self._consumer.seek(TopicPartition(*partition), offset)
+
+
+class KafkaMember(KafkaReader, ConsumerRebalanceListener):  # type: ignore[misc]
+    """Commits what is done: once a second, before a rebalance, and on closing."""
+
+    def __init__(self, consumer: Any) -> None:
+        super().__init__(consumer)
+        self.generation = 0
+        self._polled: dict[Any, int] = {}
+        self._done: dict[Any, int] = {}
+        self._committed_at = time.monotonic()
+        self._idle = asyncio.Event()
+        self._idle.set()
+
+    async def poll(self, wait: float, limit: int = 500) -> list[Record]:
+        if time.monotonic() - self._committed_at >= COMMIT_SECONDS:
+            await self.commit()
+        records = await super().poll(wait, limit)
+        if records:
+            self._idle.clear()
+            self._polled.update({TopicPartition(*r.partition): r.offset + 1 for r in records})
+        return records
+
+    def done(self, unfinished: Mapping[Partition, int] | None = None) -> None:
+        # A partition that was taken away is no longer in `_polled`, so it is never committed.
+        held = unfinished or {}
+        self._done.update({tp: min(end, held.get(tp, end)) for tp, end in self._polled.items()})
+        self._polled = {tp: end for tp, end in self._polled.items() if tp in held}
+        self._idle.set()
+
+    async def commit(self) -> None:
+        offsets, self._done = self._done, {}
+        self._committed_at = time.monotonic()
+        if offsets:
+            # After losing its partitions a member cannot commit. Their new owner repeats the work.
+            with as_log_error("committing"), suppress(CommitFailedError, IllegalStateError):
+                await self._consumer.commit(offsets)
+
+    async def on_partitions_revoked(self, revoked: Any) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._idle.wait(), HANDOVER_SECONDS)
+        self._polled.clear()
+        await self.commit()
+
+    async def on_partitions_assigned(self, assigned: Any) -> None:
+        self.generation += 1
+
+
+@asynccontextmanager
+async def open_reader(
+    options: Mapping[str, Any], offsets: Mapping[Partition, int]
+) -> AsyncIterator[KafkaReader]:
+    consumer = AIOKafkaConsumer(**options, **_SAFE_OPTIONS)
+    try:
+        with as_log_error("connecting"):
+            await consumer.start()
+        consumer.assign([TopicPartition(*partition) for partition in offsets])
+        reader = KafkaReader(consumer)
+        for partition, offset in offsets.items():
+            reader.seek(partition, offset)
+        yield reader
+    finally:
+        await close(consumer.stop())
+
+
+@asynccontextmanager
+async def open_member(
+    options: Mapping[str, Any], topic: str, group: str, session_timeout_ms: int
+) -> AsyncIterator[KafkaMember]:
+    consumer = AIOKafkaConsumer(
+        **options,
+        **_SAFE_OPTIONS,
+        group_id=group,
+        session_timeout_ms=session_timeout_ms,
+        heartbeat_interval_ms=min(session_timeout_ms // 4, 1_000),
+        rebalance_timeout_ms=(HANDOVER_SECONDS + 10) * 1000,
+        # A slow handler or back-pressure must not cost the partitions. /healthz catches a hang.
+        max_poll_interval_ms=2**31 - 1,
+    )
+    member = KafkaMember(consumer)
+    consumer.subscribe([topic], listener=member)
+    try:
+        with as_log_error("joining a group"):
+            await consumer.start()
+        yield member
+        await close(member.commit())
+    finally:
+        await close(consumer.stop())

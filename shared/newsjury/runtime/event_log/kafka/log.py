@@ -1,0 +1,155 @@
+"""The log port on Kafka."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from typing import Any, TypeVar
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+
+from newsjury.runtime.event_log.kafka import offset_fetch
+from newsjury.runtime.event_log.kafka.connection import (
+    as_log_error,
+    client_options,
+    why_unreachable,
+)
+from newsjury.runtime.event_log.kafka.consumers import close, open_member, open_reader
+from newsjury.runtime.event_log.port import LogError, Member, Outgoing, Partition, Reader, TopicSpec
+from newsjury.runtime.event_log.topics import NEWS_MAX_BYTES
+from newsjury.runtime.settings import Settings
+
+T = TypeVar("T")
+
+RETRY_SECONDS = 30
+
+
+class _Admin(AIOKafkaAdminClient):  # type: ignore[misc]
+    async def _send_request(self, request: Any, node_id: int | None = None) -> Any:
+        response = await super()._send_request(request, node_id)
+        offset_fetch.raise_top_level_error(request, response)
+        return response
+
+
+class KafkaLog:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._options = client_options(settings)
+        self._admin = _Admin(**self._options)
+        # Its own connection, so that a question about offsets never queues behind a long poll.
+        self._offsets = AIOKafkaConsumer(**self._options, enable_auto_commit=False)
+        codec = settings.kafka_compression
+        self._producer = AIOKafkaProducer(
+            **self._options,
+            enable_idempotence=True,
+            acks="all",
+            compression_type=None if codec == "none" else codec,
+            max_batch_size=256 * 1024,
+            max_request_size=NEWS_MAX_BYTES,
+        )
+
+    async def create(self, topics: Iterable[TopicSpec]) -> None:
+        missing = [spec for spec in topics if not await self.partitions(spec.name)]
+        if not missing:
+            return
+        new = [NewTopic(s.name, s.partitions, s.replicas, None, dict(s.config)) for s in missing]
+        reply = await self._retry("creating topics", lambda: self._admin.create_topics(new))
+        for name, code, message in reply.topic_errors:
+            if code not in (0, errors.TopicAlreadyExistsError.errno):
+                raise LogError(f"Kafka refused to create {name}: {message}")
+        for spec in missing:
+            await self._await_leaders(spec.name)
+
+    async def partitions(self, topic: str) -> list[Partition]:
+        # Asks for all topics: asking for one would have the broker create it with its defaults.
+        described = await self._retry("listing topics", self._admin.describe_topics)
+        return sorted(
+            Partition(topic, partition["partition"])
+            for each in described
+            if each["topic"] == topic
+            for partition in each["partitions"]
+        )
+
+    async def starts(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
+        return await self._list_offsets(self._offsets.beginning_offsets, partitions)
+
+    async def ends(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
+        return await self._list_offsets(self._offsets.end_offsets, partitions)
+
+    async def committed(self, group: str) -> dict[Partition, int]:
+        offsets = await self._retry(
+            "reading a group's offsets", lambda: self._admin.list_consumer_group_offsets(group)
+        )
+        return {Partition(*tp): each.offset for tp, each in offsets.items() if each.offset >= 0}
+
+    async def members(self, group: str) -> int:
+        (reply,) = await self._retry(
+            "describing a group", lambda: self._admin.describe_consumer_groups([group])
+        )
+        (described,) = reply.to_object()["groups"]
+        return len(described["members"]) if described["state"] == "Stable" else 0
+
+    async def send(self, records: Iterable[Outgoing]) -> asyncio.Future[object]:
+        with as_log_error("sending"):
+            deliveries = [
+                await self._producer.send(r.topic, r.value, key=r.key, partition=r.partition)
+                for r in records
+            ]
+        return asyncio.ensure_future(_confirm(deliveries))
+
+    def reader(self, offsets: Mapping[Partition, int]) -> AbstractAsyncContextManager[Reader]:
+        return open_reader(self._options, offsets)
+
+    def member(self, topic: str, group: str) -> AbstractAsyncContextManager[Member]:
+        return open_member(self._options, topic, group, self._settings.session_timeout_ms)
+
+    async def _list_offsets(
+        self, ask: Callable[[Any], Awaitable[Any]], partitions: Sequence[Partition]
+    ) -> dict[Partition, int]:
+        wanted = [TopicPartition(*partition) for partition in partitions]
+        offsets = await self._retry("listing offsets", lambda: ask(wanted)) if wanted else {}
+        return {Partition(*tp): offset for tp, offset in offsets.items()}
+
+    async def _await_leaders(self, topic: str) -> None:
+        async def look() -> None:
+            if not (partitions := await self.partitions(topic)):
+                raise errors.LeaderNotAvailableError(topic)
+            await self.ends(partitions)
+
+        await self._retry(f"waiting for {topic}", look)
+
+    async def _retry(self, doing: str, ask: Callable[[], Awaitable[T]]) -> T:
+        """Rides out an election or a broker's restart."""
+        give_up_at = time.monotonic() + RETRY_SECONDS
+        with as_log_error(doing):
+            while True:
+                try:
+                    return await ask()
+                except errors.KafkaError as error:
+                    passing = error.retriable or isinstance(error, errors.KafkaUnavailableError)
+                    if not passing or time.monotonic() > give_up_at:
+                        raise
+                await asyncio.sleep(0.2)
+
+
+async def _confirm(deliveries: list[asyncio.Future[object]]) -> None:
+    with as_log_error("sending"):
+        await asyncio.gather(*deliveries)
+
+
+@asynccontextmanager
+async def connect(settings: Settings) -> AsyncIterator[KafkaLog]:
+    """Raises LogError if no broker answers."""
+    offset_fetch.install()
+    log = KafkaLog(settings)
+    async with AsyncExitStack() as stack:
+        for stop in (log._admin.close, log._offsets.stop, log._producer.stop):
+            stack.push_async_callback(lambda stop=stop: close(stop()))  # type: ignore[misc]
+        try:
+            async with asyncio.timeout(RETRY_SECONDS):
+                for client in (log._admin, log._offsets, log._producer):
+                    await client.start()
+        except (errors.KafkaError, OSError) as error:
+            raise LogError(await why_unreachable(settings)) from error
+        yield log

@@ -1,0 +1,102 @@
+"""The topics and consumer groups, by name."""
+
+from dataclasses import dataclass
+
+from newsjury.errors import UserError
+from newsjury.runtime.event_log.port import Log, TopicSpec
+from newsjury.runtime.settings import Settings
+
+DAY_MS = 86_400_000
+# An oversized story reaches ingest and gets a dead letter that says so.
+NEWS_MAX_BYTES = 8 * 2**20
+
+
+@dataclass(frozen=True)
+class Topics:
+    prefix: str
+    news: str
+    snapshots: str
+    items: str
+    results: str
+    signals: str
+    ticker_signals: str
+    dead_letters: str
+    ledger: str
+    deliveries: str
+    cursors: str
+    usage: str
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Topics":
+        prefix = settings.topic_prefix
+        return cls(
+            prefix=prefix,
+            news=settings.news_topic or f"{prefix}news",
+            snapshots=f"{prefix}snapshots",
+            items=f"{prefix}items",
+            results=f"{prefix}results",
+            signals=f"{prefix}signals",
+            ticker_signals=f"{prefix}ticker-signals",
+            dead_letters=f"{prefix}dead-letters",
+            ledger=f"{prefix}ledger",
+            deliveries=f"{prefix}deliveries",
+            cursors=f"{prefix}cursors",
+            usage=f"{prefix}usage",
+        )
+
+    def group(self, service: str) -> str:
+        return f"{self.prefix}{service}"
+
+    def agent_group(self, agent_id: str) -> str:
+        return self.group(f"agent.{agent_id}")
+
+
+def topic_specs(settings: Settings) -> list[TopicSpec]:
+    topics = Topics.of(settings)
+
+    def spec(name: str, partitions: int, config: dict[str, str]) -> TopicSpec:
+        replicas = settings.replication_factor
+        in_sync = {"min.insync.replicas": str(2 if replicas >= 3 else 1)}
+        return TopicSpec(name, partitions, replicas, config | in_sync)
+
+    def kept(times: int = 1) -> dict[str, str]:
+        return {"retention.ms": str(times * settings.retention_days * DAY_MS)}
+
+    compacted = {"cleanup.policy": "compact"}
+    # Kafka never compacts the open segment, and these are read whole at every start.
+    busy = compacted | {"segment.ms": str(DAY_MS // 24)}
+    two_days = {"cleanup.policy": "compact,delete", "retention.ms": str(2 * DAY_MS)}
+    roomy = {"max.message.bytes": str(NEWS_MAX_BYTES)}
+    return [
+        spec(topics.news, settings.news_partitions, kept() | roomy),
+        spec(topics.snapshots, 1, compacted | {"compression.type": "zstd"}),
+        spec(topics.items, settings.partitions, kept()),
+        # An item that is read again must find its results.
+        spec(topics.results, settings.partitions, kept(2)),
+        spec(topics.signals, settings.partitions, kept()),
+        spec(topics.ticker_signals, settings.partitions, kept()),
+        spec(topics.dead_letters, 1, kept(4)),
+        spec(topics.ledger, 1, busy),
+        spec(topics.deliveries, 1, busy),
+        spec(topics.cursors, 1, busy),
+        spec(topics.usage, 1, busy | two_days),
+    ]
+
+
+async def prepare_topics(log: Log, settings: Settings) -> None:
+    await log.create(topic_specs(settings))
+    await check_topics(log, Topics.of(settings))
+
+
+async def check_topics(log: Log, topics: Topics) -> None:
+    """Refuses a layout in which results could not meet their items, or facts lose their order."""
+    items, results, snapshots = [
+        len(await log.partitions(name)) for name in (topics.items, topics.results, topics.snapshots)
+    ]
+    if items != results:
+        raise UserError(
+            f"{topics.items} has {items} partitions and {topics.results} has {results}, but they "
+            "must be equal: drain the pipeline, then choose a new NEWSJURY_TOPIC_PREFIX"
+        )
+    if snapshots != 1:
+        raise UserError(f"{topics.snapshots} has {snapshots} partitions, but it must have one")

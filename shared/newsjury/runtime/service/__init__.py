@@ -1,0 +1,1 @@
+"""What runs a service as a process: its context, logging, metrics and probes."""

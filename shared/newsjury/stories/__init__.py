@@ -1,0 +1,1 @@
+"""Pure rules that recognise repeated reports and group reports into stories."""

@@ -1,0 +1,146 @@
+"""Which story an item belongs to, and whether it adds anything to it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from newsjury.reading.taxonomy import PUBLIC_TYPES
+from newsjury.reading.text.phrases import word_set
+from newsjury.stories.memory import DAY, HORIZON, StoryMemory, event_key, told_key, wording_keys
+from newsjury.stories.story_record import NO_COMPANY, Claim, Trace
+
+SIMILAR = 0.6
+"""Two headlines with this share of their words in common tell one story."""
+STORY_DAYS = {"results": 7.0, "deal": 5.0, "distress": 7.0, "chief": 5.0}
+USUAL_STORY_DAYS = 3.0
+"""For this long, news of one kind about one company is one story, however it is worded."""
+PUBLIC_STORY_DAYS = 1.0
+SHARED_WORDS, SHARED_SUBJECT_MATTER = 2, 0.2
+REPEATABLE = word_set(
+    "setback approval trial safety lawsuit divestment deal conflict currency contract launch "
+    "partnership investment"
+)
+"""These can happen twice in a week, so two reports must also share some words beyond the name."""
+RELEASES = word_set("inflation jobs")
+"""A report of these that names no country is taken for the day's release, however it is worded."""
+WORTH_TELLING = 0.6
+"""Below this impact, what a headline mentions in second place adds nothing to a story."""
+STRONGER_BY = 0.1
+"""A claim that is this much stronger than the story's earlier ones adds to it."""
+COPY_NOVELTY, ADDITION_NOVELTY = 0.25, 0.6
+CANDIDATES, TELLINGS = 8, 30
+
+
+class Place(NamedTuple):
+    story_id: str
+    novelty: float = 1.0
+    is_copy: bool = False
+
+
+def place(memory: StoryMemory, new: Trace, revises: Trace | None = None) -> Place:
+    related: dict[str, Trace] = {}
+    for earlier in [revises] if revises else _related(memory, new):
+        related.setdefault(earlier.story_id, earlier)
+    told = {story_id: _told(memory, earlier, new.time) for story_id, earlier in related.items()}
+    # What any related story has told is no news, whichever story this item joins.
+    adds = _adds(new, {claim for claims in told.values() for claim in claims})
+    for story_id, earlier in related.items():
+        contradicts = _contradicts(new.claims, told[story_id])
+        if contradicts and not revises:
+            continue
+        if contradicts or adds or (revises and _corrects(new, earlier)):
+            return Place(story_id, ADDITION_NOVELTY)
+        novelty = round(COPY_NOVELTY * (1 - _similarity(new, earlier) / 2), 4)
+        return Place(story_id, novelty, is_copy=True)
+    return Place(new.id)
+
+
+def _told(memory: StoryMemory, earlier: Trace, now: float) -> set[Claim]:
+    tellings = memory.latest(told_key(earlier.story_id), now - HORIZON, now, TELLINGS)
+    return {claim for trace in (earlier, *tellings) for claim in trace.claims}
+
+
+def _related(memory: StoryMemory, new: Trace) -> Iterator[Trace]:
+    """Reports of the same event, and then headlines in much the same words."""
+    for claim in new.claims:
+        if claim.story:
+            days = STORY_DAYS.get(claim.story, USUAL_STORY_DAYS)
+            since = new.time - DAY * (PUBLIC_STORY_DAYS if claim.ticker == NO_COMPANY else days)
+            found = memory.latest(event_key(claim.ticker, claim.story), since, new.time, CANDIDATES)
+            yield from (earlier for earlier in found if _same_event(new, earlier, claim))
+    candidates = {
+        trace.id: trace
+        for key in (new.headline_mark, *wording_keys(new))
+        for trace in memory.latest(key, new.time - HORIZON, new.time, CANDIDATES)
+    }
+    alike = [trace for trace in candidates.values() if _reworded(new, trace)]
+    yield from sorted(alike, key=lambda trace: (-_similarity(new, trace), -trace.time, trace.id))
+
+
+def _same_event(new: Trace, earlier: Trace, claim: Claim) -> bool:
+    if claim.story != "results" and _other_region(new, earlier):
+        return False
+    is_unplaced = claim.ticker == NO_COMPANY and not new.region and claim.story not in RELEASES
+    if claim.story in REPEATABLE or is_unplaced:
+        shared = set(new.words).intersection(earlier.words) - {claim.ticker}
+        if shared.intersection(new.tickers):
+            return True  # Both name the same other party.
+        similarity = _similarity(new, earlier)
+        return similarity >= (SHARED_SUBJECT_MATTER if len(shared) >= SHARED_WORDS else SIMILAR)
+    return True
+
+
+def _reworded(new: Trace, earlier: Trace) -> bool:
+    return (
+        _similarity(new, earlier) >= SIMILAR
+        and not set(new.tickers).isdisjoint(earlier.tickers)
+        and not _other_region(new, earlier)
+        and not _corrects(new, earlier)
+    )
+
+
+def _corrects(new: Trace, earlier: Trace) -> bool:
+    """Whether a figure differs, or one rises, falls or denies where the other does not."""
+    ours, theirs = set(new.stance), set(earlier.stance)
+    turned = bool((ours - theirs) - {"not"}) and bool((theirs - ours) - {"not"})
+    shared = {name for name, _ in new.figures} & {name for name, _ in earlier.figures}
+    agreed = {name for name, _ in set(new.figures) & set(earlier.figures)}
+    return turned or "not" in ours ^ theirs or bool(shared - agreed)
+
+
+def _other_region(new: Trace, earlier: Trace) -> bool:
+    return bool(new.region and earlier.region and new.region != earlier.region)
+
+
+def _contradicts(new: Sequence[Claim], told: Collection[Claim]) -> bool:
+    """The opposite fact is never a copy. A story that is itself mixed has told both sides."""
+    for claim in new:
+        signs = {old.sign for old in told if old[:3] == claim[:3]}
+        both_sides = any(other[:3] == claim[:3] and other.sign == -claim.sign for other in new)
+        if claim.sign and -claim.sign in signs and claim.sign not in signs and not both_sides:
+            return True
+    return False
+
+
+def _adds(new: Trace, told: Collection[Claim]) -> bool:
+    """A policy that a company's headline names in second place is context, not news."""
+    lead = max((claim.impact for claim in new.claims), default=0.0)
+    return any(
+        not any(_covers(old, claim) for old in told)
+        for claim in new.claims
+        if claim.impact == lead
+        or (claim.impact >= WORTH_TELLING and claim.aspect not in PUBLIC_TYPES)
+    )
+
+
+def _covers(old: Claim, new: Claim) -> bool:
+    return (
+        old[:3] == new[:3]
+        and new.sign in (0, old.sign)
+        and (new.stage == old.stage or (new.stage, old.stage) == ("proposed", "done"))
+        and new.impact < old.impact + STRONGER_BY
+    )
+
+
+def _similarity(one: Trace, other: Trace) -> float:
+    shared = len(set(one.words).intersection(other.words))
+    return shared / max(1, len(one.words) + len(other.words) - shared)

@@ -1,0 +1,118 @@
+"""Story memory: the newest items by `as_of`, with the indexes that keep look-ups short.
+
+Its content depends only on which items it was given, never on their order, so a restart that
+reads them back from several partitions rebuilds it exactly.
+"""
+
+import heapq
+import zlib
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Hashable, Iterator
+from operator import attrgetter
+
+from newsjury.stories.story_record import Trace
+
+DAY = 86_400.0
+HORIZON = 7 * DAY
+"""An item is compared only with stories this far before its own `as_of`."""
+SKETCH_WORDS = 3
+
+_ORDER = attrgetter("time", "id")
+_TIME = attrgetter("time")
+
+
+class StoryMemory:
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._traces: dict[str, Trace] = {}
+        self._oldest_first: list[tuple[float, str]] = []
+        self._timelines: dict[Hashable, list[Trace]] = {}
+        self._impacts: dict[str, list[float]] = {}
+        """By ticker, the ascending impacts that have a timeline."""
+
+    def __contains__(self, item_id: str) -> bool:
+        return item_id in self._traces
+
+    def __len__(self) -> int:
+        return len(self._traces)
+
+    def has_key(self, key: Hashable) -> bool:
+        return key in self._timelines
+
+    def add(self, trace: Trace) -> None:
+        if trace.id in self._traces:
+            return
+        self._traces[trace.id] = trace
+        heapq.heappush(self._oldest_first, _ORDER(trace))
+        for key in _keys(trace):
+            insort(self._timelines.setdefault(key, []), trace, key=_ORDER)
+        for ticker, impact in _effects(trace):
+            impacts = self._impacts.setdefault(ticker, [])
+            if impact not in impacts:
+                insort(impacts, impact)
+        if len(self._traces) > self._size:
+            self._forget(self._traces.pop(heapq.heappop(self._oldest_first)[1]))
+
+    def latest(self, key: Hashable, since: float, until: float, limit: int) -> list[Trace]:
+        """Up to `limit` traces under this key, from `since` to `until` inclusive, newest first."""
+        timeline = self._timelines.get(key)
+        if not timeline or timeline[-1].time < since:
+            return []
+        end = bisect_right(timeline, until, key=_TIME)
+        start = bisect_left(timeline, since, max(0, end - limit), end, key=_TIME)
+        return timeline[start:end][::-1]
+
+    def strongest(self, ticker: str, since: float, until: float, each: int) -> Iterator[Trace]:
+        """The stories that bore on a ticker, by falling impact; the newest `each` of any impact."""
+        for impact in reversed(self._impacts.get(ticker, ())):
+            if self._timelines[ticker, impact][-1].time >= since:  # Most are older.
+                yield from self.latest((ticker, impact), since, until, each)
+
+    def _forget(self, trace: Trace) -> None:
+        for key in _keys(trace):
+            del self._timelines[key][0]
+            if not self._timelines[key]:
+                del self._timelines[key]
+        for ticker, impact in _effects(trace):
+            if (ticker, impact) not in self._timelines:
+                self._impacts[ticker].remove(impact)
+                if not self._impacts[ticker]:
+                    del self._impacts[ticker]
+
+
+def wording_keys(trace: Trace) -> list[str]:
+    """A min-hash sketch: headlines with most words in common almost surely share one of these."""
+    sketch = sorted(trace.words, key=lambda word: zlib.crc32(word.encode()))[:SKETCH_WORDS]
+    return [f"word {ticker} {word}" for ticker in trace.tickers[:2] for word in sketch]
+
+
+def event_key(ticker: str, story: str | None) -> str:
+    return f"event {ticker} {story}"
+
+
+def told_key(story_id: str) -> str:
+    return f"told {story_id}"
+
+
+def coverage_key(ticker: str) -> str:
+    return f"about {ticker}"
+
+
+def _keys(trace: Trace) -> set[Hashable]:
+    keys: set[Hashable] = {*trace.marks, trace.headline_mark, *wording_keys(trace)}
+    if not trace.is_copy:
+        keys.add(told_key(trace.story_id))
+        keys.update(event_key(claim.ticker, claim.story) for claim in trace.claims if claim.story)
+        keys.update(map(coverage_key, trace.tickers))
+        keys.update(_effects(trace))
+    return keys
+
+
+def _effects(trace: Trace) -> set[tuple[str, float]]:
+    """A copy repeats a story, so it neither covers a company anew nor is unpriced.
+
+    Impacts are rounded down to hundredths, which bounds the timelines of a ticker.
+    """
+    if trace.is_copy:
+        return set()
+    return {(each.ticker, round(each.impact * 10_000) // 100 / 100) for each in trace.effects}

@@ -1,0 +1,1 @@
+"""Pure rules for trade plans, their fills and their returns."""
