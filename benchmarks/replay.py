@@ -14,7 +14,7 @@ from newsjury.formats.files.report import Report
 from newsjury.formats.loading import read_news
 from newsjury.formats.values.options import ReadOptions
 
-LEAST_ROWS_PER_SECOND = 300
+MIN_ROWS_PER_SECOND = 300
 CASES = {"nine watched companies": (WATCH,), "no watchlist": ()}
 
 
@@ -29,10 +29,10 @@ def main() -> int:
         rates.append(rows / seconds)
         print(
             f"{name}: {rows:,} rows in {seconds:.0f} s of CPU, {rates[-1]:.0f} a second "
-            f"(target {LEAST_ROWS_PER_SECOND})",
+            f"(target {MIN_ROWS_PER_SECOND})",
             flush=True,
         )
-    return int(min(rates) < LEAST_ROWS_PER_SECOND)
+    return int(min(rates) < MIN_ROWS_PER_SECOND)
 
 
 if __name__ == "__main__":

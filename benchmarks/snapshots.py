@@ -22,7 +22,7 @@ from newsjury.events.batch import Batch
 from newsjury.events.facts.prices import Bar
 from newsjury.events.item import Item, Subject
 from newsjury.events.roster import ROSTER
-from newsjury.market.bars.sessions import FEWEST_STOCKS
+from newsjury.market.bars.sessions import MIN_STOCKS
 from newsjury.market.calendars import next_session, session_close
 from newsjury.market.snapshots.table import SnapshotTable
 from newsjury_agents.answer import answer
@@ -32,7 +32,7 @@ TWO_YEARS = 504
 FEW = 50
 """The tickers of the small table, and the items of each kind that are timed."""
 MAX_MEGABYTES, MAX_READY_SECONDS, MAX_GROWTH = 500, 60, 1.5
-AGENTS = {seat.agent_id: load_agent(seat) for seat in ROSTER if seat.role == "snapshot"}
+AGENTS = {spec.agent_id: load_agent(spec) for spec in ROSTER if spec.role == "snapshot"}
 
 
 def blank_bars(count: int) -> list[Bar]:
@@ -93,7 +93,7 @@ def review(table: SnapshotTable, number: int, session: int) -> float:
 def after_a_new_bar(table: SnapshotTable, number: int) -> float:
     load(table, [number], slice(TWO_YEARS, None))
     # The new session has ranks only once enough stocks have a bar in it.
-    return review(table, number, TWO_YEARS - (number < FEWEST_STOCKS))
+    return review(table, number, TWO_YEARS - (number < MIN_STOCKS))
 
 
 FIRST_SESSION = TWO_YEARS - FEW - 1

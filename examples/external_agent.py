@@ -38,7 +38,7 @@ def result_for(value: bytes, offset: int) -> dict[str, Any] | None:
     """None for an item that does not expect this agent, and for what is no item."""
     try:
         item = json.loads(value)
-        if all(seat["agent_id"] != AGENT_ID for seat in item["expected"]):
+        if all(spec["agent_id"] != AGENT_ID for spec in item["expected"]):
             return None
         address = {"agent_id": AGENT_ID, "item_id": item["id"], "item_offset": offset}
     except (ValueError, KeyError, TypeError):

@@ -17,7 +17,7 @@ _JOINTS = (", while ", "; ", ", but ", " as ", ", ", " while ", ". ")
 _IMPLIED_WEIGHT = 0.6
 """What a label that was inferred counts for, beside one of the public data."""
 _JOINED_SHARE = 0.2
-_LONGEST_JOINED = 80
+_MAX_JOINED = 80
 
 
 def cashtags(text: str) -> list[Span]:
@@ -40,7 +40,7 @@ def varied(examples: Iterable[Example], rng: random.Random) -> list[Example]:
     halves: list[Example] = []
     for example in examples:
         example = with_implied_labels(example, rng)
-        fits = len(example.targets) == 1 and len(example.text) <= _LONGEST_JOINED
+        fits = len(example.targets) == 1 and len(example.text) <= _MAX_JOINED
         fits = fits and not example.topic
         (halves if fits and rng.random() < _JOINED_SHARE else kept).append(example)
     rng.shuffle(halves)

@@ -19,7 +19,7 @@ HEADLINES = Path(__file__).parent / "headlines"
 _BLANK = re.compile(r"\{([AB])\}")
 _GRADE = re.compile(r"\s*[-+]?[0-3]\s*")
 _LEGAL_FORM = re.compile(r"(,? (Inc|Corp|Corporation|Company|Co|Ltd|plc|PLC|AG|SE|NV|SA|&)\.?)+$")
-_LONGEST_NAME = 22
+_MAX_NAME = 22
 
 # A grade runs from -3 to 3. The bad ones mirror these shares of negative, neutral and positive.
 _GOOD = {0: (0.04, 0.92, 0.04), 1: (0.03, 0.42, 0.55), 2: (0.0, 0.12, 0.88), 3: (0.0, 0.0, 1.0)}
@@ -58,7 +58,7 @@ def named(patterns: Sequence[Pattern], rng: random.Random) -> list[Example]:
     """The patterns with names drawn at random, so that no name comes to carry a tone."""
     spellings = (n for each in builtin_listings().values() for n in (each.name, *each.aliases))
     short = {_LEGAL_FORM.sub("", name) for name in spellings}
-    names = sorted(name for name in short if len(name) <= _LONGEST_NAME)
+    names = sorted(name for name in short if len(name) <= _MAX_NAME)
     return [filled(pattern, rng.sample(names, 2)) for pattern in patterns]
 
 

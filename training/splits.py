@@ -16,7 +16,7 @@ NEAR_DUPLICATE = 0.7
 
 _TEST_PERCENT = 12
 _VALIDATION_PERCENT = 6
-_FEWEST_TOPICS = 3
+_MIN_TOPICS = 3
 _LETTER = re.compile(r"[^\W\d]")
 
 Words = frozenset[str]
@@ -81,7 +81,7 @@ def require_each_kind(splits: Splits) -> None:
     topics = {example.topic for example in splits.train if example.topic}
     needs = {
         "texts of all three tones": len(tones) == len(TONES),
-        "three topics or more": len(topics) >= _FEWEST_TOPICS,
+        "three topics or more": len(topics) >= _MIN_TOPICS,
         "more texts with a tone": any(example.tone for example in splits.validation),
         "more texts with a company": any(example.targets for example in splits.validation),
         "more texts with a topic": any(example.topic in topics for example in splits.validation),

@@ -41,7 +41,7 @@ def _arguments() -> argparse.Namespace:
         parser.add_argument(option, type=_positive, default=default, metavar="N", help=text)
     parser.add_argument(
         "--dead-agent",
-        choices=[seat.agent_id for seat in ROSTER],
+        choices=[spec.agent_id for spec in ROSTER],
         metavar="AGENT",
         help="instead: kill this agent under the steady load, and time the recovery",
     )

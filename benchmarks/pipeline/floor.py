@@ -14,27 +14,29 @@ from newsjury.events.base import digest
 from newsjury.events.item import Item
 from newsjury.events.news import NewsItem
 from newsjury.events.result import AgentResult
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.events.signal import ItemSummary, Signal
 from newsjury_cli.main import main
 
 
 class _Intake:
-    def __init__(self, table: object, model: object, seats: Sequence[Seat], *_: object) -> None:
-        self._seats = tuple(seats)
+    def __init__(
+        self, table: object, model: object, agent_specs: Sequence[AgentSpec], *_: object
+    ) -> None:
+        self._agent_specs = tuple(agent_specs)
 
     def admit(self, news: NewsItem, as_of: dt.datetime) -> Item:
         name = digest(str(news.metadata))
         return Item(
-            id=name, story_id=name, as_of=as_of, expected=self._seats, metadata=news.metadata
+            id=name, story_id=name, as_of=as_of, expected=self._agent_specs, metadata=news.metadata
         )
 
     def remember(self, item: Item) -> None:
         """There is no story memory."""
 
 
-def _load_agent(seat: Seat, model_path: object) -> Analyze:
-    return lambda item, _: AgentResult(agent_id=seat.agent_id, item_id=item.id, status="abstained")
+def _load_agent(spec: AgentSpec, model_path: object) -> Analyze:
+    return lambda item, _: AgentResult(agent_id=spec.agent_id, item_id=item.id, status="abstained")
 
 
 def _decide(item: Item, results: Iterable[AgentResult]) -> Signal:

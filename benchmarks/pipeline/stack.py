@@ -27,7 +27,7 @@ from newsjury_cli.stack.services import SERVICES
 PRODUCT, FLOOR = "newsjury_cli", "benchmarks.pipeline.floor"
 ROOT = Path(__file__).resolve().parents[2]
 
-PATIENCE_SECONDS = 300
+TIMEOUT_SECONDS = 300
 QUIET_SHARE = 0.15
 """Of one core. A service that uses less is taken to have caught up."""
 
@@ -52,14 +52,14 @@ class Stack:
 
     async def settle(self) -> None:
         """Waits for the readers that nothing waits for: the cache writer and the ledger."""
-        give_up_at = time.monotonic() + PATIENCE_SECONDS
+        give_up_at = time.monotonic() + TIMEOUT_SECONDS
         while time.monotonic() < give_up_at:
             self.check()
             before = cpu_seconds(self.services)
             await asyncio.sleep(1)
             if all(now - before[n] < QUIET_SHARE for n, now in cpu_seconds(self.services).items()):
                 return
-        raise UserError(f"the services were still busy after {PATIENCE_SECONDS} s")
+        raise UserError(f"the services were still busy after {TIMEOUT_SECONDS} s")
 
 
 @asynccontextmanager
@@ -80,14 +80,14 @@ async def running_stack(
         }
         _start(exits, servers.values())
         settings = settings.model_copy(update=own)
-        context = await exits.enter_async_context(connected(settings, patience=PATIENCE_SECONDS))
+        context = await exits.enter_async_context(connected(settings, patience=TIMEOUT_SECONDS))
         await publish_facts(context.log, context.topics, facts)
 
         ports = own | {"ops_port": 0, "api_port": 0}
         variables = {f"NEWSJURY_{name.upper()}": str(port) for name, port in ports.items()}
         variables["PYTHONPATH"] = str(ROOT)
         run = [sys.executable, "-m", program, "run"]
-        agents = [seat.agent_id for seat in settings.seats]
+        agents = [spec.agent_id for spec in settings.agent_specs]
         services = {
             name: Child(name, [*run, *words], variables, folder / f"{name}.log")
             for name, words in _commands(agents, lone_agent).items()
@@ -115,9 +115,9 @@ def _start(exits: AsyncExitStack, children: Iterable[Child]) -> None:
 
 
 async def _until_ready(stack: Stack) -> None:
-    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    give_up_at = time.monotonic() + TIMEOUT_SECONDS
     while not is_ready(await check_stack(stack.context.settings)):
         if time.monotonic() > give_up_at:
-            raise UserError(f"the services were not ready after {PATIENCE_SECONDS} s")
+            raise UserError(f"the services were not ready after {TIMEOUT_SECONDS} s")
         await stack.settle()
     await stack.settle()

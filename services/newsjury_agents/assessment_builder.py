@@ -9,7 +9,7 @@ from newsjury.numbers import clamp
 MAX_FINDINGS = 6
 
 
-class Worksheet:
+class AssessmentBuilder:
     def __init__(self, ticker: str) -> None:
         self.ticker = ticker
         self._values: dict[str, Value] = {}

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from newsjury.agent import ENTRY_POINT_GROUP, Analyze
 from newsjury.errors import UserError
-from newsjury.events.roster import ROSTER, Seat
+from newsjury.events.roster import ROSTER, AgentSpec
 
 
-def load_agent(seat: Seat, model_path: Path | None = None) -> Analyze:
+def load_agent(spec: AgentSpec, model_path: Path | None = None) -> Analyze:
     """Imports only that agent, so a process pays for no other's libraries."""
-    if all(seat.agent_id != built_in.agent_id for built_in in ROSTER):
-        return _load_plug_in(_entry_point(seat.agent_id))
-    module = import_module(f"newsjury_agents.{seat.role}.{seat.agent_id}")
+    if all(spec.agent_id != built_in.agent_id for built_in in ROSTER):
+        return _load_plug_in(_entry_point(spec.agent_id))
+    module = import_module(f"newsjury_agents.{spec.role}.{spec.agent_id}")
     if hasattr(module, "__path__"):  # An agent of several modules is a package.
         module = import_module(f"{module.__name__}.agent")
     analyze: Analyze = module.analyze
     # Ingest has read the item for all. This agent also reads archived stories, with the same model.
-    reads = seat.agent_id == "news_sentiment"
+    reads = spec.agent_id == "news_sentiment"
     return partial(module.analyze, model_path=model_path) if reads else analyze
 
 

@@ -5,24 +5,22 @@ from collections.abc import Coroutine, Sequence
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 
-import structlog
-
 from newsjury.agent import Analyze
-from newsjury.events.encoding import encode_fields, result_fields
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.runtime.event_log.outbox import Outbox
-from newsjury.runtime.event_log.port import MAX_VALUE_BYTES, Outgoing, Record, append
+from newsjury.runtime.event_log.port import Outgoing, Record, append
 from newsjury.runtime.service.context import POLL_SECONDS, Context, together
 from newsjury.runtime.settings.llm import MODEL_AGENTS
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_agents import metrics
-from newsjury_agents.answer import answer, failure
+from newsjury_agents.answer import answer
 from newsjury_agents.decided_items import DecidedItems
 from newsjury_agents.llm.failures import Unrefined
 from newsjury_agents.pending import Pending
 from newsjury_agents.registry import load_agent
+from newsjury_agents.result_record import result_record
 from newsjury_agents.shared_items import SharedItems
 
 if TYPE_CHECKING:
@@ -32,12 +30,10 @@ BATCH = 50
 DELIVERY_SECONDS = 1.0
 """The part of a deadline that is kept for a result to reach the synthesizer."""
 
-logger = structlog.get_logger()
 
-
-async def serve(context: Context, seats: Sequence[Seat]) -> None:
+async def serve(context: Context, agent_specs: Sequence[AgentSpec]) -> None:
     model_path = context.settings.model_path
-    await run_agents(context, {seat.agent_id: load_agent(seat, model_path) for seat in seats})
+    await run_agents(context, {spec.agent_id: load_agent(spec, model_path) for spec in agent_specs})
 
 
 async def run_agents(context: Context, agents: dict[str, Analyze]) -> None:
@@ -103,7 +99,7 @@ class _Runner:
         outbox = Outbox(self._context.log)
         for record in records:
             item = None if await self._decided.has(record) else self._items.take(record)
-            if item is None or all(seat.agent_id != self._agent_id for seat in item.expected):
+            if item is None or all(spec.agent_id != self._agent_id for spec in item.expected):
                 continue
             if self._snapshots.position < item.snapshot_position:
                 await outbox.confirm()  # Earlier items must not wait for a large load of facts.
@@ -149,17 +145,4 @@ class _Runner:
         self, record: Record, item: Item, result: AgentResult, started: float
     ) -> Outgoing:
         seconds = time.perf_counter() - started
-        stamps = {"latency_ms": round(seconds * 1000, 3), "item_offset": record.offset}
-        try:
-            value = encode_fields(result_fields(result) | stamps)
-            if len(value) > MAX_VALUE_BYTES:
-                raise ValueError(f"{len(value):,} bytes, and the limit is {MAX_VALUE_BYTES:,}")
-        except (ValueError, TypeError, AttributeError) as error:  # A plug-in may skip validation.
-            result = failure(self._agent_id, item, f"the result cannot be sent: {error}")
-            value = encode_fields(result_fields(result) | stamps)
-        metrics.LATENCY.labels(self._agent_id).observe(seconds)
-        metrics.RESULTS.labels(self._agent_id, result.status).inc()
-        if result.status == "failed":
-            logger.error("agent failed", agent=self._agent_id, item=item.id, error=result.error)
-        topic = self._context.topics.results
-        return Outgoing(topic, item.id.encode(), value, record.partition.number)
+        return result_record(self._context.topics.results, record, item, result, seconds)

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from newsjury.events.item import Item
 from newsjury.runtime.event_log.port import Partition, Record
 
-MOST_HELD = 2_000
+MAX_HELD = 2_000
 """An agent whose partition is with another replica never comes for its turn."""
 
 
@@ -33,7 +33,7 @@ class SharedItems:
         held.turns_left -= 1
         if not held.turns_left:
             del self._held[place]
-        elif len(self._held) > MOST_HELD:
+        elif len(self._held) > MAX_HELD:
             self._held.popitem(last=False)
         return held.item
 

@@ -17,8 +17,8 @@ from newsjury_alerts.senders.base import DeliveryError, Sender
 from newsjury_alerts.store import settle
 
 MAX_WAITING = 5_000
-LONGEST_BACK_OFF_SECONDS = 60
-LONGEST_ASKED_SECONDS = 86_400
+MAX_BACK_OFF_SECONDS = 60
+MAX_ASKED_SECONDS = 86_400
 JITTER = 0.25
 TRIES_IN_A_ROW = 5
 """Then the next alert has a turn, in case the destination fails on this one alone."""
@@ -32,7 +32,7 @@ class _Waiting(NamedTuple):
     since: float
 
 
-class Courier:
+class DeliveryQueue:
     def __init__(self, context: Context, name: str, sender: Sender) -> None:
         self._context = context
         self._name = name
@@ -98,7 +98,7 @@ class Courier:
             await self._failed(waiting, error)
             return
         self._error, self._failures = None, 0
-        self._next_attempt_at = time.monotonic() + min(pause, LONGEST_ASKED_SECONDS)
+        self._next_attempt_at = time.monotonic() + min(pause, MAX_ASKED_SECONDS)
         await settle(self._context, waiting.record)
         del self._queue[waiting.record.key]
         metrics.ALERTS.labels(self._name, "delivered").inc()
@@ -115,10 +115,10 @@ class Courier:
         else:
             self._error, self._failed_at = error, time.monotonic()
             if not (error.kind == "rate_limited" and error.retry_after):
-                wait = min(wait * 2 ** min(self._failures, 30), LONGEST_BACK_OFF_SECONDS)
+                wait = min(wait * 2 ** min(self._failures, 30), MAX_BACK_OFF_SECONDS)
                 self._failures += 1
             logger.warning("delivery failed", destination=self._name, cause=str(error))
-        asked = min(error.retry_after, LONGEST_ASKED_SECONDS)
+        asked = min(error.retry_after, MAX_ASKED_SECONDS)
         self._next_attempt_at = time.monotonic() + max(wait * random.uniform(1, 1 + JITTER), asked)
 
     async def _give_up(self, waiting: _Waiting, why: str) -> None:

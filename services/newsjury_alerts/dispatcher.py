@@ -17,7 +17,7 @@ from newsjury.runtime.event_log.port import Outgoing, Record, append
 from newsjury.runtime.service.context import Context
 from newsjury_alerts import metrics
 from newsjury_alerts.alert import Alert
-from newsjury_alerts.filter import Sieve
+from newsjury_alerts.filter import AlertFilter
 from newsjury_alerts.rules import rules_by_destination
 from newsjury_alerts.store import Delivery, Restored, note_records, progress_record
 
@@ -37,8 +37,8 @@ class Dispatcher:
         self._saved_offsets = dict(self._offsets)
         self._checked_at = time.monotonic()
         self._max_age = dt.timedelta(minutes=settings.alert_max_age_minutes)
-        self._sieves = [
-            Sieve(name, rules, state.notes, cooldown)
+        self._filters = [
+            AlertFilter(name, rules, state.notes, cooldown)
             for name, rules in rules_by_destination(settings).items()
         ]
 
@@ -69,7 +69,7 @@ class Dispatcher:
         age = dt.datetime.now(dt.UTC) - signal.as_of
         is_old = age > self._max_age or "stale_news" in signal.flags
         queued = []
-        for sieve in self._sieves:
+        for sieve in self._filters:
             outcome = sieve.sift(signal, is_old=is_old)
             if isinstance(outcome, Alert):
                 delivery = Delivery(destination=sieve.destination, alert=outcome)

@@ -20,7 +20,7 @@ Held = Literal["old", "same_story", "cooldown"]
 RANKS: dict[Urgency | None, int] = {None: 0, "FYI": 1, "DIGEST": 2, "ALERT": 3, "FLASH": 4}
 
 
-class Sieve:
+class AlertFilter:
     def __init__(
         self, destination: str, rules: Sequence[AlertRule], notes: Notes, cooldown: dt.timedelta
     ) -> None:

@@ -9,7 +9,7 @@ from newsjury.text import printable, shortened
 from newsjury_alerts.alert import Alert, AlertCard
 from newsjury_alerts.rules import LENSES
 
-MOST_IN_TITLE = 3
+MAX_IN_TITLE = 3
 MAX_SOURCE_CHARS = 60
 LEANS_FROM = 0.1
 LINKS: dict[LinkType, str] = {
@@ -58,8 +58,8 @@ def compose(alert: Alert) -> Message:
     matched = [card for card in alert.cards if card.matched]
     linked = ", ".join(_marked(card) for card in alert.cards if not card.matched)
     # Policy news can reach eight companies, none of which it names.
-    blocks = [_card_lines(card) for card in matched[:MOST_IN_TITLE]]
-    rest = [f"{_marked(card)}: {_ratings(card)}" for card in matched[MOST_IN_TITLE:]]
+    blocks = [_card_lines(card) for card in matched[:MAX_IN_TITLE]]
+    rest = [f"{_marked(card)}: {_ratings(card)}" for card in matched[MAX_IN_TITLE:]]
     source = shortened(alert.source or "", MAX_SOURCE_CHARS)
     closing = [
         f"Also affects {linked}" if linked else "",
@@ -76,8 +76,8 @@ def compose(alert: Alert) -> Message:
 
 
 def _title(alert: Alert, matched: list[AlertCard]) -> str:
-    tickers = ", ".join(map(_marked, matched[:MOST_IN_TITLE]))
-    if (more := len(matched) - MOST_IN_TITLE) > 0:
+    tickers = ", ".join(map(_marked, matched[:MAX_IN_TITLE]))
+    if (more := len(matched) - MAX_IN_TITLE) > 0:
         tickers += f" +{more}"
     kind = alert.urgency or ("NEWS" if alert.headline else "REVIEW")
     rerated = any(card.previous_ratings not in (None, card.ratings) for card in matched)

@@ -12,7 +12,7 @@ from newsjury.runtime.event_log.port import Record
 from newsjury.runtime.service.context import POLL_SECONDS, Context, together
 from newsjury.runtime.state.leader import StillOwner, as_sole_owner
 from newsjury_alerts import metrics
-from newsjury_alerts.delivery_queue import Courier
+from newsjury_alerts.delivery_queue import DeliveryQueue
 from newsjury_alerts.dispatcher import Dispatcher
 from newsjury_alerts.rules import rules_by_destination
 from newsjury_alerts.senders import open_senders
@@ -44,7 +44,7 @@ async def _send_alerts(
     context: Context, senders: Mapping[str, Sender], still_owner: StillOwner
 ) -> None:
     state = await restore(context)
-    couriers = {name: Courier(context, name, sender) for name, sender in senders.items()}
+    couriers = {name: DeliveryQueue(context, name, sender) for name, sender in senders.items()}
     parting, ended = asyncio.timeout(None), asyncio.Event()
 
     async def read_signals() -> None:
@@ -79,7 +79,7 @@ async def _send_alerts(
 
 
 async def _hand_out(
-    context: Context, couriers: Mapping[str, Courier], records: Iterable[Record]
+    context: Context, couriers: Mapping[str, DeliveryQueue], records: Iterable[Record]
 ) -> None:
     for record in filter(is_pending, records):
         try:

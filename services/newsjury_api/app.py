@@ -19,7 +19,7 @@ from newsjury_api.replies import Problem
 from newsjury_api.routes import jury, pages, signals, stream, submit, tickers, watchlist
 
 ROUTES = (signals, stream, tickers, jury, submit, watchlist)
-MOST_CAUSES = 3
+MAX_CAUSES = 3
 
 
 def make_app(backend: Backend) -> ASGIApp:
@@ -55,7 +55,7 @@ def make_app(backend: Backend) -> ASGIApp:
 async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
     """Names each field and why, without echoing the input."""
     causes = []
-    for detail in error.errors()[:MOST_CAUSES]:
+    for detail in error.errors()[:MAX_CAUSES]:
         field = ".".join(str(part)[:60] for part in detail["loc"][1:] if part != "[key]")
         cause = detail["msg"].removeprefix("Value error, ")
         causes.append(f"{field}: {cause}" if field else cause)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-MOST_CLIENTS = 10_000
+MAX_CLIENTS = 10_000
 
 
 class RateLimit:
@@ -20,6 +20,6 @@ class RateLimit:
         tokens, seen = self._buckets.pop(client, (self._capacity, now))
         tokens = min(self._capacity, tokens + (now - seen) * self._per_second)
         self._buckets[client] = (tokens - 1 if tokens >= 1 else tokens), now
-        if len(self._buckets) > MOST_CLIENTS:
+        if len(self._buckets) > MAX_CLIENTS:
             del self._buckets[next(iter(self._buckets))]
         return max(1 - tokens, 0) / self._per_second

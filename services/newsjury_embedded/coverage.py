@@ -8,7 +8,7 @@ from newsjury.events.facts.company import Quarter
 from newsjury.events.facts.prices import Bar
 from newsjury.events.item import Item, Subject
 from newsjury.events.result import AgentResult
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.market.companies.directory import directory
 from newsjury.market.coverage import Coverage, coverage
 from newsjury.market.exchanges.table import is_index
@@ -41,11 +41,14 @@ class TickerReport(NamedTuple):
 
 
 def ticker_reports(
-    table: SnapshotTable, as_of: dt.datetime, seats: Sequence[Seat], tickers: Iterable[str] = ()
+    table: SnapshotTable,
+    as_of: dt.datetime,
+    agent_specs: Sequence[AgentSpec],
+    tickers: Iterable[str] = (),
 ) -> Iterator[TickerReport]:
     """Without `tickers`: the watchlist, or else every stock with bars or quarters."""
     view = table.view(as_of)
-    agents = {seat.agent_id: load_agent(seat) for seat in seats if seat.role == "snapshot"}
+    agents = {spec.agent_id: load_agent(spec) for spec in agent_specs if spec.role == "snapshot"}
     for ticker in list(tickers) or _of_interest(view):
         listing = directory(view).get(ticker)
         review = Item(
@@ -54,7 +57,7 @@ def ticker_reports(
             as_of=as_of,
             kind="review",
             subjects=(Subject(ticker=ticker, name=listing.name if listing else ticker),),
-            expected=tuple(seats),
+            expected=tuple(agent_specs),
         )
         data = coverage(view, ticker)
         results = (answer(name, agent, review, table) for name, agent in agents.items())

@@ -12,7 +12,7 @@ from newsjury.events.news import NewsItem
 from newsjury.events.result import AgentResult
 from newsjury.events.signal import Signal
 from newsjury.governance.decide import decide
-from newsjury.governance.truncate import fit
+from newsjury.governance.truncate import truncate
 from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.reading.model.classifier import load_model
 from newsjury.runtime.event_log.port import MAX_VALUE_BYTES
@@ -35,7 +35,7 @@ class Decided(NamedTuple):
 
 
 def encoded(signal: Signal) -> Decided:
-    return Decided(*fit(signal, MAX_VALUE_BYTES))
+    return Decided(*truncate(signal, MAX_VALUE_BYTES))
 
 
 class Replay:
@@ -45,10 +45,10 @@ class Replay:
         self.table = SnapshotTable(facts)
         model = load_model(settings.model_path)
         self._intake = Intake(
-            self.table, model, settings.seats, settings.profile, settings.story_memory
+            self.table, model, settings.agent_specs, settings.profile, settings.story_memory
         )
         self._agents = {
-            seat.agent_id: load_agent(seat, settings.model_path) for seat in settings.seats
+            spec.agent_id: load_agent(spec, settings.model_path) for spec in settings.agent_specs
         }
 
     def load(self, facts: Iterable[Fact]) -> None:

@@ -25,7 +25,7 @@ async def embedded_stack(settings: Settings) -> AsyncIterator[Context]:
     await prepare_topics(log, settings)
     services = together(
         ingest.serve(context),
-        runner.serve(context, settings.seats),
+        runner.serve(context, settings.agent_specs),
         join_in_memory(context, log),
         write_cache(context),
         ledger.serve(context),

@@ -3,7 +3,7 @@
 import asyncio
 import datetime as dt
 
-LONGEST_NAP_SECONDS = 30
+MAX_NAP_SECONDS = 30
 
 
 class Clock:
@@ -13,4 +13,4 @@ class Clock:
     async def until(self, time: dt.datetime | None) -> None:
         """Sleeps in short naps, because a timer stands still while a laptop is suspended."""
         while time and (left := (time - self.now()).total_seconds()) > 0:  # noqa: ASYNC110
-            await asyncio.sleep(min(left, LONGEST_NAP_SECONDS))
+            await asyncio.sleep(min(left, MAX_NAP_SECONDS))

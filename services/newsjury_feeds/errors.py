@@ -28,8 +28,8 @@ OF_THE_PROVIDER: frozenset[Kind] = frozenset(
 """After one of these, the provider is not asked about any other ticker either."""
 
 FIRST_BACK_OFF = dt.timedelta(minutes=1)
-LONGEST_BACK_OFF = dt.timedelta(hours=1)
-LONGEST_RETRY_AFTER = dt.timedelta(days=1)
+MAX_BACK_OFF = dt.timedelta(hours=1)
+MAX_RETRY_AFTER = dt.timedelta(days=1)
 JITTER = 0.5
 
 
@@ -40,10 +40,10 @@ class FeedError(UserError):
         super().__init__(message)
         self.kind: Kind = kind
         self.status = status
-        self.retry_after = min(retry_after or dt.timedelta(0), LONGEST_RETRY_AFTER)
+        self.retry_after = min(retry_after or dt.timedelta(0), MAX_RETRY_AFTER)
 
 
 def back_off(failures: int, interval: dt.timedelta, asked: dt.timedelta) -> dt.timedelta:
     """Doubles with each failure in a row, and is never less than the provider asked for."""
     doubled: dt.timedelta = min(interval, FIRST_BACK_OFF) * 2 ** min(failures - 1, 20)
-    return max(min(doubled, LONGEST_BACK_OFF) * random.uniform(1, 1 + JITTER), asked)
+    return max(min(doubled, MAX_BACK_OFF) * random.uniform(1, 1 + JITTER), asked)

@@ -15,7 +15,7 @@ from newsjury.market.snapshots.table import SnapshotView
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.cursors import Cursor
 
-LONGEST_CATCH_UP = dt.timedelta(hours=36)
+MAX_CATCH_UP = dt.timedelta(hours=36)
 RELEASE_IS_ESTIMATED = (MacroValue, Statement)
 NOT_CONTENT = {"known_at", "rank"}
 """The SEC orders its list by market value, so every company's rank changes every day."""
@@ -24,7 +24,7 @@ NOT_CONTENT = {"known_at", "rank"}
 def horizon(cursor: Cursor, now: dt.datetime, settings: Settings) -> dt.datetime:
     """Stories published before this are history, however new they are to us."""
     look_back = dt.timedelta(minutes=settings.feed_lookback_minutes)
-    return max((cursor.started_at or now) - look_back, now - LONGEST_CATCH_UP)
+    return max((cursor.started_at or now) - look_back, now - MAX_CATCH_UP)
 
 
 def story_key(item: NewsItem) -> str:

@@ -24,7 +24,7 @@ from newsjury_feeds.freshness import horizon, story_key
 from newsjury_feeds.gate import Gate
 from newsjury_feeds.http import Reply, Web
 
-MOST_PAGES = 40
+MAX_PAGES = 40
 OVERLAP = 10 * MINUTE
 """Providers list a story some time after the moment that they date it."""
 
@@ -66,7 +66,7 @@ class Poll:
     def remember(self, **changes: object) -> None:
         self.cursor = self.cursor.model_copy(update=changes)
 
-    def pages(self, most: int = MOST_PAGES) -> Iterator[int]:
+    def pages(self, most: int = MAX_PAGES) -> Iterator[int]:
         """Page numbers from 0. The source leaves its loop at the last page."""
         yield from range(most)
         logger.warning("older pages were left unread", source=self.feed.name, job=self.job.name)

@@ -21,7 +21,7 @@ from newsjury_feeds.publisher import Publisher
 
 WORTH_STORING = 15 * MINUTE
 """A quiet poll is written to the topic only if the next one, or the last write, is this far."""
-LONGEST_BACKFILL = 2 * MINUTE
+MAX_BACKFILL = 2 * MINUTE
 """News waits no longer for market data."""
 ERROR_CHARS = 300
 _TIMES = {"polled_at", "due_at"}
@@ -54,7 +54,7 @@ class Poller:
         if self.cursor.failures:  # A restart may be the mending of a setting.
             self.cursor = self.cursor.model_copy(update={"due_at": None})
         is_due = not self.cursor.due_at or self.cursor.due_at <= clock.now()
-        self._awaited_until = clock.now() + LONGEST_BACKFILL if is_due else None
+        self._awaited_until = clock.now() + MAX_BACKFILL if is_due else None
 
     @property
     def is_awaited(self) -> bool:

@@ -9,7 +9,7 @@ from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.feeds import FeedSettings
 
 MASK = "REDACTED"
-SHORTEST_IN_DATA = 8
+MIN_IN_DATA = 8
 """A shorter key, such as `demo`, also occurs in ordinary words."""
 
 _NAMES_A_SECRET = re.compile(r"key|token|secret|auth|pass|sig", re.IGNORECASE)
@@ -34,7 +34,7 @@ class Secrets:
 
     def out_of_data(self, data: bytes) -> bytes:
         for text in self._texts:
-            if len(text) >= SHORTEST_IN_DATA:
+            if len(text) >= MIN_IN_DATA:
                 data = data.replace(text.encode(), MASK.encode())
         return data
 

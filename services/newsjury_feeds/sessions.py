@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from newsjury.market.calendars import local_date, next_session, session_close
 
-LONGEST_CLOSURE = dt.timedelta(days=21)
+MAX_CLOSURE = dt.timedelta(days=21)
 
 
 class Session(NamedTuple):
@@ -16,7 +16,7 @@ class Session(NamedTuple):
 
 def last_session(ticker: str, now: dt.datetime) -> Session:
     """The latest one that has closed."""
-    date = next_session(ticker, local_date(ticker, now) - LONGEST_CLOSURE)
+    date = next_session(ticker, local_date(ticker, now) - MAX_CLOSURE)
     while (next_close := session_close(ticker, following := next_session(ticker, date))) <= now:
         date = following
     return Session(date, session_close(ticker, date), next_close)

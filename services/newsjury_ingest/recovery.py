@@ -15,7 +15,7 @@ from newsjury.runtime.service.context import POLL_SECONDS, Context
 ORIGINS_KEPT = 20_000
 
 
-class ReadBack:
+class Recovery:
     def __init__(
         self, context: Context, items: list[Partition], remember: Callable[[Item], None]
     ) -> None:

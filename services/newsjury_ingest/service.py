@@ -16,7 +16,7 @@ from newsjury.runtime.snapshots import SnapshotFollower, publish_facts, read_tab
 from newsjury_ingest import metrics
 from newsjury_ingest.back_pressure import BackPressure
 from newsjury_ingest.intake import Dropped, Intake
-from newsjury_ingest.recovery import ReadBack
+from newsjury_ingest.recovery import Recovery
 
 BATCH = 100
 
@@ -44,9 +44,13 @@ class _Ingest:
         self._context = context
         self._snapshots = SnapshotFollower(context, self._refuse_snapshot)
         self._intake = Intake(
-            self._snapshots.table, model, settings.seats, settings.profile, settings.story_memory
+            self._snapshots.table,
+            model,
+            settings.agent_specs,
+            settings.profile,
+            settings.story_memory,
         )
-        self._read_back = ReadBack(context, items, self._intake.remember)
+        self._read_back = Recovery(context, items, self._intake.remember)
         self._pressure = BackPressure(context, items)
         self._generation = 0
 

@@ -34,7 +34,7 @@ MAX_POSTPONEMENTS = 15
 logger = structlog.get_logger()
 
 
-class Keeper:
+class Processor:
     def __init__(
         self,
         context: Context,
@@ -53,7 +53,7 @@ class Keeper:
         self._postponements = 0
 
     @classmethod
-    async def restored(cls, context: Context, snapshots: SnapshotFollower) -> "Keeper":
+    async def restored(cls, context: Context, snapshots: SnapshotFollower) -> "Processor":
         entries, progress = await restore(context)
         starts = await context.log.starts(await context.log.partitions(context.topics.signals))
         offsets = {p: max(start, progress.offsets.get(p.number, 0)) for p, start in starts.items()}
@@ -105,7 +105,7 @@ class Keeper:
         metrics.LAG.set(sum(max(end - self.offsets[p], 0) for p, end in ends.items()))
         metrics.ENTRIES.labels("open").set(self.book.open_entries)
         metrics.ENTRIES.labels("resolved").set(len(self.book) - self.book.open_entries)
-        seated = {seat.agent_id for seat in self._context.settings.seats}
+        seated = {spec.agent_id for spec in self._context.settings.agent_specs}
         for record in agent_records(self._now()):
             if record.agent_id in seated:
                 metrics.WEIGHT.labels(record.agent_id).set(record.weight)

@@ -14,7 +14,7 @@ from newsjury.runtime.service.context import POLL_SECONDS, Context, together
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury.runtime.state.leader import StillOwner, as_sole_owner
 from newsjury_ledger import metrics
-from newsjury_ledger.processor import Keeper
+from newsjury_ledger.processor import Processor
 
 KINDS_READ = (Bar.kind, Split.kind, CallTally.kind, PlanTally.kind)
 
@@ -36,7 +36,7 @@ async def _take_turns(context: Context, snapshots: SnapshotFollower) -> None:
 async def _keep_the_book(
     context: Context, snapshots: SnapshotFollower, still_owner: StillOwner
 ) -> None:
-    keeper = await Keeper.restored(context, snapshots)
+    keeper = await Processor.restored(context, snapshots)
     metrics.ACTIVE.set(1)
     logger.info("keeping the ledger", entries=len(keeper.book))
     async with context.log.reader(keeper.offsets) as signals:

@@ -13,9 +13,9 @@ from pydantic import ValidationError
 from newsjury.events.assessment import Assessment
 from newsjury.events.result import AgentResult, Deadline
 
-MOST_KEPT = 8_000
+MAX_KEPT = 8_000
 """Pairs of an agent and a ticker: 13 agents on 600 companies."""
-MOST_KEPT_BYTES = 16_000_000
+MAX_KEPT_BYTES = 16_000_000
 """Of their JSON, which is about a thirteenth of the memory that they take."""
 
 
@@ -68,7 +68,7 @@ class ResultDecoder:
             self._last[key] = value, assessment
             self._bytes += len(value) - len(kept)
         self._last.move_to_end(key)
-        while len(self._last) > MOST_KEPT or self._bytes > MOST_KEPT_BYTES:
+        while len(self._last) > MAX_KEPT or self._bytes > MAX_KEPT_BYTES:
             _, (oldest, _) = self._last.popitem(last=False)
             self._bytes -= len(oldest)
         return assessment

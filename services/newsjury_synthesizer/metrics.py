@@ -9,7 +9,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from newsjury.events.base import Urgency
 from newsjury.events.card import Rating
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.events.signal import Signal
 from newsjury.events.verdict import Action
 from newsjury.runtime.service.metrics import DEAD_LETTERS, SECONDS
@@ -33,10 +33,10 @@ CACHE_UP = Gauge("newsjury_cache_up", "1 while the cache writer can reach Redis.
 CACHE_LAG = Gauge("newsjury_cache_lag", "This replica's signals that are not in the cache.")
 
 
-def start_at_zero(seats: Iterable[Seat]) -> None:
+def start_at_zero(agent_specs: Iterable[AgentSpec]) -> None:
     """A series that starts at its first event hides that event from `increase`."""
-    for seat in seats:
-        TIMEOUTS.labels(seat.agent_id)
+    for spec in agent_specs:
+        TIMEOUTS.labels(spec.agent_id)
     for urgency in (*get_args(Urgency), "none"):
         SIGNALS.labels(urgency)
     for lens, rating in product(("investment", "momentum"), (*get_args(Rating), "none")):

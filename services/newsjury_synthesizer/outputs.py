@@ -7,14 +7,14 @@ from newsjury.events.result import AgentResult
 from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import ticker_signals
 from newsjury.governance.decide import decide
-from newsjury.governance.truncate import fit
+from newsjury.governance.truncate import truncate
 from newsjury.runtime.event_log.port import MAX_VALUE_BYTES, Outgoing
 from newsjury.runtime.event_log.topics import Topics
 
 
 def make_signal(item: Item, results: Iterable[AgentResult]) -> tuple[Signal, bytes]:
     """The signal and its bytes, cut to fit a record."""
-    return fit(decide(item, results), MAX_VALUE_BYTES)
+    return truncate(decide(item, results), MAX_VALUE_BYTES)
 
 
 def signal_records(topics: Topics, signal: Signal, value: bytes) -> list[Outgoing]:

@@ -30,7 +30,7 @@ class Synthesizer:
         """Each partition's position and end, when `fetch_stalled` last looked."""
         self.assigned: frozenset[int] = frozenset()
         """The numbers of this replica's partitions."""
-        metrics.start_at_zero(context.settings.seats)
+        metrics.start_at_zero(context.settings.agent_specs)
 
     async def assign(self, numbers: Iterable[int]) -> None:
         """Drops every entry, and expects both topics at the checkpoint."""

@@ -113,10 +113,10 @@ def results(table, as_of):
     ]
     items = [intake.admit(each, as_of) for each in news]
     return [
-        answer(seat.agent_id, load_agent(seat), item, table)
+        answer(spec.agent_id, load_agent(spec), item, table)
         for item in items
         if not isinstance(item, tuple)
-        for seat in ROSTER
+        for spec in ROSTER
     ]
 
 
@@ -157,5 +157,5 @@ def test_the_market_gives_every_agent_something_to_say():
     """Else the property above could hold by abstaining."""
     answers = results(SnapshotTable(whole_market()), AS_OF)
     assert {each.agent_id for each in answers if each.status == "ok"} == {
-        seat.agent_id for seat in ROSTER
+        spec.agent_id for spec in ROSTER
     }

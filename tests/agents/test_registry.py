@@ -6,11 +6,11 @@ import pytest
 from pydantic import ValidationError
 
 from newsjury.errors import UserError
-from newsjury.events.roster import ROSTER, Seat
+from newsjury.events.roster import ROSTER, AgentSpec
 from newsjury.runtime.settings import Settings
 from newsjury_agents.registry import load_agent
 
-SEAT = Seat(agent_id="mine", role="snapshot")
+SEAT = AgentSpec(agent_id="mine", role="snapshot")
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_broken_plug_in_is_named_with_the_cause(install, code, cause):
 def test_a_missing_plug_in_is_named_with_those_that_are_installed(install):
     install("plug", "")
     with pytest.raises(UserError, match=r"the agent mien .*installed: mine.*external = true"):
-        load_agent(Seat(agent_id="mien", role="snapshot"))
+        load_agent(AgentSpec(agent_id="mien", role="snapshot"))
 
 
 def test_two_packages_cannot_offer_one_agent(install):
@@ -66,10 +66,10 @@ def test_extra_agents_sit_after_the_others_with_their_own_terms(monkeypatch):
     settings = Settings(
         extra_agents=extra | {"off": {}}, disabled_agents="off", agent_deadline_ms=70
     )
-    far, mine = settings.seats[len(ROSTER) :]
-    assert far == Seat(agent_id="far", role="snapshot", deadline_ms=9)
-    assert mine == Seat(agent_id="mine", role="news", lane="macro", weight=2.5, deadline_ms=70)
-    assert settings.without_external_agents().seats[len(ROSTER) :] == (mine,)
+    far, mine = settings.agent_specs[len(ROSTER) :]
+    assert far == AgentSpec(agent_id="far", role="snapshot", deadline_ms=9)
+    assert mine == AgentSpec(agent_id="mine", role="news", lane="macro", weight=2.5, deadline_ms=70)
+    assert settings.without_external_agents().agent_specs[len(ROSTER) :] == (mine,)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """One decoding of an item serves all the agents of a process."""
 
 from newsjury.runtime.event_log.port import Partition, Record
-from newsjury_agents.shared_items import MOST_HELD, SharedItems
+from newsjury_agents.shared_items import MAX_HELD, SharedItems
 from tests.support.items import make_item
 
 
@@ -25,5 +25,5 @@ def test_the_same_offset_of_another_partition_is_another_item():
 def test_items_that_an_agent_never_comes_for_are_let_go():
     items = SharedItems(agents=2)
     oldest = items.take(record(0))
-    assert not any(items.take(record(n, value=b"no item")) for n in range(1, MOST_HELD + 1))
+    assert not any(items.take(record(n, value=b"no item")) for n in range(1, MAX_HELD + 1))
     assert items.take(record(0)) is not oldest

@@ -97,7 +97,7 @@ def _brokers(folder, ports):
 
 
 def _replicas(kind, settings, folder):
-    others = [seat.agent_id for seat in ROSTER if seat.agent_id != LONE_AGENT]
+    others = [spec.agent_id for spec in ROSTER if spec.agent_id != LONE_AGENT]
     replicas = {"ingest": [[], []], "synthesizer": [[], []], "agents": [others, [LONE_AGENT]]}
     return [
         Node(

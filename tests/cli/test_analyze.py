@@ -12,7 +12,7 @@ from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_cli.reviewing.advice import data_advice
 from newsjury_cli.reviewing.choice import chosen_tickers
-from newsjury_cli.reviewing.reviewers import LocalJury, StackJury
+from newsjury_cli.reviewing.reviewers import LocalReviewer, StackReviewer
 from newsjury_cli.servers.process import free_port
 from newsjury_embedded.replay import Replay
 from newsjury_embedded.stack import embedded_stack
@@ -44,7 +44,7 @@ def analyze(facts, tmp_path_factory):
 
 
 def jury_of(facts, as_of=END):
-    return LocalJury(Replay(Settings(), facts), as_of)
+    return LocalReviewer(Replay(Settings(), facts), as_of)
 
 
 def test_a_pipe_gets_one_signal_for_each_ticker_in_the_order_given(analyze, market):
@@ -125,7 +125,7 @@ def test_the_watchlist_and_a_sector_choose_the_tickers(facts, market):
 async def test_a_running_stack_gives_the_cards_that_the_files_give(facts, market, settings):
     async with embedded_stack(settings) as context:
         await publish_facts(context.log, context.topics, facts)
-        answers = await StackJury(END, None, wait=120).ask(context, market.tickers)
+        answers = await StackReviewer(END, None, wait=120).ask(context, market.tickers)
     on_files = [signal.cards for signal, _ in jury_of(facts).review(market.tickers)]
     assert [answers[ticker].signal.cards for ticker in market.tickers] == on_files
 

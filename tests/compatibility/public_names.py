@@ -130,7 +130,7 @@ def _stack():
     yield from _named("topics", (spec.name for spec in topic_specs(settings)))
     yield "consumer groups", Topics.of(settings).agent_group("ID")
     yield from _named("services", SERVICES)
-    yield from _named("agents", (seat.agent_id for seat in ROSTER))
+    yield from _named("agents", (spec.agent_id for spec in ROSTER))
     yield from _named("feeds", (feed.name for feed in FEEDS))
     yield from _named("backtest columns", COLUMNS)
     yield "entry points", agent.ENTRY_POINT_GROUP

@@ -9,7 +9,7 @@ from newsjury.runtime.event_log.memory import MemoryLog
 from newsjury.runtime.event_log.topics import prepare_topics
 from newsjury.runtime.service.context import Context
 from tests.support.api import running_api
-from tests.support.waiting import PATIENCE_SECONDS
+from tests.support.waiting import TIMEOUT_SECONDS
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 WITHOUT_NETWORK = [
@@ -30,7 +30,7 @@ async def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
         pytest.fail("the browser tests need Chromium on PATH: sudo apt-get install chromium")
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    expect.set_options(timeout=TIMEOUT_SECONDS * 1000)
     async with async_playwright() as playwright:
         launched = await playwright.chromium.launch(executable_path=program, args=WITHOUT_NETWORK)
         yield launched
@@ -43,7 +43,7 @@ async def page(browser):
     faults = []
     async with await browser.new_context(viewport={"width": 1440, "height": 900}) as profile:
         opened = await profile.new_page()
-        opened.set_default_timeout(PATIENCE_SECONDS * 1000)
+        opened.set_default_timeout(TIMEOUT_SECONDS * 1000)
         opened.on("pageerror", lambda error: faults.append(error))
         opened.on("dialog", lambda dialog: faults.append(dialog))
         opened.on("console", lambda message: _is_a_breach(message) and faults.append(message.text))

@@ -8,7 +8,7 @@ from newsjury.runtime.cache.redis import open_cache
 from newsjury_embedded.stack import embedded_stack
 from tests.support.api import OwnRedis, publish, running_api, story
 from tests.support.jury import answer, assessment, jury_item, news_answer, signal_of
-from tests.support.waiting import PATIENCE_SECONDS
+from tests.support.waiting import TIMEOUT_SECONDS
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -139,7 +139,7 @@ async def test_one_sign_in_opens_the_page_its_api_calls_and_its_stream(browser, 
         running_api(context, api_token="t0ken") as api,
         await browser.new_context(http_credentials=login) as profile,
     ):
-        profile.set_default_timeout(PATIENCE_SECONDS * 1000)
+        profile.set_default_timeout(TIMEOUT_SECONDS * 1000)
         page = await profile.new_page()
         await open_live(page, api.url)
         await publish(context, story(1))

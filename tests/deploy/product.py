@@ -38,5 +38,5 @@ def work_of(commands):
 
 
 def all_work(settings):
-    agents = [seat.agent_id for seat in settings.without_external_agents().seats]
+    agents = [spec.agent_id for spec in settings.without_external_agents().agent_specs]
     return Counter([*SERVICES.keys() - {"agents"}, *agents])

@@ -49,7 +49,7 @@ def test_data_that_a_market_lacks_is_not_asked_for():
 
 def test_every_snapshot_agent_has_something_to_load():
     served = {agent for need in NEEDS for agent in need.agents}
-    assert {seat.agent_id for seat in ROSTER if seat.role == "snapshot"} <= served
+    assert {spec.agent_id for spec in ROSTER if spec.role == "snapshot"} <= served
 
 
 def test_readiness_is_what_the_agent_really_answers():

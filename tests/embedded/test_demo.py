@@ -15,7 +15,7 @@ from newsjury_embedded.synthetic import generate_market
 from tests.support.cli import newsjury
 from tests.support.items import AS_OF
 from tests.support.stack import documents_of, started
-from tests.support.waiting import PATIENCE_SECONDS, eventually
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 HALF_A_MINUTE = 30
 """The other half of the first minute is left for starting up."""
@@ -46,7 +46,7 @@ async def test_the_first_minute_meets_every_rule_whatever_the_users_settings(mon
         async with demo(settings, listener, speed=10) as context:
             signals = await eventually(opening, every=0.5)
             await eventually(has_a_record)
-            async with httpx.AsyncClient(trust_env=False, timeout=PATIENCE_SECONDS) as http:
+            async with httpx.AsyncClient(trust_env=False, timeout=TIMEOUT_SECONDS) as http:
                 page = (await http.get(url_of(listener))).text
 
     cards = [card for each in signals for card in each["cards"]]
@@ -58,7 +58,7 @@ async def test_the_first_minute_meets_every_rule_whatever_the_users_settings(mon
     results = [result for each in signals for result in each["agents_breakdown"]]
     assert {result["status"] for result in results} <= {"ok", "abstained"}
     at_work = {result["agent_id"] for result in results if result["status"] == "ok"}
-    assert at_work == {seat.agent_id for seat in ROSTER}
+    assert at_work == {spec.agent_id for spec in ROSTER}
     linked = {link["ticker"] for each in signals for link in each["tickers_linked"]}
     assert linked <= set(generate_market(AS_OF).tickers)
     assert '<p id="banner">Synthetic data' in page
@@ -69,7 +69,7 @@ async def test_the_command_prints_signals_and_ends_cleanly_on_ctrl_c_with_a_page
     with started(Settings(), output, "demo", "--no-browser", "--port", str(port)) as child:
         await eventually(lambda: "ALERT" in output.read_text())
         async with (
-            httpx.AsyncClient(trust_env=False, timeout=PATIENCE_SECONDS) as http,
+            httpx.AsyncClient(trust_env=False, timeout=TIMEOUT_SECONDS) as http,
             http.stream("GET", f"http://127.0.0.1:{port}/v1/stream") as stream,
         ):
             child.send_signal(signal.SIGINT)

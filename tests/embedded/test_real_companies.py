@@ -7,9 +7,9 @@ import pytest
 
 from newsjury.events.news import NewsItem
 from newsjury.market.fundamentals.quarters import accounts
-from newsjury_agents.snapshot.broker_intel.agent import agent as broker_intel
-from newsjury_agents.snapshot.fundamental.agent import agent as fundamental
-from newsjury_agents.snapshot.smart_money.agent import agent as smart_money
+from newsjury_agents.snapshot.broker_intel import agent as broker_intel
+from newsjury_agents.snapshot.fundamental import agent as fundamental
+from newsjury_agents.snapshot.smart_money import agent as smart_money
 from newsjury_embedded.replay import Replay
 from tests.support.data import REAL_DATA, needs_real_data
 from tests.support.files import facts_at

@@ -6,7 +6,7 @@ from newsjury_api.service import listen, url_of
 from newsjury_embedded.serving import showing
 from tests.support.api import story
 from tests.support.items import AS_OF
-from tests.support.waiting import PATIENCE_SECONDS
+from tests.support.waiting import TIMEOUT_SECONDS
 
 
 async def test_a_replays_signals_and_prices_are_served_and_labelled_as_a_replay():
@@ -14,7 +14,7 @@ async def test_a_replays_signals_and_prices_are_served_and_labelled_as_a_replay(
     signals = [story(n, metadata=padding).encode() for n in range(60)]  # More than the log keeps.
     bar = Bar(subject="ACME", source="acme.csv", known_at=AS_OF, date=AS_OF.date(), close=5)
     with listen(settings) as listener:
-        client = {"base_url": url_of(listener), "trust_env": False, "timeout": PATIENCE_SECONDS}
+        client = {"base_url": url_of(listener), "trust_env": False, "timeout": TIMEOUT_SECONDS}
         async with (
             showing(settings, listener, [bar], signals) as context,
             httpx.AsyncClient(**client) as http,

@@ -22,7 +22,7 @@ def test_the_documented_destinations_and_rules_are_valid(blocks):
 
 
 def test_the_documented_seats_are_valid(blocks):
-    seats = [block for block in blocks("extending.md") if "extra_agents" in block]
-    settings = Settings(**tomllib.loads("".join(seats)))
-    assert [seat.agent_id for seat in settings.seats[-2:]] == ["reversal", "warnings"]
+    agent_specs = [block for block in blocks("extending.md") if "extra_agents" in block]
+    settings = Settings(**tomllib.loads("".join(agent_specs)))
+    assert [spec.agent_id for spec in settings.agent_specs[-2:]] == ["reversal", "warnings"]
     assert settings.external_agents == ("warnings",)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from newsjury.events.item import Origin
 from newsjury.events.result import Refinement
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.events.signal import Signal
 from newsjury.events.ticker_signal import ticker_signals
 from newsjury.governance.decide import decide
@@ -84,7 +84,7 @@ def test_a_lane_weighs_its_agents_by_seat_and_confidence():
 
 
 def test_a_plug_in_agent_counts_in_the_lane_of_its_seat():
-    item = jury_item(expected=(Seat(agent_id="moon", role="snapshot", lane="technical"),))
+    item = jury_item(expected=(AgentSpec(agent_id="moon", role="snapshot", lane="technical"),))
     card = decide(item, [answer("moon", assessment("moon", 0.3))]).cards[0]
     assert card.lanes["technical"].agents == {"moon": 1}
     assert (card.momentum.rating, card.verdict) == ("buy", None)

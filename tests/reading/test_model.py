@@ -76,7 +76,7 @@ def test_a_reading_is_the_same_in_another_process_and_after_other_texts(model):
     for other in ("Norvik soars", "Calder Foods cuts 900 jobs " * 30, ""):
         model.classify(other)
     script = (
-        "from newsjury.reading.model import load_model;"
+        "from newsjury.reading.model.classifier import load_model;"
         f"print(load_model().classify({text!r}, [(0, 4)]))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)

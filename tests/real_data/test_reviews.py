@@ -9,7 +9,7 @@ from newsjury.formats.files.report import Report
 from newsjury.formats.loading import read_facts
 from newsjury.formats.values.options import ReadOptions
 from newsjury.runtime.settings import Settings
-from newsjury_cli.reviewing.reviewers import LocalJury
+from newsjury_cli.reviewing.reviewers import LocalReviewer
 from newsjury_embedded.replay import Replay
 from tests.support.data import REAL_DATA, needs_real_data
 
@@ -24,7 +24,7 @@ def signals():
     facts = read_facts([REAL_DATA / path for path in DATA], ReadOptions(), Report())
     pipeline = Replay(Settings(), facts)
     days = (dt.datetime(2024, month, 11, 23, tzinfo=dt.UTC) for month in range(1, 13))
-    return [signal for day in days for signal, _ in LocalJury(pipeline, day).review(TICKERS)]
+    return [signal for day in days for signal, _ in LocalReviewer(pipeline, day).review(TICKERS)]
 
 
 def test_every_claim_is_cited_in_time_and_its_decimals_are_among_its_agents_values(signals):

@@ -50,9 +50,9 @@ def test_a_misspelt_name_in_the_file_gets_a_suggestion(folder):
 
 
 def test_a_disabled_agent_has_no_seat():
-    seats = Settings(disabled_agents="risk", agent_deadline_ms=700).seats
-    assert (len(seats), {seat.deadline_ms for seat in seats}) == (12, {700})
-    assert "risk" not in [seat.agent_id for seat in seats]
+    agent_specs = Settings(disabled_agents="risk", agent_deadline_ms=700).agent_specs
+    assert (len(agent_specs), {spec.deadline_ms for spec in agent_specs}) == (12, {700})
+    assert "risk" not in [spec.agent_id for spec in agent_specs]
 
 
 def test_what_a_program_passes_outranks_the_variables(monkeypatch):

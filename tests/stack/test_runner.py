@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from newsjury.events.facts.control import Watch
 from newsjury.events.result import AgentResult
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.runtime.event_log.port import Outgoing, Partition, append
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_agents import decided_items, runner
@@ -19,8 +19,8 @@ def saying(agent_id, words=lambda view: ""):
 
 
 async def send_item(context, name, *agents, partition=0, **fields):
-    seats = [Seat(agent_id=agent, role="snapshot") for agent in agents]
-    value = make_item(id=name, expected=seats, **fields).encode()
+    agent_specs = [AgentSpec(agent_id=agent, role="snapshot") for agent in agents]
+    value = make_item(id=name, expected=agent_specs, **fields).encode()
     await append(context.log, [Outgoing(context.topics.items, None, value, partition)])
 
 

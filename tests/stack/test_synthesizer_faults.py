@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from newsjury.events.result import AgentResult
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.runtime.event_log.port import Outgoing, Partition, append
 from tests.support.items import make_item
 from tests.support.stack import records_of, started
@@ -30,11 +30,13 @@ class Docket:
 
     async def add(self, count, *, waits_for):
         """Items that lack `waits_for` stay open; the others time out on `risk`."""
-        seats = [Seat(agent_id=name, role="snapshot", deadline_ms=NEVER_MS) for name in LIVE]
-        seats.append(Seat(agent_id="risk", role="snapshot", deadline_ms=200))
+        agent_specs = [
+            AgentSpec(agent_id=name, role="snapshot", deadline_ms=NEVER_MS) for name in LIVE
+        ]
+        agent_specs.append(AgentSpec(agent_id="risk", role="snapshot", deadline_ms=200))
         for number in PARTITIONS * count:
             offset = next(self._offsets[number])
-            item = make_item("ACME", id=f"item-{number}-{offset}", expected=seats)
+            item = make_item("ACME", id=f"item-{number}-{offset}", expected=agent_specs)
             self.ids.add(item.id)
             records = [Outgoing(self.context.topics.items, None, item.encode(), number)]
             for agent in LIVE:

@@ -20,7 +20,7 @@ from newsjury_synthesizer.cache.signals import write_cache
 from tests.support.items import AS_OF
 from tests.support.jury import assessment, jury_item, news_answer, signal_of
 from tests.support.servers import TOOLS, running
-from tests.support.waiting import PATIENCE_SECONDS, eventually
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 IMPACTS = {"FLASH": 0.9, "ALERT": 0.7, "DIGEST": 0.4, "FYI": 0.1}
 
@@ -74,7 +74,7 @@ async def running_api(context, port=0, **changes):
         async with (
             beside(context, write_cache),
             beside(context, lambda own: serve_on(own, listener), **changes) as own,
-            httpx.AsyncClient(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False) as http,
+            httpx.AsyncClient(base_url=url, timeout=TIMEOUT_SECONDS, trust_env=False) as http,
         ):
             yield Api(own, http, url, port)
 

@@ -12,7 +12,7 @@ from newsjury.events.assessment import (
 )
 from newsjury.events.item import Subject
 from newsjury.events.result import AgentResult, LinkedTicker
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.governance.decide import decide
 from tests.support.items import AS_OF, make_item
 
@@ -34,9 +34,9 @@ SNAPSHOT_SEATS = {
     "risk": (None, 1),
 }
 SEATS = tuple(
-    Seat(agent_id=agent, role=role, lane=lane, weight=weight)
-    for role, seats in (("news", NEWS_SEATS), ("snapshot", SNAPSHOT_SEATS))
-    for agent, (lane, weight) in seats.items()
+    AgentSpec(agent_id=agent, role=role, lane=lane, weight=weight)
+    for role, agent_specs in (("news", NEWS_SEATS), ("snapshot", SNAPSHOT_SEATS))
+    for agent, (lane, weight) in agent_specs.items()
 )
 THEMES = {"fundamental": "earnings", "technical": "chart", "volume_flow": "chart", "risk": "risk"}
 
@@ -106,7 +106,7 @@ def signal_of(*results, item=None, **scores):
         for agent, each in scores.items()
     ]
     item = item or jury_item()
-    rest = [answer(seat.agent_id, status="abstained", reasoning="No data.") for seat in SEATS]
+    rest = [answer(spec.agent_id, status="abstained", reasoning="No data.") for spec in SEATS]
     return decide(item, [*results, *given, *rest])
 
 

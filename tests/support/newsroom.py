@@ -58,7 +58,7 @@ class Desk:
 
     def judged(self, item):
         view = self.table.view(item.as_of)
-        return decide(item, [load_agent(seat)(item, view) for seat in ROSTER])
+        return decide(item, [load_agent(spec)(item, view) for spec in ROSTER])
 
 
 def result_of(signal, agent_id):

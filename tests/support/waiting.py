@@ -4,10 +4,10 @@ import asyncio
 import inspect
 import time
 
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 
-async def eventually(look, patience=PATIENCE_SECONDS, every=0.05):
+async def eventually(look, patience=TIMEOUT_SECONDS, every=0.05):
     """The first true value that `look`, a plain or an async function, gives."""
     give_up_at = time.monotonic() + patience
     while True:

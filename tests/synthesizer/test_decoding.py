@@ -31,7 +31,7 @@ def test_a_repeated_assessment_is_the_same_object_until_it_changes():
 
 
 def test_the_least_recently_seen_assessment_makes_room(monkeypatch):
-    monkeypatch.setattr(decoding, "MOST_KEPT", 2)
+    monkeypatch.setattr(decoding, "MAX_KEPT", 2)
     decoder = ResultDecoder()
     first, second, *_ = [decoded(decoder, 0.1, ticker) for ticker in "ABAC"]
     assert decoded(decoder, 0.1, "A") is first
@@ -39,7 +39,7 @@ def test_the_least_recently_seen_assessment_makes_room(monkeypatch):
 
 
 def test_large_assessments_make_room_sooner(monkeypatch):
-    monkeypatch.setattr(decoding, "MOST_KEPT_BYTES", 25_000)
+    monkeypatch.setattr(decoding, "MAX_KEPT_BYTES", 25_000)
     decoder, large = ResultDecoder(), {"flags": ("x" * 10_000,)}
     for score in (0.2, 0.3, 0.4):  # One that is replaced counts no more.
         decoded(decoder, score, "A", **large)

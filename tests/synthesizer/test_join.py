@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsjury.events.result import AgentResult, Deadline
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury_synthesizer.join.partition import Checkpoint, GapError, Join
 from tests.support.items import make_item
 
 AGENTS = ("a", "b", "c")
-SEATS = tuple(Seat(agent_id=agent, role="news") for agent in AGENTS)
+SEATS = tuple(AgentSpec(agent_id=agent, role="news") for agent in AGENTS)
 ITEMS = [make_item(id=f"item{offset}", expected=SEATS) for offset in range(5)]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from newsjury.events.dead_letter import DeadLetter
 from newsjury.events.result import AgentResult, Deadline
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, append
 from newsjury.runtime.event_log.scan import scan_topic
 from newsjury_synthesizer import worker
@@ -14,7 +14,7 @@ from newsjury_synthesizer.join.deadlines import GIVE_UP_AFTER
 from newsjury_synthesizer.synthesizer import Synthesizer
 from tests.support.items import make_item
 
-SEATS = (Seat(agent_id="only", role="news"),)
+SEATS = (AgentSpec(agent_id="only", role="news"),)
 
 
 async def stored(context, topic):
@@ -95,9 +95,9 @@ async def test_a_rule_that_raises_makes_a_dead_letter_not_a_crash(memory_context
 
 async def test_no_signal_waits_for_a_tick_once_an_agent_is_given_up_on(memory_context):
     context, topics = memory_context, memory_context.topics
-    seats = (*SEATS, Seat(agent_id="dead", role="news"))
+    agent_specs = (*SEATS, AgentSpec(agent_id="dead", role="news"))
     for offset in range(GIVE_UP_AFTER + 1):
-        item = make_item("ACME", id=f"item{offset}", expected=seats)
+        item = make_item("ACME", id=f"item{offset}", expected=agent_specs)
         about = {"item_id": item.id, "item_offset": offset}
         events = [AgentResult(agent_id="only", **about), Deadline(**about)]
         await append(context.log, [Outgoing(topics.items, None, item.encode(), 0)])

@@ -19,7 +19,7 @@ from newsjury.reading.reader import skim
 from newsjury.reading.text.headline import without_credits
 from newsjury.reading.text.markup import plain_text
 from newsjury_agents.llm.failures import flagged
-from newsjury_agents.news.replies import LONGEST_CITED_URL
+from newsjury_agents.news.replies import MAX_CITED_URL
 
 SAME_NEWS_WITHIN = dt.timedelta(days=2)
 TITLE_CHARS = 300
@@ -81,5 +81,5 @@ def _cited(item: Item, ticker: str, echoes: dict[str, SearchResult]) -> list[Cit
     return [
         Citation(kind="web", subject=ticker, source=site, known_at=item.as_of, url=page.url)
         for site, page in sorted(echoes.items())
-        if len(page.url) <= LONGEST_CITED_URL
+        if len(page.url) <= MAX_CITED_URL
     ]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from newsjury.text import shortened
 from newsjury_agents.llm.amounts import SPELLED_OUT, Amount, amounts_in, counts_in
 
-MOST_CHARS = 400
-LEAST_HAN = 0.15
+MAX_CHARS = 400
+MIN_HAN = 0.15
 """The share of a Chinese summary's letters that are Chinese. Names often stay in Latin script."""
 
 # fmt: off
@@ -41,10 +41,10 @@ class Evidence:
     def borne_out(self, text: str, scores: Iterable[float] = ()) -> str:
         """`scores` are numbers that the text may use though the evidence lacks them."""
         known = [*self._amounts, *(Amount(abs(score)) for score in scores)]
-        sentences = _SENTENCE.findall(text[: 4 * MOST_CHARS])
+        sentences = _SENTENCE.findall(text[: 4 * MAX_CHARS])
         kept = [sentence for sentence in sentences if self._supports(sentence, known)]
         self.dropped += len(sentences) - len(kept)
-        return shortened("".join(kept).strip(), MOST_CHARS)
+        return shortened("".join(kept).strip(), MAX_CHARS)
 
     def english(self, summary: str) -> str:
         """It becomes a signal's headline, so it must at least be about the same thing."""
@@ -55,7 +55,7 @@ class Evidence:
     def chinese(self, summary: str) -> str:
         kept = self.borne_out(summary)
         letters = sum(map(str.isalpha, kept))
-        return kept if len(_HAN.findall(kept)) > LEAST_HAN * letters else ""
+        return kept if len(_HAN.findall(kept)) > MIN_HAN * letters else ""
 
     def _supports(self, sentence: str, known: list[Amount]) -> bool:
         symbols = set(_SYMBOL.findall(sentence)) - ABBREVIATIONS

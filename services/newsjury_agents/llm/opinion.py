@@ -12,8 +12,8 @@ from newsjury.events.base import Fraction, Model, Score, SignalType
 from newsjury.reading.text.markup import plain_text
 from newsjury_agents.llm.failures import Unrefined
 
-MOST_REPLY_CHARS = 40_000
-MOST_OPENINGS = 20
+MAX_REPLY_CHARS = 40_000
+MAX_OPENINGS = 20
 """Each is a place where the object may start. The limit keeps a reply of braces cheap."""
 
 _THOUGHTS = re.compile(r"\A.*</(?:think|thinking|reasoning)>", re.DOTALL | re.IGNORECASE)
@@ -89,7 +89,7 @@ def _listed(value: Any) -> list[Any]:
 
 def read_opinion(reply: str) -> Opinion:
     """The last JSON object with a score, since a model may think aloud before it answers."""
-    answer = _UNFINISHED_THOUGHT.sub("", _THOUGHTS.sub("", reply[-MOST_REPLY_CHARS:]))
+    answer = _UNFINISHED_THOUGHT.sub("", _THOUGHTS.sub("", reply[-MAX_REPLY_CHARS:]))
     scored = [found for found in _objects(answer) if "score" in map(str.lower, found)]
     if not scored:
         raise Unrefined("bad_reply", "the reply holds no complete JSON object with a score")
@@ -102,7 +102,7 @@ def read_opinion(reply: str) -> Opinion:
 def _objects(text: str) -> Iterator[dict[str, Any]]:
     """The outermost ones. A row of `tickers` inside a reply that was cut off is no answer."""
     text, decoder, at = _TRAILING_COMMA.sub(r"\1", text), json.JSONDecoder(strict=False), 0
-    for _ in range(MOST_OPENINGS):
+    for _ in range(MAX_OPENINGS):
         if not (opening := _OPENING.search(text, at)):
             return
         try:

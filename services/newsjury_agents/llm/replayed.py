@@ -16,7 +16,7 @@ from newsjury_agents.llm.recording import Recording, recording_path
 from newsjury_agents.llm.refiner import Refiner
 from newsjury_agents.llm.web import RecordedWeb
 
-MOST_CAUSES = 3
+MAX_CAUSES = 3
 HINDSIGHT = "A language model may know how the past ended, so these signals may flatter it."
 
 
@@ -63,7 +63,7 @@ class ReplayedRefining:
             f"{counts['repeated']:,} repeated from {self._recording.path}.",
             *(
                 f"The local reading stands in {count:,} of the agents' results: {why}."
-                for why, count in self._failures.most_common(MOST_CAUSES)
+                for why, count in self._failures.most_common(MAX_CAUSES)
             ),
             HINDSIGHT,
         ]

@@ -10,13 +10,13 @@ from newsjury.events.reading import Reading
 from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.governance.news.top_signal import urgency_of
 from newsjury.numbers import clamp
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 
 NO_NEWS = "A review has no news to judge."
 OUTSIDE_IMPACT, OUTSIDE_CONFIDENCE = 0.05, 0.5
 STATED_FACT = 0.7
 """The least confidence in a happening that the headline states, however unsure its tone."""
-LONGEST_CITED_URL = 300
+MAX_CITED_URL = 300
 
 
 class Summary(NamedTuple):
@@ -80,10 +80,10 @@ def on_subjects(item: Item, links: Iterable[LinkedTicker]) -> list[LinkedTicker]
     return [link for link in links if link.ticker in subjects]
 
 
-def news_sheet(item: Item, ticker: str) -> Worksheet:
+def news_sheet(item: Item, ticker: str) -> AssessmentBuilder:
     """A worksheet that cites the item itself."""
-    sheet = Worksheet(ticker)
-    url = item.url if len(item.url or "") <= LONGEST_CITED_URL else None
+    sheet = AssessmentBuilder(ticker)
+    url = item.url if len(item.url or "") <= MAX_CITED_URL else None
     source = item.source or "news"
     sheet.cite(
         Citation(kind=item.kind, subject=ticker, source=source, known_at=item.as_of, url=url)
@@ -92,7 +92,11 @@ def news_sheet(item: Item, ticker: str) -> Worksheet:
 
 
 def concluded(
-    sheet: Worksheet, link: LinkedTicker, confidence: float, theme: Theme, finding: str | None
+    sheet: AssessmentBuilder,
+    link: LinkedTicker,
+    confidence: float,
+    theme: Theme,
+    finding: str | None,
 ) -> Assessment:
     """A news agent's score is direction times impact. `finding` is a template of the sheet's."""
     score = link.direction * link.impact_score

@@ -17,8 +17,8 @@ from newsjury_agents.news.summaries.events import told
 
 AGENT_ID = "sectorscan"
 HOPS = 2
-MOST_LINKS = 16
-MOST_PATHS_SHOWN = 6
+MAX_LINKS = 16
+MAX_PATHS_SHOWN = 6
 CONFIDENCE_PER_HOP = 0.8
 """An effect on a neighbour is inferred, not reported."""
 
@@ -40,7 +40,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     strongest = max(link.impact_score for link in links)
     confidence = replies.confidence_in(reading)
     cause = told(item, reading, reading.happenings[:1]) if reading.happenings else None
-    paths = "; ".join(map(_path, links[:MOST_PATHS_SHOWN]))
+    paths = "; ".join(map(_path, links[:MAX_PATHS_SHOWN]))
     return replies.reply(
         AGENT_ID,
         item,
@@ -64,7 +64,7 @@ def _links(item: Item, reading: Reading, view: SnapshotView) -> list[LinkedTicke
     # Links are averaged over agents: a faint path would water down a policy's direct hit.
     exposed = {each.ticker for each in item.effects if each.link_type == "macro"}
     reached = (each for each in neighbours(view, reading, HOPS) if each.ticker not in exposed)
-    return sorted(reached, key=lambda link: link.ticker not in subjects)[:MOST_LINKS]
+    return sorted(reached, key=lambda link: link.ticker not in subjects)[:MAX_LINKS]
 
 
 def _reached(links: list[LinkedTicker]) -> Summary:

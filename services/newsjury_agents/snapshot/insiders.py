@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from newsjury.events.facts.flows import InsiderTrade
 from newsjury.market.companies.filers import filed_by
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 
 WINDOW_DAYS = 90
 BEST, WORST = 1.0, -0.15
@@ -56,7 +56,7 @@ def insider_dealings(view: SnapshotView, ticker: str) -> Dealings | None:
     return view.cached(_dealings, ticker)
 
 
-def describe_dealings(sheet: Worksheet, dealings: Dealings, weight: float = 1.0) -> None:
+def describe_dealings(sheet: AssessmentBuilder, dealings: Dealings, weight: float = 1.0) -> None:
     sheet.note("insider_window_days", WINDOW_DAYS, "days")
     clauses = []
     for verb, side in (("bought", dealings.bought), ("sold", dealings.sold)):

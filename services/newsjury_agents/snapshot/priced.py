@@ -9,10 +9,10 @@ from newsjury.market.indicators import PERIOD, differences
 from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.universe import other_stocks
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
 
-FEWEST_BARS = PERIOD + 1
+MIN_BARS = PERIOD + 1
 MONTH, QUARTER = 20, 60
 """In sessions."""
 
@@ -20,7 +20,7 @@ MONTH, QUARTER = 20, 60
 class Priced(NamedTuple):
     bars: PriceHistory
     freshness: Freshness
-    sheet: Worksheet
+    sheet: AssessmentBuilder
     """Already holds the citation of the bars, and their flags."""
 
     def assessment(self, score: float, confidence: float, **typed_fields: Any) -> Assessment:
@@ -49,10 +49,10 @@ def priced(view: SnapshotView, ticker: str) -> Priced | str:
     freshness = daily_freshness(view, ticker, bars.date())
     if freshness.expired:
         return f"The last bar, of {bars.date()}, is too old."
-    if len(bars) < FEWEST_BARS:
-        too_few = f"Too few bars: {len(bars)} of the {FEWEST_BARS} needed."
+    if len(bars) < MIN_BARS:
+        too_few = f"Too few bars: {len(bars)} of the {MIN_BARS} needed."
         return " ".join((too_few, *bars.caveats()))
-    sheet = Worksheet(ticker)
+    sheet = AssessmentBuilder(ticker)
     sheet.cite(bars.cite(stale=freshness.stale))
     sheet.flag(*freshness.flags, *bars.flags)
     if bars.volume[-1] == 0:

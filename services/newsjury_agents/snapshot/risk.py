@@ -15,9 +15,9 @@ from newsjury.market.fundamentals.reports import next_report
 from newsjury.market.prices import YEAR, Column, PriceHistory
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.tradability import trading_state
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.priced import (
-    FEWEST_BARS,
+    MIN_BARS,
     MONTH,
     QUARTER,
     against_market,
@@ -67,8 +67,8 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     return found.assessment((safety - 50) / 50, 0.3 + 0.1 * len(parts))
 
 
-def _volatility(sheet: Worksheet, close: Column) -> float | None:
-    if len(close) < FEWEST_BARS:
+def _volatility(sheet: AssessmentBuilder, close: Column) -> float | None:
+    if len(close) < MIN_BARS:
         return None
     volatility = indicators.volatility(close)
     safe = _falling(volatility, HALF_SAFE_VOLATILITY)
@@ -80,7 +80,7 @@ def _volatility(sheet: Worksheet, close: Column) -> float | None:
     return safe
 
 
-def _drawdown(sheet: Worksheet, close: Column) -> float:
+def _drawdown(sheet: AssessmentBuilder, close: Column) -> float:
     deepest = indicators.max_drawdown(close)
     safe = _falling(deepest, HALF_SAFE_DRAWDOWN)
     sheet.note("max_drawdown_pct", 100 * deepest, "%")
@@ -93,7 +93,7 @@ def _drawdown(sheet: Worksheet, close: Column) -> float:
     return safe
 
 
-def _liquidity(sheet: Worksheet, bars: PriceHistory) -> float | None:
+def _liquidity(sheet: AssessmentBuilder, bars: PriceHistory) -> float | None:
     exchange = exchange_of(bars.ticker)
     money = bars.close[-MONTH:] * bars.volume[-MONTH:]
     if exchange.per_dollar is None or np.isnan(money).all():
@@ -108,7 +108,7 @@ def _liquidity(sheet: Worksheet, bars: PriceHistory) -> float | None:
     return safe
 
 
-def _correlation(view: SnapshotView, sheet: Worksheet, bars: PriceHistory) -> float | None:
+def _correlation(view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory) -> float | None:
     versus = against_market(view, bars.ticker)
     correlation = indicators.correlation(versus.own, versus.market) if versus else None
     if versus is None or correlation is None:
@@ -122,7 +122,7 @@ def _correlation(view: SnapshotView, sheet: Worksheet, bars: PriceHistory) -> fl
     return 1 - min(1.0, max(0.0, correlation))
 
 
-def _event(view: SnapshotView, sheet: Worksheet) -> float | None:
+def _event(view: SnapshotView, sheet: AssessmentBuilder) -> float | None:
     report = next_report(view, sheet.ticker)
     if report is None:
         return None

@@ -12,11 +12,11 @@ from newsjury.market import indicators
 from newsjury.market.prices import Column, PriceHistory
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.tradability import trading_state
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.priced import MONTH, priced
 
 WEIGHTS = {"balance": 0.4, "money_flow": 0.3, "heavier_days": 0.3}
-FEWEST_TRADED = 10
+MIN_TRADED = 10
 """Of the last month's sessions."""
 UP_DOWN_SESSIONS = 50
 NOTABLE = 0.15
@@ -33,7 +33,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
         return found
     bars, _, sheet = found
     volume = np.fmax(bars.volume, 0)  # An unknown volume is none.
-    if np.count_nonzero(volume[-MONTH:]) < FEWEST_TRADED:
+    if np.count_nonzero(volume[-MONTH:]) < MIN_TRADED:
         return "Too few recent sessions have any volume."
     at_a_limit = trading_state(view, ticker).circuit_state != "normal"
     if at_a_limit and volume[-1] < volume[-MONTH - 1 : -1].mean():
@@ -48,7 +48,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     return found.assessment(score, 0.4 + 0.1 * agreeing)
 
 
-def _balance(sheet: Worksheet, close: Column, volume: Column) -> float:
+def _balance(sheet: AssessmentBuilder, close: Column, volume: Column) -> float:
     share = indicators.on_balance_volume(close, volume) / float(volume[1:].sum())
     change = float(100 * (close[-1] / close[0] - 1))
     score = math.tanh(share / 0.5)
@@ -72,7 +72,7 @@ def _balance(sheet: Worksheet, close: Column, volume: Column) -> float:
     return score
 
 
-def _money_flow(sheet: Worksheet, bars: PriceHistory, volume: Column) -> float:
+def _money_flow(sheet: AssessmentBuilder, bars: PriceHistory, volume: Column) -> float:
     index = indicators.money_flow_index(bars.high, bars.low, bars.close, volume)
     score = math.tanh((index - 50) / 30)
     sheet.note("money_flow_index", index)
@@ -83,7 +83,7 @@ def _money_flow(sheet: Worksheet, bars: PriceHistory, volume: Column) -> float:
     return score
 
 
-def _heavier_days(sheet: Worksheet, close: Column, volume: Column) -> float:
+def _heavier_days(sheet: AssessmentBuilder, close: Column, volume: Column) -> float:
     """Compares the mean volumes of a day, since the totals mostly repeat the count of days."""
     changes = indicators.differences(close[-UP_DOWN_SESSIONS - 1 :])
     volume = volume[-len(changes) :]

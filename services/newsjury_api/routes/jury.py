@@ -9,7 +9,7 @@ from pydantic import Field
 
 from newsjury.events.base import Lane, Model, Time
 from newsjury.events.result import Status
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.runtime.cache.documents import LEDGER, LedgerRecord
 from newsjury_api.backend import UsesBackend
 from newsjury_api.replies import BriefResult, BriefSignal, stored
@@ -34,24 +34,24 @@ class AgentHealth(Model):
     last_error: str | None
 
 
-class Jury(Model):
+class Reviewer(Model):
     signals: int = Field(description="How many of the latest signals were looked at.")
     latest_as_of: Time | None
     agents: list[AgentHealth]
 
 
 @router.get("/agents")
-async def get_agents(backend: UsesBackend) -> Jury:
+async def get_agents(backend: UsesBackend) -> Reviewer:
     """How each agent fared in the latest signals."""
     signals = [BriefSignal.model_validate_json(v) for v in await backend.cache.latest(WINDOW)]
-    seats = {seat.agent_id: seat for seat in backend.settings.seats}
-    answers: dict[str, list[BriefResult]] = defaultdict(list, {name: [] for name in seats})
+    agent_specs = {spec.agent_id: spec for spec in backend.settings.agent_specs}
+    answers: dict[str, list[BriefResult]] = defaultdict(list, {name: [] for name in agent_specs})
     for result in (result for signal in signals for result in signal.agents_breakdown):
         answers[result.agent_id].append(result)
-    return Jury(
+    return Reviewer(
         signals=len(signals),
         latest_as_of=signals[0].as_of if signals else None,
-        agents=[_health(name, seats.get(name), results) for name, results in answers.items()],
+        agents=[_health(name, agent_specs.get(name), results) for name, results in answers.items()],
     )
 
 
@@ -61,7 +61,7 @@ async def get_ledger(backend: UsesBackend) -> Response:
     return stored(await backend.cache.document(LEDGER) or LedgerRecord().encode())
 
 
-def _health(agent_id: str, seat: Seat | None, newest_first: list[BriefResult]) -> AgentHealth:
+def _health(agent_id: str, spec: AgentSpec | None, newest_first: list[BriefResult]) -> AgentHealth:
     latencies = [each.latency_ms for each in newest_first if each.latency_ms is not None]
     lost = [each for each in newest_first if each.status in LOST]
     if not lost:
@@ -70,8 +70,8 @@ def _health(agent_id: str, seat: Seat | None, newest_first: list[BriefResult]) -
         health = "failing" if lost[0] is newest_first[0] else "unsteady"
     return AgentHealth(
         agent_id=agent_id,
-        role=seat.role if seat else None,
-        lane=seat.lane if seat else None,
+        role=spec.role if spec else None,
+        lane=spec.lane if spec else None,
         health=health,
         results=Counter(each.status for each in newest_first),
         median_latency_ms=round(statistics.median(latencies), 3) if latencies else None,

@@ -13,7 +13,7 @@ from newsjury_api.backend import UsesBackend
 from newsjury_api.filters import Filters, UsesFilters
 from newsjury_api.replies import BriefSignal, in_view, stored
 
-MOST_PER_PAGE = 200
+MAX_PER_PAGE = 200
 SCAN = 1_000
 
 router = APIRouter(prefix="/v1", tags=["signals"])
@@ -31,7 +31,7 @@ async def list_signals(
     filters: UsesFilters,
     since: Annotated[Time | None, Query(description="From this `as_of` on.")] = None,
     until: Annotated[Time | None, Query(description="Before this `as_of`.")] = None,
-    limit: Annotated[int, Query(ge=1, le=MOST_PER_PAGE)] = 50,
+    limit: Annotated[int, Query(ge=1, le=MAX_PER_PAGE)] = 50,
     cursor: Annotated[str | None, Query(pattern=r"^\d{20}[\w-]{1,200}$")] = None,
 ) -> Response:
     """The cached signals, newest `as_of` first."""

@@ -13,7 +13,7 @@ from newsjury_api.backend import UsesBackend
 from newsjury_api.filters import symbol
 from newsjury_api.replies import BriefCard, stored
 
-MOST_TICKERS = 200
+MAX_TICKERS = 200
 
 router = APIRouter(prefix="/v1", tags=["tickers"])
 
@@ -28,8 +28,8 @@ async def list_cards(
 ) -> BriefCards:
     """The newest cards of several tickers, in brief. A ticker without one is left out."""
     tickers = parse_tickers(ticker)
-    if len(tickers) > MOST_TICKERS:
-        raise UserError(f"ticker: {len(tickers):,} at once; the limit is {MOST_TICKERS}")
+    if len(tickers) > MAX_TICKERS:
+        raise UserError(f"ticker: {len(tickers):,} at once; the limit is {MAX_TICKERS}")
     values = await backend.cache.cards(tickers)
     return BriefCards(cards=[BriefCard.model_validate_json(value) for value in values if value])
 

@@ -12,8 +12,8 @@ from newsjury.runtime.cache.documents import WATCHLIST, Watchlist
 from newsjury.runtime.cache.port import CacheError
 from newsjury_api.backend import Backend, UsesBackend
 
-MOST_TICKERS = 10_000
-CACHE_PATIENCE_SECONDS = 3
+MAX_TICKERS = 10_000
+CACHE_TIMEOUT_SECONDS = 3
 
 router = APIRouter(prefix="/v1", tags=["watchlist"])
 
@@ -32,8 +32,8 @@ async def get_watchlist(backend: UsesBackend) -> Watchlist:
 async def replace_watchlist(backend: UsesBackend, wanted: Watchlist) -> Watchlist:
     """Replaces the list, and answers with its tickers in their standard spelling."""
     saved = Watchlist(tickers=tuple(sorted(parse_tickers(wanted.tickers))))
-    if len(saved.tickers) > MOST_TICKERS:
-        raise UserError(f"tickers: {len(saved.tickers):,}; the limit is {MOST_TICKERS:,}")
+    if len(saved.tickers) > MAX_TICKERS:
+        raise UserError(f"tickers: {len(saved.tickers):,}; the limit is {MAX_TICKERS:,}")
     async with backend.editing_watchlist:
         await backend.on_log(watchlist.set_watchlist(backend.context, saved.tickers))
         await _await_cached(backend, saved.encode())
@@ -43,6 +43,6 @@ async def replace_watchlist(backend: UsesBackend, wanted: Watchlist) -> Watchlis
 async def _await_cached(backend: Backend, value: bytes) -> None:
     """So that the caller's next read sees its own write. The list is saved either way."""
     with suppress(TimeoutError, CacheError):
-        async with asyncio.timeout(CACHE_PATIENCE_SECONDS):
+        async with asyncio.timeout(CACHE_TIMEOUT_SECONDS):
             while await backend.cache.document(WATCHLIST) not in (None, value):  # noqa: ASYNC110
                 await asyncio.sleep(0.02)

@@ -7,13 +7,13 @@ import typer
 
 from newsjury_cli import options
 
-MOST_CAPITAL = 1e18
+MAX_CAPITAL = 1e18
 _AMOUNT = re.compile(r"(?:\d{1,3}(?:[,_]\d{3})+|\d+)(?:\.\d+)?(?:e\d{1,2})?", re.IGNORECASE)
 
 
 def _amount(text: str) -> float:
     amount = float(text.replace(",", "")) if _AMOUNT.fullmatch(text) else 0.0
-    if not 0 < amount <= MOST_CAPITAL:
+    if not 0 < amount <= MAX_CAPITAL:
         raise typer.BadParameter(f"{text!r} is not an amount above zero; write 25000 or 25,000")
     return amount
 
@@ -61,7 +61,7 @@ def analyze(
     from newsjury_cli.reviewing.advice import data_advice
     from newsjury_cli.reviewing.choice import chosen_tickers
     from newsjury_cli.reviewing.output import Layout, print_reviews
-    from newsjury_cli.reviewing.reviewers import Jury, LocalJury, StackJury
+    from newsjury_cli.reviewing.reviewers import LocalReviewer, Reviewer, StackReviewer
 
     if explain and output_format == "jsonl":
         raise typer.BadParameter("it prints text; leave out --format jsonl", param_hint="--explain")
@@ -69,11 +69,13 @@ def analyze(
         named = parse_tickers(tickers or ())
     files = Files(ticker, timezone, date_order, decimal, encoding)
     moment = as_of_or_now(as_of, files.options)
-    jury: Jury
+    jury: Reviewer
     if data:
-        jury = LocalJury(loaded_pipeline(chosen_settings(None, profile), files.facts(data)), moment)
+        jury = LocalReviewer(
+            loaded_pipeline(chosen_settings(None, profile), files.facts(data)), moment
+        )
     else:
-        jury = StackJury(moment if as_of else None, profile, wait)
+        jury = StackReviewer(moment if as_of else None, profile, wait)
     chosen = chosen_tickers(jury, named, sector)
     layout: Layout = "jsonl"
     if explain:

@@ -9,13 +9,13 @@ from newsjury.market.prices import price_history
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.text import listed
 from newsjury_cli.reviewing.choice import ACCOUNTS, RATABLE
-from newsjury_cli.reviewing.reviewers import Jury
+from newsjury_cli.reviewing.reviewers import Reviewer
 
 NAMES_SHOWN = 5
 OLD_AFTER = dt.timedelta(days=7)
 
 
-def data_advice(jury: Jury, cards: Sequence[Card], as_of: dt.datetime) -> Iterator[str]:
+def data_advice(jury: Reviewer, cards: Sequence[Card], as_of: dt.datetime) -> Iterator[str]:
     wanting = [card for card in cards if not card.prices or "stale_prices" in card.flags]
     if not wanting:
         return

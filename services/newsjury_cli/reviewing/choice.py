@@ -12,14 +12,14 @@ from newsjury.market.companies.directory import Directory, directory
 from newsjury.market.companies.sectors import SECTORS, gics_sector
 from newsjury.market.exchanges.table import is_index
 from newsjury.market.watchlist import watchlist
-from newsjury_cli.reviewing.reviewers import Jury
+from newsjury_cli.reviewing.reviewers import Reviewer
 
 ACCOUNTS: tuple[type[Fact], ...] = (Quarter, FiscalYear, Ratios)
 RATABLE: tuple[type[Fact], ...] = (Bar, *ACCOUNTS)
 """A stock with none of these facts gets no rating."""
 
 
-def chosen_tickers(jury: Jury, named: Sequence[str], sector: str | None) -> list[str]:
+def chosen_tickers(jury: Reviewer, named: Sequence[str], sector: str | None) -> list[str]:
     """Those named and the sector's stocks with data. Else the watchlist, or all with data."""
     view = jury.table(Company, Watch).view(END_OF_TIME)
     companies = directory(view)
@@ -39,7 +39,7 @@ def chosen_tickers(jury: Jury, named: Sequence[str], sector: str | None) -> list
     return list(dict.fromkeys(tickers))
 
 
-def _loaded(jury: Jury) -> list[str]:
+def _loaded(jury: Reviewer) -> list[str]:
     view = jury.table(*RATABLE).view(END_OF_TIME)
     subjects = {ticker for fact_type in RATABLE for ticker in view.subjects(fact_type)}
     return sorted(ticker for ticker in subjects if not is_index(ticker))

@@ -12,7 +12,7 @@ from newsjury.market.exchanges.table import market_of
 from newsjury_agents.snapshot.broker_intel.agent import MARKET, SectorFlows, sector_flows
 from newsjury_agents.snapshot.freshness import daily_freshness
 from newsjury_cli.console import progress, say, terminal, write_line
-from newsjury_cli.reviewing.reviewers import Jury
+from newsjury_cli.reviewing.reviewers import Reviewer
 from newsjury_cli.views.explanation import explanation
 from newsjury_cli.views.ranking import ranking
 from newsjury_cli.views.report import order_text, report
@@ -21,7 +21,11 @@ Layout = Literal["jsonl", "report", "ranking", "explanation"]
 
 
 def print_reviews(
-    jury: Jury, tickers: Sequence[str], as_of: dt.datetime, layout: Layout, capital: float | None
+    jury: Reviewer,
+    tickers: Sequence[str],
+    as_of: dt.datetime,
+    layout: Layout,
+    capital: float | None,
 ) -> list[Card]:
     cards: list[Card] = []
     with progress("Reviewing") as update:
@@ -43,7 +47,9 @@ def print_reviews(
     return cards
 
 
-def _current_flows(jury: Jury, tickers: Sequence[str], as_of: dt.datetime) -> SectorFlows | None:
+def _current_flows(
+    jury: Reviewer, tickers: Sequence[str], as_of: dt.datetime
+) -> SectorFlows | None:
     """Brokers' trades are public in one market only, and say nothing about the others."""
     ticker = next((each for each in tickers if market_of(each) == MARKET), None)
     if ticker is None:

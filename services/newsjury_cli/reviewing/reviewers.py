@@ -23,7 +23,7 @@ from newsjury_cli.stack.sending import send_news
 from newsjury_embedded.replay import Decided, Replay
 
 
-class Jury(Protocol):
+class Reviewer(Protocol):
     def table(self, *fact_types: type[Fact]) -> SnapshotTable:
         """Holds at least the facts of these types."""
 
@@ -31,7 +31,7 @@ class Jury(Protocol):
         """One signal for each ticker, in their order."""
 
 
-class LocalJury:
+class LocalReviewer:
     def __init__(self, pipeline: Replay, as_of: dt.datetime) -> None:
         self._pipeline = pipeline
         self._as_of = as_of
@@ -49,7 +49,7 @@ class LocalJury:
         say_notices(self._pipeline)
 
 
-class StackJury:
+class StackReviewer:
     """Without `as_of` or `profile`, the stack's own clock and profile apply."""
 
     def __init__(self, as_of: dt.datetime | None, profile: Profile | None, wait: float) -> None:

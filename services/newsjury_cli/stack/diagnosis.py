@@ -15,7 +15,7 @@ from newsjury_cli.views.coverage import coverage_view
 from newsjury_cli.views.plain_table import plain_table
 from newsjury_embedded.coverage import ticker_reports
 
-MOST_TICKERS = 100
+MAX_TICKERS = 100
 """Unless they are named."""
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
@@ -40,10 +40,10 @@ def print_coverage(
     *,
     as_table: bool,
 ) -> None:
-    shown, seats = 0, settings.without_external_agents().seats
-    for shown, report in enumerate(ticker_reports(table, as_of, seats, tickers), 1):
-        if shown > MOST_TICKERS and not tickers:
-            say(f"These are the first {MOST_TICKERS} tickers; name others with --watch.")
+    shown, agent_specs = 0, settings.without_external_agents().agent_specs
+    for shown, report in enumerate(ticker_reports(table, as_of, agent_specs, tickers), 1):
+        if shown > MAX_TICKERS and not tickers:
+            say(f"These are the first {MAX_TICKERS} tickers; name others with --watch.")
             return
         if as_table:
             terminal().print(coverage_view(report))

@@ -20,7 +20,7 @@ from newsjury_cli.views.text import safe
 
 Row = tuple[str, Text]
 
-_SNAPSHOT_AGENTS = {seat.agent_id for seat in ROSTER if seat.role == "snapshot"}
+_SNAPSHOT_AGENTS = {spec.agent_id for spec in ROSTER if spec.role == "snapshot"}
 
 
 def report(signal: Signal, capital: float | None = None) -> RenderableType:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-FEWEST_DEGREES = 2
-MOST_DEGREES = 60
+MIN_DEGREES = 2
+MAX_DEGREES = 60
 
 Interval = tuple[float, float]
 
@@ -28,14 +28,14 @@ class Estimate(NamedTuple):
 
     def interval(self, level: float = 0.95) -> Interval | None:
         """None when the calls cover too little time to tell."""
-        if self.degrees < FEWEST_DEGREES:
+        if self.degrees < MIN_DEGREES:
             return None
         reach = critical_t(self.degrees, level) * self.error
         return self.mean - reach, self.mean + reach
 
     def rate_interval(self, level: float = 0.95) -> Interval | None:
         """For a mean of zeros and ones: Wilson's, for their worth in independent calls."""
-        if self.degrees < FEWEST_DEGREES:
+        if self.degrees < MIN_DEGREES:
             return None
         rate, spread = self.mean, self.mean * (1 - self.mean)
         worth = spread / self.error**2 if spread else 2 * self.degrees
@@ -52,7 +52,7 @@ def estimate(values: Sequence[float], sessions: Sequence[dt.date], horizon: int)
     # A pause longer than the horizon adds no information, so it adds no length either.
     pauses = np.minimum(np.busday_count(days[:-1], days[1:]), horizon)
     series = np.bincount(np.append(0, np.cumsum(pauses))[which], residuals)
-    degrees = min(len(series) // (2 * horizon), MOST_DEGREES)
+    degrees = min(len(series) // (2 * horizon), MAX_DEGREES)
     if not degrees:
         return Estimate(mean, math.inf, 0)
     phases = np.outer(np.arange(1, degrees + 1), np.arange(len(series)) + 0.5) / len(series)

@@ -13,7 +13,7 @@ from newsjury_embedded.backtest.charts import Chart, line_chart
 from newsjury_embedded.backtest.results import TITLES, Results
 from newsjury_embedded.backtest.scores import HORIZONS, LABEL_ORDER
 
-MOST_PRICE_CHARTS = 60
+MAX_PRICE_CHARTS = 60
 EQUITY_SIZE = (1080, 340)
 PRICE_SIZE = (520, 230)
 HEADLINE_CHARS = 200
@@ -56,7 +56,7 @@ def _price_charts(results: Results) -> list[PriceChart]:
     for ticker in sorted(results.histories, key=lambda ticker: -results.journal.cards[ticker]):
         prices = results.histories[ticker]
         shown = np.isin(prices.dates, results.days)
-        if shown.any() and len(drawn) < MOST_PRICE_CHARTS:
+        if shown.any() and len(drawn) < MAX_PRICE_CHARTS:
             closes = prices.close[shown]
             chart = line_chart(prices.dates[shown], [closes], PRICE_SIZE, events=events[ticker])
             drawn.append(PriceChart(ticker, closes[-1] / prices.open[shown][0] - 1, chart))

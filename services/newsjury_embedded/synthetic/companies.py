@@ -79,7 +79,7 @@ _ENDINGS = (
 )
 # fmt: on
 _JOINTS = ("", "a", "e", "i", "o", "u", "y", "s", "l", "n")
-MOST_COMPANIES = len(_STEMS) * len(_ENDINGS) * len(_JOINTS)
+MAX_COMPANIES = len(_STEMS) * len(_ENDINGS) * len(_JOINTS)
 
 
 class InventedCompany(NamedTuple):
@@ -98,8 +98,8 @@ class InventedCompany(NamedTuple):
 
 
 def invent(characters: Sequence[Character]) -> tuple[InventedCompany, ...]:
-    if not 0 < len(characters) <= MOST_COMPANIES:
-        raise UserError(f"a generated market has from 1 to {MOST_COMPANIES:,} companies")
+    if not 0 < len(characters) <= MAX_COMPANIES:
+        raise UserError(f"a generated market has from 1 to {MAX_COMPANIES:,} companies")
     return tuple(_company(number, each) for number, each in enumerate(characters))
 
 

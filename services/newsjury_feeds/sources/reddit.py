@@ -14,7 +14,7 @@ from newsjury_feeds.feed import MINUTE, Feed, Job, Stage
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.secrets import reveal
 
-MOST_PAGES = 10
+MAX_PAGES = 10
 """A listing ends after 1,000 posts."""
 
 
@@ -61,7 +61,7 @@ class _Reader:
         query: dict[str, object] = {"limit": 100, "raw_json": 1}
         watched = watchlist(poll.known)
         newest = read_up_to = float(poll.cursor.mark or 0)
-        for _ in range(MOST_PAGES):
+        for _ in range(MAX_PAGES):
             source = await poll.get(url, query, {"Authorization": f"Bearer {self._token}"})
             listing = source.json["data"]
             if not (times := [float(post["data"]["created_utc"]) for post in listing["children"]]):

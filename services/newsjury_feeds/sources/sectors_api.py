@@ -23,7 +23,7 @@ READY_AFTER = 3 * HOUR
 ASK_AGAIN_FOR = 5 * DAY
 FIRST_QUARTERS = 8
 PAGE_SIZE = 30
-MOST_PAGES = 3
+MAX_PAGES = 3
 
 
 class Endpoint(NamedTuple):
@@ -115,7 +115,7 @@ async def _pages(
 ) -> AsyncIterator[Source]:
     url = f"{poll.settings.sectors_url}/v2/{path}/"
     headers = {"Authorization": reveal(poll.settings.sectors_api_key)}
-    for _ in poll.pages(MOST_PAGES):
+    for _ in poll.pages(MAX_PAGES):
         source = await poll.get(url, query, headers, credits)
         yield source
         paging = source.json.get("pagination", {}) if isinstance(source.json, dict) else {}

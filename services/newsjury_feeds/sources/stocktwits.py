@@ -7,7 +7,7 @@ from newsjury_feeds.feed import MINUTE, Feed, Job, Stage
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.tickers import NO_US_TICKER, shares_in
 
-MOST_PAGES = 3
+MAX_PAGES = 3
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
@@ -19,7 +19,7 @@ async def _fetch(poll: Poll) -> None:
     url = f"{poll.settings.stocktwits_url}/api/2/streams/symbol/{poll.ticker}.json"
     newest = read_up_to = int(poll.cursor.mark or 0)
     query: dict[str, int] = {}
-    for _ in range(MOST_PAGES):
+    for _ in range(MAX_PAGES):
         source = await poll.get(url, query)
         poll.facts += [post for post in poll.facts_in(source) if post.subject == poll.ticker]
         ids = [int(message["id"]) for message in source.json["messages"]]

@@ -10,7 +10,7 @@ from newsjury.events.decoding import future_date
 from newsjury.events.item import Item
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
 from newsjury.events.result import LinkedTicker
-from newsjury.events.roster import ROSTER, Seat
+from newsjury.events.roster import ROSTER, AgentSpec
 from newsjury.market.exchanges.symbols import normalize
 from newsjury.market.snapshots.table import SnapshotTable, SnapshotView
 from newsjury.market.track_record import ledger_weights, plan_record
@@ -20,12 +20,12 @@ from newsjury.reading.taxonomy import PUBLIC_TYPES
 from newsjury.stories import duplicates
 from newsjury.stories.clustering import place
 from newsjury.stories.memory import StoryMemory
-from newsjury.stories.story_record import Trace, trace_of
+from newsjury.stories.story_record import StoryRecord, story_record
 from newsjury_ingest.intake import record
 from newsjury_ingest.intake.arrival import Arrival, read_ahead
 from newsjury_ingest.intake.subjects import effects_of, subject_of, worth_a_card
 
-MOST_TAGS = 100
+MAX_TAGS = 100
 """Of a producer's tickers, this many are looked at."""
 
 Dated = tuple[NewsItem, dt.datetime]
@@ -42,14 +42,14 @@ class Intake:
         self,
         table: SnapshotTable,
         model: TextModel,
-        seats: Sequence[Seat] = ROSTER,
+        agent_specs: Sequence[AgentSpec] = ROSTER,
         profile: Profile = "moderate",
         memory_size: int = 50_000,
     ) -> None:
         self._table = table
         self._model = model
-        self._seats = tuple(seats)
-        self._agents = tuple(seat.agent_id for seat in seats)
+        self._agent_specs = tuple(agent_specs)
+        self._agents = tuple(spec.agent_id for spec in agent_specs)
         self._profile = profile
         self._memory = StoryMemory(memory_size)
 
@@ -70,7 +70,7 @@ class Intake:
     def remember(self, item: Item) -> None:
         """Takes in an item that was issued earlier. Repeats and order make no difference."""
         if item.reading and item.id not in self._memory:
-            self._memory.add(trace_of(item, item.reading))
+            self._memory.add(story_record(item, item.reading))
 
     def _arrival(self, news: NewsItem, as_of: dt.datetime) -> Arrival | Dropped:
         as_of = as_of.astimezone(dt.UTC) if as_of.tzinfo else as_of.replace(tzinfo=dt.UTC)
@@ -83,7 +83,7 @@ class Intake:
             **fields,
             story_id=fields["id"],
             flags=tuple(flags),
-            expected=self._seats,
+            expected=self._agent_specs,
             profile=self._profile,
             ledger_weights={name: weights[name] for name in self._agents if name in weights},
             plan_record=plan_record(view),
@@ -91,7 +91,7 @@ class Intake:
         )
         if news.kind != "review" and not draft.headline:
             return Dropped("dead_letter", "headline: holds no text, only markup")
-        return Arrival(view, draft, news.tickers[:MOST_TAGS])
+        return Arrival(view, draft, news.tickers[:MAX_TAGS])
 
     def _outcome(self, arrival: Arrival, news: NewsItem) -> Item | Dropped:
         if news.kind == "review":
@@ -131,9 +131,11 @@ class Intake:
         if not (arrival.is_wanted or reading.signal_type in PUBLIC_TYPES):
             return _unwatched(tickers)
         item = draft.model_copy(update={"reading": reading, "effects": effects_of(view, reading)})
-        return self._placed(view, item, trace_of(item, reading), revises)
+        return self._placed(view, item, story_record(item, reading), revises)
 
-    def _placed(self, view: SnapshotView, item: Item, trace: Trace, revises: Trace | None) -> Item:
+    def _placed(
+        self, view: SnapshotView, item: Item, trace: StoryRecord, revises: StoryRecord | None
+    ) -> Item:
         assert item.reading
         story_id, novelty, is_copy = place(self._memory, trace, revises)
         relevance = {each.ticker: each.relevance for each in item.reading.mentions if each.impact}

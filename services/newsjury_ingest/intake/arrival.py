@@ -12,7 +12,7 @@ from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.model.classifier import TextModel
 from newsjury.reading.official import issuer_of
 from newsjury.reading.reader import interpret, skim
-from newsjury.stories.fingerprints import headline_mark, marks_of
+from newsjury.stories.fingerprints import fingerprints_of, headline_fingerprint
 from newsjury.stories.memory import StoryMemory
 from newsjury_ingest.intake.subjects import concerns_watchlist
 
@@ -49,7 +49,7 @@ def read_ahead(model: TextModel, memory: StoryMemory, arrivals: Sequence[Arrival
     """Reads together those that are no repeats. A reading depends on no other story."""
     fresh, seen = [], set[str]()
     for each in arrivals:
-        marks = (*marks_of(each.draft), headline_mark(each.draft))
+        marks = (*fingerprints_of(each.draft), headline_fingerprint(each.draft))
         if seen.isdisjoint(marks) and not any(map(memory.has_key, marks)):
             fresh.append(each)
         seen.update(marks)

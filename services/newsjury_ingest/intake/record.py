@@ -12,8 +12,8 @@ from newsjury.reading.reader import start_of
 from newsjury.reading.text.markup import plain_text
 
 STALE_AFTER = dt.timedelta(hours=6)
-LONGEST_URL = 2_000
-LONGEST_NAME = 200
+MAX_URL = 2_000
+MAX_NAME = 200
 METADATA_BYTES = 16_000
 
 _canonical = json.JSONEncoder(sort_keys=True, default=str).encode
@@ -28,7 +28,7 @@ def item_id(news: NewsItem, as_of: dt.datetime) -> str:
 def own_fields(news: NewsItem, as_of: dt.datetime) -> tuple[dict[str, Any], list[str]]:
     """The fields of the item that come from the news alone, and their flags."""
     metadata = _fitting(news.metadata)
-    url_fits = len(news.url or "") <= LONGEST_URL
+    url_fits = len(news.url or "") <= MAX_URL
     dated = max(filter(None, (news.published_at, news.updated_at)), default=None)
     flags = {
         "undated": news.kind != "review" and news.published_at is None,
@@ -43,7 +43,7 @@ def own_fields(news: NewsItem, as_of: dt.datetime) -> tuple[dict[str, Any], list
         "headline": plain_text(news.headline)[:MAX_HEADLINE_CHARS],
         "body": start_of(news.body or ""),
         "url": _encodable(news.url) if news.url and url_fits else None,
-        "source": plain_text(news.source[:LONGEST_NAME]) if news.source else None,
+        "source": plain_text(news.source[:MAX_NAME]) if news.source else None,
         "source_id": _short_id(news.id) if news.id else None,
         "published_at": news.published_at,
         "updated_at": news.updated_at,
@@ -76,7 +76,7 @@ def _size(name: str, value: JsonValue) -> int:
 def _short_id(source_id: str) -> str:
     """A long id is hashed, since two ids may differ only at the end."""
     source_id = _encodable(source_id)
-    return source_id if len(source_id) <= LONGEST_NAME else digest(source_id)
+    return source_id if len(source_id) <= MAX_NAME else digest(source_id)
 
 
 def _encodable(text: str) -> str:

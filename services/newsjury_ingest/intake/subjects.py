@@ -23,8 +23,8 @@ from newsjury.text import shortened
 
 STRONGEST_COVERED, LATEST_COVERED = 4, 6
 """A coverage digest holds the week's strongest stories and its latest."""
-MOST_SEARCHED = 24
-LEAST_MACRO_IMPACT = 0.25
+MAX_SEARCHED = 24
+MIN_MACRO_IMPACT = 0.25
 REASON_CHARS = 400
 
 
@@ -72,7 +72,7 @@ def worth_a_card(view: SnapshotView, effects: Sequence[LinkedTicker]) -> list[Li
         for each in effects
         if each.link_type != "direct"
         and is_watched(each)
-        and (each.link_type != "macro" or each.impact_score >= LEAST_MACRO_IMPACT)
+        and (each.link_type != "macro" or each.impact_score >= MIN_MACRO_IMPACT)
     ]
     return direct + reached
 
@@ -101,7 +101,7 @@ def subject_of(
 def _coverage(memory: StoryMemory, ticker: str, now: float) -> tuple[CoveredStory, ...]:
     """Stories that name the ticker. One that only reached it says nothing of its own press."""
     strongest = islice(
-        memory.strongest(ticker, now - HORIZON, now, STRONGEST_COVERED), MOST_SEARCHED
+        memory.strongest(ticker, now - HORIZON, now, STRONGEST_COVERED), MAX_SEARCHED
     )
     direct = (trace for trace in strongest if ticker in trace.tickers)
     latest = memory.latest(coverage_key(ticker), now - HORIZON, now, LATEST_COVERED)

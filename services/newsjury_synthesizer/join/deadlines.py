@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult, Deadline
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury_synthesizer.join.partition import Closed, Join
 
 GIVE_UP_AFTER = 3
@@ -27,7 +27,7 @@ class _Clock:
     proposed: bool = False
 
 
-class Patience:
+class DeadlineTimer:
     """One per partition. `last_heard` is shared, since an agent may be busy with another one."""
 
     def __init__(self, last_heard: dict[str, float]) -> None:
@@ -40,7 +40,7 @@ class Patience:
         self._timeouts: Counter[str] = Counter()
 
     def saw_item(self, offset: int, item: Item, now: float) -> None:
-        deadlines = {seat.agent_id: seat.deadline_ms / 1000 for seat in item.expected}
+        deadlines = {spec.agent_id: spec.deadline_ms / 1000 for spec in item.expected}
         self._clocks[offset] = self._recent[offset] = _Clock(now, deadlines)
         self._newest_item = offset
         if len(self._recent) > RECENT_ITEMS:
@@ -85,8 +85,8 @@ class Patience:
                 due.append(Deadline(item_id=item.id, item_offset=offset))
         return due
 
-    def _is_late(self, seat: Seat, offset: int, waited: float, now: float) -> bool:
-        agent, deadline = seat.agent_id, seat.deadline_ms / 1000
+    def _is_late(self, spec: AgentSpec, offset: int, waited: float, now: float) -> bool:
+        agent, deadline = spec.agent_id, spec.deadline_ms / 1000
         if self.given_up(agent):
             return True
         is_behind = self._reached.get(agent, -1) < offset

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult, Deadline
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 
 
 class Checkpoint(NamedTuple):
@@ -40,7 +40,7 @@ class _Entry:
     early: list[AgentResult | Deadline] = field(default_factory=list)
     """Records read before the item. They cannot be judged without it."""
     results: dict[str, AgentResult] = field(default_factory=dict)
-    missing: dict[str, Seat] = field(default_factory=dict)
+    missing: dict[str, AgentSpec] = field(default_factory=dict)
     """The expected agents that have not answered."""
     first_record: int | None = None
     """The offset in `results` of the first record about this item."""
@@ -68,7 +68,7 @@ class Join:
         if item is None:
             entry.closed = True
             return None
-        entry.item, entry.missing = item, {seat.agent_id: seat for seat in item.expected}
+        entry.item, entry.missing = item, {spec.agent_id: spec for spec in item.expected}
         self._open[offset] = entry
         closed = None if item.expected else self._close(offset, item)
         for record in early:
@@ -105,7 +105,7 @@ class Join:
         firsts = (e.first_record for e in self._entries.values() if e.first_record is not None)
         return Checkpoint(self._floor, min(firsts, default=self.next_result))
 
-    def waiting(self) -> Iterator[tuple[int, Item, list[Seat]]]:
+    def waiting(self) -> Iterator[tuple[int, Item, list[AgentSpec]]]:
         """Each open item, in order, with the agents that it still waits for."""
         for offset, entry in self._open.items():
             if entry.item:

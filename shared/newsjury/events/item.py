@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from newsjury.events.base import Event, Fraction, LinkType, Model, NewsKind, Profile, Score, Time
 from newsjury.events.reading import Reading
 from newsjury.events.result import LinkedTicker
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 
 
 class TradingState(Model):
@@ -90,7 +90,7 @@ class Item(Event):
     subjects: tuple[Subject, ...] = ()
     effects: tuple[LinkedTicker, ...] = ()
     """How the story bears on each company that it names or reaches, whether a subject or not."""
-    expected: tuple[Seat, ...]
+    expected: tuple[AgentSpec, ...]
     profile: Profile = "moderate"
     ledger_weights: dict[str, float] = Field(default_factory=dict)
     """By agent; an agent that is not listed weighs 1."""

@@ -7,7 +7,7 @@ from pydantic import Field
 from newsjury.events.base import Lane, Model
 
 
-class Seat(Model):
+class AgentSpec(Model):
     """An agent that an item expects an answer from."""
 
     agent_id: str
@@ -18,18 +18,18 @@ class Seat(Model):
     deadline_ms: int = Field(default=5_000, gt=0)
 
 
-ROSTER: tuple[Seat, ...] = (
-    Seat(agent_id="signalscope", role="news", lane="sentiment", weight=3),
-    Seat(agent_id="macromind", role="news", lane="macro"),
-    Seat(agent_id="sectorscan", role="news", lane="sentiment", weight=2),
-    Seat(agent_id="sentimentpulse", role="news", lane="sentiment"),
-    Seat(agent_id="policyradar", role="news", lane="macro"),
-    Seat(agent_id="smart_money", role="snapshot", lane="smart_money", weight=2),
-    Seat(agent_id="broker_intel", role="snapshot", lane="smart_money"),
-    Seat(agent_id="news_sentiment", role="snapshot", lane="sentiment"),
-    Seat(agent_id="fundamental", role="snapshot", lane="fundamental"),
-    Seat(agent_id="technical", role="snapshot", lane="technical"),
-    Seat(agent_id="volume_flow", role="snapshot", lane="volume_flow"),
-    Seat(agent_id="catalyst", role="snapshot"),
-    Seat(agent_id="risk", role="snapshot"),
+ROSTER: tuple[AgentSpec, ...] = (
+    AgentSpec(agent_id="signalscope", role="news", lane="sentiment", weight=3),
+    AgentSpec(agent_id="macromind", role="news", lane="macro"),
+    AgentSpec(agent_id="sectorscan", role="news", lane="sentiment", weight=2),
+    AgentSpec(agent_id="sentimentpulse", role="news", lane="sentiment"),
+    AgentSpec(agent_id="policyradar", role="news", lane="macro"),
+    AgentSpec(agent_id="smart_money", role="snapshot", lane="smart_money", weight=2),
+    AgentSpec(agent_id="broker_intel", role="snapshot", lane="smart_money"),
+    AgentSpec(agent_id="news_sentiment", role="snapshot", lane="sentiment"),
+    AgentSpec(agent_id="fundamental", role="snapshot", lane="fundamental"),
+    AgentSpec(agent_id="technical", role="snapshot", lane="technical"),
+    AgentSpec(agent_id="volume_flow", role="snapshot", lane="volume_flow"),
+    AgentSpec(agent_id="catalyst", role="snapshot"),
+    AgentSpec(agent_id="risk", role="snapshot"),
 )

@@ -87,8 +87,8 @@ def _gather(
 def _assessments_by_ticker(answers: Sequence[Answer]) -> dict[str, dict[str, Assessment]]:
     """And then by agent. An agent's first assessment of a ticker counts."""
     found: dict[str, dict[str, Assessment]] = defaultdict(dict)
-    for seat, result in answers:
+    for spec, result in answers:
         if result.status == "ok":
             for assessment in result.assessments:
-                found[assessment.ticker].setdefault(seat.agent_id, assessment)
+                found[assessment.ticker].setdefault(spec.agent_id, assessment)
     return found

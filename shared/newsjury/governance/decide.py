@@ -6,7 +6,7 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.events.signal import ItemSummary, Signal
 from newsjury.governance.card import decide_cards
-from newsjury.governance.collect_results import lost_agents, roll_call
+from newsjury.governance.collect_results import collect_results, lost_agents
 from newsjury.governance.news.linked_tickers import linked_tickers
 from newsjury.governance.news.top_signal import news_verdict
 
@@ -16,7 +16,7 @@ RULES_VERSION = "1"
 
 def decide(item: Item, results: Iterable[AgentResult]) -> Signal:
     """An expected agent without a result has timed out. The order of the results is immaterial."""
-    answers = roll_call(item, results)
+    answers = collect_results(item, results)
     top_signal = news_verdict(item, answers)
     links = {link.ticker: link for link in linked_tickers(answers)}
     cards = decide_cards(item, answers, links)

@@ -8,7 +8,7 @@ from typing import get_args
 from newsjury.events.assessment import Assessment
 from newsjury.events.base import Lane
 from newsjury.events.card import LaneScore
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.numbers import rounded, settle, shares
 
 Lanes = Mapping[Lane, LaneScore]
@@ -20,13 +20,13 @@ DEFAULT_CONFIDENCE = 0.5
 
 
 def fold_lanes(
-    seats: Iterable[Seat], assessments: Mapping[str, Assessment]
+    agent_specs: Iterable[AgentSpec], assessments: Mapping[str, Assessment]
 ) -> dict[Lane, LaneScore]:
     """`assessments` is by agent. A lane without one is absent, which is not the same as zero."""
     voices: dict[Lane, list[_Voice]] = defaultdict(list)
-    for seat in seats:
-        if (said := assessments.get(seat.agent_id)) and seat.lane:
-            voices[seat.lane].append((seat.agent_id, seat.weight, said.score, said.confidence))
+    for spec in agent_specs:
+        if (said := assessments.get(spec.agent_id)) and spec.lane:
+            voices[spec.lane].append((spec.agent_id, spec.weight, said.score, said.confidence))
     return {lane: _mean(*voices[lane]) for lane in LANES if lane in voices}
 
 

@@ -21,7 +21,7 @@ STEPS = (Limits(2_000, 64), Limits(500, 16), Limits(200, 8), Limits(80, 2), Limi
 """Tried in turn. Ids and the values of enumerations are shorter than the shortest cut."""
 
 
-def fit(signal: Signal, max_bytes: int) -> tuple[Signal, bytes]:
+def truncate(signal: Signal, max_bytes: int) -> tuple[Signal, bytes]:
     """The signal and its encoding, flagged `truncated` if it had to be cut.
 
     Only the parts that take more than an equal share are cut, so one wordy agent costs the

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from newsjury.events.assessment import Citation
 from newsjury.events.facts.prices import Bar
-from newsjury.market.bars.sessions import FEWEST_STOCKS, Session
+from newsjury.market.bars.sessions import MIN_STOCKS, Session
 from newsjury.market.exchanges.table import is_index, market_of
 from newsjury.market.prices import Column, PriceHistory
 from newsjury.market.snapshots.table import SnapshotView
@@ -47,10 +47,10 @@ class _Totals(NamedTuple):
 def standing(view: SnapshotView, bars: PriceHistory, at: int = -1) -> Standing | None:
     """On the day of the bar `at`, which is not the first. None if too few stocks are loaded."""
     session = view.session(market_of(bars.ticker), bars.date(at))
-    if len(session.returns) < FEWEST_STOCKS or is_index(bars.ticker):
+    if len(session.returns) < MIN_STOCKS or is_index(bars.ticker):
         return None
     move = float(np.log(bars.close[at] / bars.close[at - 1]))
-    has_volumes = len(session.volumes) >= FEWEST_STOCKS
+    has_volumes = len(session.volumes) >= MIN_STOCKS
     return Standing(
         stocks=len(session.returns),
         mover_rank=_rank(session.returns, move),
@@ -79,7 +79,7 @@ def _totals(view: SnapshotView, market: str, last: dt.date) -> _Totals | None:
     sessions = {
         date: session
         for date in dates
-        if len((session := view.session(market, date)).returns) >= FEWEST_STOCKS
+        if len((session := view.session(market, date)).returns) >= MIN_STOCKS
     }
     if not sessions:
         return None

@@ -27,10 +27,10 @@ SPREAD: dict[str, dict[Relation, float]] = {
 }
 """By kind of event, what the graph's strength is multiplied by. Negative: one's loss is the
 other's gain."""
-LEAST_SOURCE_IMPACT = 0.3
-LEAST_IMPACT = 0.03
-MOST_NEIGHBOURS = 24
-MOST_EXPOSED = 24
+MIN_SOURCE_IMPACT = 0.3
+MIN_IMPACT = 0.03
+MAX_NEIGHBOURS = 24
+MAX_EXPOSED = 24
 TRADE_EXPOSURE = 0.85
 """For a company in the line of business that a policy names."""
 
@@ -54,13 +54,13 @@ def neighbours(view: SnapshotView, reading: Reading, hops: int = 1) -> tuple[Lin
     best: dict[str, LinkedTicker] = {}
     for source in reading.mentions:
         lead = _befell(reading, source)
-        if source.impact < LEAST_SOURCE_IMPACT or (reading.happenings and not lead):
+        if source.impact < MIN_SOURCE_IMPACT or (reading.happenings and not lead):
             continue
         spread = (lead and (kind_of(lead.name).spread or kind_of(lead.name).type)) or ""
         for ticker, relation, via, share in view.cached(_reach, source.ticker, spread, hops):
             impact = clamp(source.impact * abs(share))
             known = best.get(ticker)
-            if impact > (known.impact_score if known else least.get(ticker, LEAST_IMPACT)):
+            if impact > (known.impact_score if known else least.get(ticker, MIN_IMPACT)):
                 best[ticker] = LinkedTicker(
                     ticker=ticker,
                     impact_score=impact,
@@ -72,7 +72,7 @@ def neighbours(view: SnapshotView, reading: Reading, hops: int = 1) -> tuple[Lin
     ranked = sorted(
         best.values(), key=lambda e: (e.ticker not in watched, -e.impact_score, e.ticker)
     )
-    return tuple(ranked[:MOST_NEIGHBOURS])
+    return tuple(ranked[:MAX_NEIGHBOURS])
 
 
 def exposed(view: SnapshotView, reading: Reading, event: Happening) -> tuple[LinkedTicker, ...]:
@@ -130,7 +130,7 @@ def _reach(
         for hop in graph(view).reach(ticker, hops)
     ]
     reached.sort(key=lambda row: (row[0] not in watched, -abs(row[3]), row[0]))
-    return tuple(reached[:MOST_NEIGHBOURS])
+    return tuple(reached[:MAX_NEIGHBOURS])
 
 
 def _leanings(
@@ -141,4 +141,4 @@ def _leanings(
         (ticker, _leaning(name, named_trades, companies.get(ticker))) for ticker in watchlist(view)
     ]
     rows.sort(key=lambda row: (-abs(row[1]), row[0]))
-    return tuple(row for row in rows[:MOST_EXPOSED] if row[1])
+    return tuple(row for row in rows[:MAX_EXPOSED] if row[1])

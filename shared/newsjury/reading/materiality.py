@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from newsjury.events.reading import Figure, Happening, Stage
 from newsjury.reading.extraction.figures import in_dollars, price_move
-from newsjury.reading.extraction.matches import Sighting
+from newsjury.reading.extraction.matches import EventMatch
 from newsjury.reading.taxonomy import authorities, kinds
 
-MOST_HAPPENINGS = 4
+MAX_HAPPENINGS = 4
 STAGES: dict[Stage, tuple[float, float]] = {
     "done": (1.0, 1),
     "proposed": (0.9, 1),
@@ -33,7 +33,7 @@ PRESUMED_PARTY = 0.8
 
 
 def weighed(
-    found: Iterable[Sighting], figures: Sequence[Figure], authority: str | None, weight: float
+    found: Iterable[EventMatch], figures: Sequence[Figure], authority: str | None, weight: float
 ) -> tuple[Happening, ...]:
     """Strongest first, without those that a stronger one already tells."""
     happenings = (_weigh(each, figures, authority, weight) for each in found)
@@ -42,11 +42,11 @@ def weighed(
     for happening in ranked:
         if not any(_tells(stronger, happening) for stronger in kept):
             kept.append(happening)
-    return tuple(kept[:MOST_HAPPENINGS])
+    return tuple(kept[:MAX_HAPPENINGS])
 
 
 def _weigh(
-    sighting: Sighting, figures: Sequence[Figure], authority: str | None, weight: float
+    sighting: EventMatch, figures: Sequence[Figure], authority: str | None, weight: float
 ) -> Happening:
     kind = sighting.kind
     stage: Stage = "proposed" if sighting.stage == "expected" else sighting.stage

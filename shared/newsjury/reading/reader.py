@@ -17,7 +17,7 @@ from newsjury.reading.text.headline import without_credits
 from newsjury.reading.text.markup import plain_text
 from newsjury.reading.text.words import Span
 
-MOST_MENTIONS = 16
+MAX_MENTIONS = 16
 MARKUP_CHARS = 40_000
 """Enough of a marked-up body to yield `BODY_CHARS` of text."""
 UNREAD = Tone(score=0.0, label="neutral", confidence=0.1)
@@ -70,7 +70,7 @@ def skim(
 ) -> Wording:
     """The cheap half of `read`, for plain text: enough to tell whether a story is wanted."""
     text = without_credits(headline)
-    return examine(text, body, link(view, text, body, tuple(tickers))[:MOST_MENTIONS], issuer)
+    return examine(text, body, link(view, text, body, tuple(tickers))[:MAX_MENTIONS], issuer)
 
 
 def interpret(model: TextModel, wordings: Sequence[Wording]) -> list[Reading]:

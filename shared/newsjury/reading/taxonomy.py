@@ -19,7 +19,7 @@ class _Row(Model):
     phrases: tuple[str, ...]
 
 
-class Kind(_Row):
+class EventKind(_Row):
     """A kind of happening."""
 
     en: str
@@ -74,24 +74,24 @@ class Authority(_Row):
     """How the addresses of its own documents end."""
 
 
-class Trade(_Row):
+class Industry(_Row):
     industry: str
 
 
 @cache
-def kinds() -> dict[str, Kind]:
+def kinds() -> dict[str, EventKind]:
     rows = load_table("happenings") | load_table("public_happenings")
     for row in rows.values():
         for field, factor in (("follows", 1), ("mirrors", -1)):
             if field in row:
                 model = rows[row[field]]["sectors"]
                 row["sectors"] = {sector: factor * lean for sector, lean in model.items()}
-    return {name: Kind(**row) for name, row in rows.items()}
+    return {name: EventKind(**row) for name, row in rows.items()}
 
 
-def kind_of(name: str) -> Kind:
+def kind_of(name: str) -> EventKind:
     """An item from a later version may name a kind that is unknown here."""
-    return kinds().get(name) or Kind(
+    return kinds().get(name) or EventKind(
         en=name.replace("_", " "), zh=name, type="routine_news", impact=0, phrases=()
     )
 
@@ -102,5 +102,5 @@ def authorities() -> dict[str, Authority]:
 
 
 @cache
-def trades() -> dict[str, Trade]:
-    return {name: Trade(**row) for name, row in load_table("names")["trades"].items()}
+def trades() -> dict[str, Industry]:
+    return {name: Industry(**row) for name, row in load_table("names")["trades"].items()}

@@ -8,7 +8,7 @@ from newsjury.errors import UserError
 from newsjury.events.dead_letter import DeadLetter
 from newsjury.events.news import MAX_RECORD_BYTES
 from newsjury.runtime.event_log.port import Outgoing, Partition, Record, append
-from newsjury.runtime.event_log.scan import PATIENCE_SECONDS, scan
+from newsjury.runtime.event_log.scan import TIMEOUT_SECONDS, scan
 from newsjury.runtime.service.context import Context
 
 RETRY_GROUP = "dead-letter-retry"
@@ -43,7 +43,7 @@ async def retry_letters(context: Context) -> tuple[int, list[str]]:
     async with context.log.member(context.topics.dead_letters, group) as letters:
         # One at a time, so that the letters that this retry itself causes stay for the next.
         while any(positions[p] < ends[p] for p in ends):
-            records = await letters.poll(PATIENCE_SECONDS, limit=1)
+            records = await letters.poll(TIMEOUT_SECONDS, limit=1)
             if not records:
                 raise UserError("another `dead-letters retry` is running, or Kafka is slow")
             (record,) = records

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from newsjury.events.signal import Signal
 from newsjury.runtime.event_log.port import Log, Partition, Reader, Record
-from newsjury.runtime.event_log.scan import PATIENCE_SECONDS
+from newsjury.runtime.event_log.scan import TIMEOUT_SECONDS
 
 IDS_KEPT = 100_000
 """A copy follows its original within seconds, far inside this many signals."""
@@ -61,7 +61,7 @@ async def _first_copies(
     seen, heard_at = SeenSignals(), time.monotonic()
     while True:
         records = await reader.poll(MIN_WAIT_SECONDS)
-        patience = max(idle, PATIENCE_SECONDS) if backlog else idle
+        patience = max(idle, TIMEOUT_SECONDS) if backlog else idle
         if not records and time.monotonic() - heard_at >= patience:
             return
         for record in records:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from newsjury.reading.taxonomy import PUBLIC_TYPES
 from newsjury.reading.text.phrases import word_set
 from newsjury.stories.memory import DAY, HORIZON, StoryMemory, event_key, told_key, wording_keys
-from newsjury.stories.story_record import NO_COMPANY, Claim, Trace
+from newsjury.stories.story_record import NO_COMPANY, Claim, StoryRecord
 
 SIMILAR = 0.6
 """Two headlines with this share of their words in common tell one story."""
@@ -36,8 +36,8 @@ class Place(NamedTuple):
     is_copy: bool = False
 
 
-def place(memory: StoryMemory, new: Trace, revises: Trace | None = None) -> Place:
-    related: dict[str, Trace] = {}
+def place(memory: StoryMemory, new: StoryRecord, revises: StoryRecord | None = None) -> Place:
+    related: dict[str, StoryRecord] = {}
     for earlier in [revises] if revises else _related(memory, new):
         related.setdefault(earlier.story_id, earlier)
     told = {story_id: _told(memory, earlier, new.time) for story_id, earlier in related.items()}
@@ -54,12 +54,12 @@ def place(memory: StoryMemory, new: Trace, revises: Trace | None = None) -> Plac
     return Place(new.id)
 
 
-def _told(memory: StoryMemory, earlier: Trace, now: float) -> set[Claim]:
+def _told(memory: StoryMemory, earlier: StoryRecord, now: float) -> set[Claim]:
     tellings = memory.latest(told_key(earlier.story_id), now - HORIZON, now, TELLINGS)
     return {claim for trace in (earlier, *tellings) for claim in trace.claims}
 
 
-def _related(memory: StoryMemory, new: Trace) -> Iterator[Trace]:
+def _related(memory: StoryMemory, new: StoryRecord) -> Iterator[StoryRecord]:
     """Reports of the same event, and then headlines in much the same words."""
     for claim in new.claims:
         if claim.story:
@@ -69,14 +69,14 @@ def _related(memory: StoryMemory, new: Trace) -> Iterator[Trace]:
             yield from (earlier for earlier in found if _same_event(new, earlier, claim))
     candidates = {
         trace.id: trace
-        for key in (new.headline_mark, *wording_keys(new))
+        for key in (new.headline_fingerprint, *wording_keys(new))
         for trace in memory.latest(key, new.time - HORIZON, new.time, CANDIDATES)
     }
     alike = [trace for trace in candidates.values() if _reworded(new, trace)]
     yield from sorted(alike, key=lambda trace: (-_similarity(new, trace), -trace.time, trace.id))
 
 
-def _same_event(new: Trace, earlier: Trace, claim: Claim) -> bool:
+def _same_event(new: StoryRecord, earlier: StoryRecord, claim: Claim) -> bool:
     if claim.story != "results" and _other_region(new, earlier):
         return False
     is_unplaced = claim.ticker == NO_COMPANY and not new.region and claim.story not in RELEASES
@@ -89,7 +89,7 @@ def _same_event(new: Trace, earlier: Trace, claim: Claim) -> bool:
     return True
 
 
-def _reworded(new: Trace, earlier: Trace) -> bool:
+def _reworded(new: StoryRecord, earlier: StoryRecord) -> bool:
     return (
         _similarity(new, earlier) >= SIMILAR
         and not set(new.tickers).isdisjoint(earlier.tickers)
@@ -98,7 +98,7 @@ def _reworded(new: Trace, earlier: Trace) -> bool:
     )
 
 
-def _corrects(new: Trace, earlier: Trace) -> bool:
+def _corrects(new: StoryRecord, earlier: StoryRecord) -> bool:
     """Whether a figure differs, or one rises, falls or denies where the other does not."""
     ours, theirs = set(new.stance), set(earlier.stance)
     turned = bool((ours - theirs) - {"not"}) and bool((theirs - ours) - {"not"})
@@ -107,7 +107,7 @@ def _corrects(new: Trace, earlier: Trace) -> bool:
     return turned or "not" in ours ^ theirs or bool(shared - agreed)
 
 
-def _other_region(new: Trace, earlier: Trace) -> bool:
+def _other_region(new: StoryRecord, earlier: StoryRecord) -> bool:
     return bool(new.region and earlier.region and new.region != earlier.region)
 
 
@@ -121,7 +121,7 @@ def _contradicts(new: Sequence[Claim], told: Collection[Claim]) -> bool:
     return False
 
 
-def _adds(new: Trace, told: Collection[Claim]) -> bool:
+def _adds(new: StoryRecord, told: Collection[Claim]) -> bool:
     """A policy that a company's headline names in second place is context, not news."""
     lead = max((claim.impact for claim in new.claims), default=0.0)
     return any(
@@ -141,6 +141,6 @@ def _covers(old: Claim, new: Claim) -> bool:
     )
 
 
-def _similarity(one: Trace, other: Trace) -> float:
+def _similarity(one: StoryRecord, other: StoryRecord) -> float:
     shared = len(set(one.words).intersection(other.words))
     return shared / max(1, len(one.words) + len(other.words) - shared)

@@ -18,7 +18,7 @@ _ITEMS_IN_HAND = 256
 """An item's marks are cached, since it is looked up and soon after remembered."""
 
 
-def marks_of(item: Item) -> tuple[str, ...]:
+def fingerprints_of(item: Item) -> tuple[str, ...]:
     return _marks(item.url, item.source, item.source_id)
 
 
@@ -30,7 +30,7 @@ def _marks(url: str | None, source: str | None, source_id: str | None) -> tuple[
     return tuple(mark for mark in (by_id, url and digest("url", url)) if mark)
 
 
-def headline_mark(item: Item) -> str:
+def headline_fingerprint(item: Item) -> str:
     return _headline_mark(item.headline, item.source)
 
 
@@ -39,7 +39,7 @@ def _headline_mark(headline: str, source: str | None) -> str:
     return digest("headline", normalised(headline, source))
 
 
-def text_mark(item: Item) -> str:
+def text_fingerprint(item: Item) -> str:
     return digest(item.headline, item.body)
 
 

@@ -10,7 +10,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Hashable, Iterator
 from operator import attrgetter
 
-from newsjury.stories.story_record import Trace
+from newsjury.stories.story_record import StoryRecord
 
 DAY = 86_400.0
 HORIZON = 7 * DAY
@@ -24,9 +24,9 @@ _TIME = attrgetter("time")
 class StoryMemory:
     def __init__(self, size: int) -> None:
         self._size = size
-        self._traces: dict[str, Trace] = {}
+        self._traces: dict[str, StoryRecord] = {}
         self._oldest_first: list[tuple[float, str]] = []
-        self._timelines: dict[Hashable, list[Trace]] = {}
+        self._timelines: dict[Hashable, list[StoryRecord]] = {}
         self._impacts: dict[str, list[float]] = {}
         """By ticker, the ascending impacts that have a timeline."""
 
@@ -39,7 +39,7 @@ class StoryMemory:
     def has_key(self, key: Hashable) -> bool:
         return key in self._timelines
 
-    def add(self, trace: Trace) -> None:
+    def add(self, trace: StoryRecord) -> None:
         if trace.id in self._traces:
             return
         self._traces[trace.id] = trace
@@ -53,7 +53,7 @@ class StoryMemory:
         if len(self._traces) > self._size:
             self._forget(self._traces.pop(heapq.heappop(self._oldest_first)[1]))
 
-    def latest(self, key: Hashable, since: float, until: float, limit: int) -> list[Trace]:
+    def latest(self, key: Hashable, since: float, until: float, limit: int) -> list[StoryRecord]:
         """Up to `limit` traces under this key, from `since` to `until` inclusive, newest first."""
         timeline = self._timelines.get(key)
         if not timeline or timeline[-1].time < since:
@@ -62,13 +62,15 @@ class StoryMemory:
         start = bisect_left(timeline, since, max(0, end - limit), end, key=_TIME)
         return timeline[start:end][::-1]
 
-    def strongest(self, ticker: str, since: float, until: float, each: int) -> Iterator[Trace]:
+    def strongest(
+        self, ticker: str, since: float, until: float, each: int
+    ) -> Iterator[StoryRecord]:
         """The stories that bore on a ticker, by falling impact; the newest `each` of any impact."""
         for impact in reversed(self._impacts.get(ticker, ())):
             if self._timelines[ticker, impact][-1].time >= since:  # Most are older.
                 yield from self.latest((ticker, impact), since, until, each)
 
-    def _forget(self, trace: Trace) -> None:
+    def _forget(self, trace: StoryRecord) -> None:
         for key in _keys(trace):
             del self._timelines[key][0]
             if not self._timelines[key]:
@@ -80,7 +82,7 @@ class StoryMemory:
                     del self._impacts[ticker]
 
 
-def wording_keys(trace: Trace) -> list[str]:
+def wording_keys(trace: StoryRecord) -> list[str]:
     """A min-hash sketch: headlines with most words in common almost surely share one of these."""
     sketch = sorted(trace.words, key=lambda word: zlib.crc32(word.encode()))[:SKETCH_WORDS]
     return [f"word {ticker} {word}" for ticker in trace.tickers[:2] for word in sketch]
@@ -98,8 +100,8 @@ def coverage_key(ticker: str) -> str:
     return f"about {ticker}"
 
 
-def _keys(trace: Trace) -> set[Hashable]:
-    keys: set[Hashable] = {*trace.marks, trace.headline_mark, *wording_keys(trace)}
+def _keys(trace: StoryRecord) -> set[Hashable]:
+    keys: set[Hashable] = {*trace.marks, trace.headline_fingerprint, *wording_keys(trace)}
     if not trace.is_copy:
         keys.add(told_key(trace.story_id))
         keys.update(event_key(claim.ticker, claim.story) for claim in trace.claims if claim.story)
@@ -108,7 +110,7 @@ def _keys(trace: Trace) -> set[Hashable]:
     return keys
 
 
-def _effects(trace: Trace) -> set[tuple[str, float]]:
+def _effects(trace: StoryRecord) -> set[tuple[str, float]]:
     """A copy repeats a story, so it neither covers a company anew nor is unpriced.
 
     Impacts are rounded down to hundredths, which bounds the timelines of a ticker.

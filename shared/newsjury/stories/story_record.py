@@ -13,12 +13,17 @@ from newsjury.reading.taxonomy import authorities, kind_of
 from newsjury.reading.text.headline import bare
 from newsjury.reading.text.phrases import word_set
 from newsjury.reading.text.words import words_of
-from newsjury.stories.fingerprints import headline_mark, marks_of, text_mark, version_of
+from newsjury.stories.fingerprints import (
+    fingerprints_of,
+    headline_fingerprint,
+    text_fingerprint,
+    version_of,
+)
 from newsjury.text import shortened
 
 NO_COMPANY = ""
 """Stands in for a ticker in stories about the economy at large."""
-LEAST_KEPT_EFFECT = 0.35
+MIN_KEPT_EFFECT = 0.35
 """A weaker effect on a company that the story does not name is not worth its memory."""
 HEADLINE_CHARS, URL_CHARS, SOURCE_CHARS = 160, 300, 60
 
@@ -45,7 +50,7 @@ class Effect(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Trace:
+class StoryRecord:
     id: str
     story_id: str
     as_of: dt.datetime
@@ -53,8 +58,8 @@ class Trace:
     """`as_of` as a Unix time."""
     marks: tuple[str, ...]
     """Hashes of the source's id and of the canonical URL."""
-    headline_mark: str
-    text_mark: str
+    headline_fingerprint: str
+    text_fingerprint: str
     version: float
     """When the text was last updated, as a Unix time."""
     is_copy: bool
@@ -74,7 +79,7 @@ class Trace:
 
 
 @lru_cache(maxsize=4_096)
-def covering(trace: Trace, ticker: str) -> CoveredStory:
+def covering(trace: StoryRecord, ticker: str) -> CoveredStory:
     """Cached, because one story is stamped on every later item about the ticker."""
     effect = next(each for each in trace.effects if each.ticker == ticker)
     return CoveredStory(
@@ -90,19 +95,19 @@ def covering(trace: Trace, ticker: str) -> CoveredStory:
     )
 
 
-def trace_of(item: Item, reading: Reading) -> Trace:
+def story_record(item: Item, reading: Reading) -> StoryRecord:
     headline = bare(item.headline, item.source)
     tokens = words_of(headline).tokens
     tickers = tuple(each.ticker for each in reading.mentions if each.impact)
     authority = authorities().get(reading.authority or "")
-    return Trace(
+    return StoryRecord(
         id=item.id,
         story_id=item.story_id,
         as_of=item.as_of,
         time=item.as_of.timestamp(),
-        marks=marks_of(item),
-        headline_mark=headline_mark(item),
-        text_mark=text_mark(item),
+        marks=fingerprints_of(item),
+        headline_fingerprint=headline_fingerprint(item),
+        text_fingerprint=text_fingerprint(item),
         version=version_of(item),
         is_copy="copy" in item.flags,
         tickers=tickers or (NO_COMPANY,),
@@ -116,7 +121,7 @@ def trace_of(item: Item, reading: Reading) -> Trace:
         effects=tuple(
             Effect(sys.intern(each.ticker), each.impact_score, each.direction, each.link_type)
             for each in item.effects
-            if each.link_type == "direct" or each.impact_score >= LEAST_KEPT_EFFECT
+            if each.link_type == "direct" or each.impact_score >= MIN_KEPT_EFFECT
         ),
         headline=shortened(headline, HEADLINE_CHARS),
         source=item.source and shortened(item.source, SOURCE_CHARS),

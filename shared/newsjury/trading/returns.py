@@ -10,9 +10,9 @@ from newsjury.market.snapshots.table import SnapshotView
 from newsjury.numbers import settle
 
 CALL_SESSIONS = 20
-LONGEST_GAP = np.timedelta64(14, "D")
+MAX_GAP = np.timedelta64(14, "D")
 """No holiday is longer. A wider gap between bars is missing data, which may yet be loaded."""
-BENCHMARK_PATIENCE = 5
+BENCHMARK_WAIT_SESSIONS = 5
 """For how many sessions a benchmark's missing bar is awaited before the call does without it."""
 
 
@@ -33,7 +33,7 @@ def first_bar(prices: PriceHistory, session: dt.date) -> int | None:
     """The first with any trading from `session` on: a halted stock has no open to start from."""
     start = np.datetime64(session)
     for at in range(int(prices.dates.searchsorted(start)), len(prices)):
-        if prices.dates[at] - start > LONGEST_GAP:
+        if prices.dates[at] - start > MAX_GAP:
             break
         if prices.volume[at] != 0:
             return at
@@ -53,11 +53,11 @@ def outcome(
     # Without opens, the first price that one could have traded at is that session's close.
     from_close = any("closes_only" in each.flags for each in (prices, index) if each)
     last = first + sessions - 1 + from_close
-    if last >= len(prices) or (np.diff(prices.dates[first : last + 1]) > LONGEST_GAP).any():
+    if last >= len(prices) or (np.diff(prices.dates[first : last + 1]) > MAX_GAP).any():
         return None
     own = _return(prices, first, last, from_close)
     if index and index.dates[-1] < prices.dates[last]:
-        given_up = last + BENCHMARK_PATIENCE
+        given_up = last + BENCHMARK_WAIT_SESSIONS
         return (
             Outcome(prices.date(given_up), settle(own), False) if given_up < len(prices) else None
         )

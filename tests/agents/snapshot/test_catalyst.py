@@ -5,7 +5,7 @@ import pytest
 from newsjury.events.facts.company import ReportDate
 from newsjury.events.facts.research import Research
 from newsjury.governance.findings import quotable_findings
-from newsjury_agents.snapshot.catalyst.agent import agent as catalyst
+from newsjury_agents.snapshot.catalyst import agent as catalyst
 from tests.support.files import loaded_facts
 from tests.support.items import AS_OF
 from tests.support.prices import PRICE_FILES, answer_of, assessment_of, make_split, utc

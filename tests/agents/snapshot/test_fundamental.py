@@ -4,7 +4,7 @@ import pytest
 
 from newsjury.events.facts.company import Ratios, Segment
 from newsjury.events.facts.reference import Company
-from newsjury_agents.snapshot.fundamental.agent import agent as fundamental
+from newsjury_agents.snapshot.fundamental import agent as fundamental
 from newsjury_agents.snapshot.fundamental.grading import grade
 from tests.support.company import LAST_QUARTER, is_quotable, make_quarters
 from tests.support.data import FIXTURES

@@ -10,7 +10,7 @@ from newsjury.events.item import CoveredStory, Subject
 from newsjury.events.news import NewsItem
 from newsjury.reading.model.classifier import SHIPPED
 from newsjury.runtime.settings import Settings
-from newsjury_agents.snapshot.news_sentiment.agent import agent as news_sentiment
+from newsjury_agents.snapshot.news_sentiment import agent as news_sentiment
 from newsjury_embedded.replay import Replay
 from tests.support.company import is_quotable
 from tests.support.data import FIXTURES

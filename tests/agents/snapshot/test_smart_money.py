@@ -4,7 +4,7 @@ import pytest
 
 from newsjury.events.facts.flows import ForeignFlow
 from newsjury.market.calendars import session_close
-from newsjury_agents.snapshot.smart_money.agent import agent as smart_money
+from newsjury_agents.snapshot.smart_money import agent as smart_money
 from tests.support.company import STOCK, broker_flow, insider_trade, is_quotable
 from tests.support.data import FIXTURES
 from tests.support.files import loaded_facts

@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from newsjury.events.facts.prices import FreeFloat, MostTraded, Mover
-from newsjury_agents.snapshot.technical.agent import agent as technical
+from newsjury_agents.snapshot.technical import agent as technical
 from tests.support.files import loaded_facts
 from tests.support.items import AS_OF
 from tests.support.prices import (

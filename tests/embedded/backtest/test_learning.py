@@ -58,7 +58,7 @@ def planted():
         NewsItem(kind="review", tickers=market.tickers, published_at=END - dt.timedelta(days=ago))
         for ago in range(730, 35, -5)
     ]
-    absent = [seat.agent_id for seat in ROSTER if seat.agent_id not in (*PLANTED, "technical")]
+    absent = [spec.agent_id for spec in ROSTER if spec.agent_id not in (*PLANTED, "technical")]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             replay,

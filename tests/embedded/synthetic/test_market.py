@@ -15,7 +15,7 @@ from newsjury.market.exchanges.symbols import normalize
 from newsjury.runtime.settings import Settings
 from newsjury_embedded.replay import Decided, Replay
 from newsjury_embedded.synthetic import Character, dated_news, generate_market, stories
-from newsjury_embedded.synthetic.companies import MOST_COMPANIES, invent
+from newsjury_embedded.synthetic.companies import MAX_COMPANIES, invent
 
 END = dt.datetime(2025, 6, 13, 22, tzinfo=dt.UTC)
 MARKET = generate_market(END)
@@ -47,13 +47,13 @@ def test_all_is_labelled_synthetic_and_known_by_the_end():
 
 
 def test_no_two_companies_share_a_name_or_ticker_and_none_is_real():
-    companies, real = invent([Character()] * MOST_COMPANIES), directory_of(())
-    assert len({company.ticker for company in companies}) == MOST_COMPANIES
-    assert len({company.name.split()[0] for company in companies}) == MOST_COMPANIES
+    companies, real = invent([Character()] * MAX_COMPANIES), directory_of(())
+    assert len({company.ticker for company in companies}) == MAX_COMPANIES
+    assert len({company.name.split()[0] for company in companies}) == MAX_COMPANIES
     assert all(normalize(c.ticker) == c.ticker and c.ticker not in real for c in companies)
 
 
-@pytest.mark.parametrize("count", [0, -1, MOST_COMPANIES + 1])
+@pytest.mark.parametrize("count", [0, -1, MAX_COMPANIES + 1])
 def test_an_impossible_size_is_refused(count):
     with pytest.raises(UserError, match="from 1 to"):
         generate_market(END, count)
@@ -68,7 +68,7 @@ def test_most_news_is_noise():
 def test_every_agent_finds_something_to_assess_and_none_fails(signals):
     results = [result for signal in signals for result in signal.agents_breakdown]
     assert [result.error for result in results if result.status == "failed"] == []
-    assert {r.agent_id for r in results if r.assessments} == {seat.agent_id for seat in ROSTER}
+    assert {r.agent_id for r in results if r.assessments} == {spec.agent_id for spec in ROSTER}
 
 
 def test_every_rating_and_action_occurs(signals):

@@ -4,7 +4,7 @@ import pytest
 
 from newsjury.events.item import Item
 from newsjury.stories.memory import StoryMemory
-from newsjury.stories.story_record import trace_of
+from newsjury.stories.story_record import story_record
 from newsjury_ingest.intake.subjects import LATEST_COVERED, STRONGEST_COVERED
 from tests.support.newsroom import Desk, after, by_ticker
 from tests.support.prices import make_bars
@@ -47,7 +47,7 @@ def test_a_restart_changes_no_item(memory_size):
 def test_what_is_forgotten_leaves_nothing_in_the_indexes():
     desk = Desk()
     outcomes = (desk.admit(headline, hours, **fields) for headline, hours, fields in stream(100))
-    traces = [trace_of(each, each.reading) for each in outcomes if isinstance(each, Item)]
+    traces = [story_record(each, each.reading) for each in outcomes if isinstance(each, Item)]
     traces.sort(key=lambda trace: (trace.time, trace.id))
     long_lived, fresh = StoryMemory(10), StoryMemory(10)
     for trace in traces:

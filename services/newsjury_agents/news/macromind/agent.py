@@ -9,7 +9,7 @@ from newsjury.market.companies.directory import directory
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import exposed, sector_leanings
 from newsjury.reading.taxonomy import kind_of
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.news import replies
 from newsjury_agents.news.macromind.regime import GAUGES, Regime, regime
 from newsjury_agents.news.replies import Summary
@@ -91,14 +91,14 @@ def _review(item: Item, view: SnapshotView) -> AgentResult:
     current = sum(0.5 if dial.citation.stale else 1 for dial in backdrop.dials) / len(GAUGES)
 
     def assess(ticker: str) -> Assessment:
-        sheet, score = Worksheet(ticker), _felt(view, backdrop, ticker)
+        sheet, score = AssessmentBuilder(ticker), _felt(view, backdrop, ticker)
         _note_regime(sheet, backdrop, score)
         return sheet.assessment(score, REGIME_CONFIDENCE * current)
 
     return assess_subjects(AGENT_ID, item, assess)
 
 
-def _note_regime(sheet: Worksheet, backdrop: Regime, direction: float) -> None:
+def _note_regime(sheet: AssessmentBuilder, backdrop: Regime, direction: float) -> None:
     sheet.note("regime", backdrop.name.en)
     for dial in backdrop.dials:
         sheet.note(dial.gauge.name, dial.value, dial.gauge.unit, digits=2)

@@ -6,17 +6,17 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import named
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.news import replies
 from newsjury_agents.news.replies import Summary
 from newsjury_agents.news.sentimentpulse.chatter import CLEAR_MOOD, Chatter, chatter
 from newsjury_agents.news.summaries import phrases
 
 AGENT_ID = "sentimentpulse"
-FEWEST_POSTS = 3
+MIN_POSTS = 3
 USUAL_IMPACT, SURGE_IMPACT, DIVERGENCE_IMPACT = 0.2, 0.3, 0.15
 """The last two are added to the first."""
-MOST_CONFIDENCE, HALF_CONFIDENCE_POSTS = 0.7, 10
+MAX_CONFIDENCE, HALF_CONFIDENCE_POSTS = 0.7, 10
 BACKDROP_RELEVANCE = 0.15
 """Chatter about a company says little about how much this story matters."""
 
@@ -28,7 +28,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     found = {subject.ticker: chatter(snapshots, subject.ticker) for subject in item.subjects}
     if not any(found.values()):
         return abstain(AGENT_ID, item, NO_POSTS)
-    heard = {ticker: each for ticker, each in found.items() if each and each.posts >= FEWEST_POSTS}
+    heard = {ticker: each for ticker, each in found.items() if each and each.posts >= MIN_POSTS}
     reading = item.reading
     if reading is None:
         return assess_subjects(
@@ -61,7 +61,7 @@ def _impact(heard: Chatter) -> float:
 
 
 def _confidence(heard: Chatter) -> float:
-    return MOST_CONFIDENCE * heard.posts / (heard.posts + HALF_CONFIDENCE_POSTS)
+    return MAX_CONFIDENCE * heard.posts / (heard.posts + HALF_CONFIDENCE_POSTS)
 
 
 def _mood(heard: Chatter) -> Summary:
@@ -84,7 +84,7 @@ def _told(ticker: str, heard: Chatter) -> Summary:
 
 
 def _assess(ticker: str, heard: Chatter) -> Assessment:
-    sheet, score = Worksheet(ticker), heard.mood * _impact(heard)
+    sheet, score = AssessmentBuilder(ticker), heard.mood * _impact(heard)
     sheet.note("posts_24h", heard.posts)
     sheet.note("baseline_posts_per_day", heard.baseline)
     sheet.note("times_baseline", heard.times_baseline, "x")

@@ -16,8 +16,8 @@ from newsjury.reading.text.words import words_of
 from newsjury_agents.snapshot.freshness import daily_freshness
 
 DAY = dt.timedelta(days=1)
-BASELINE_DAYS, LEAST_BASELINE_DAYS = 30, 3
-MOST_READ = 200
+BASELINE_DAYS, MIN_BASELINE_DAYS = 30, 3
+MAX_READ = 200
 """The mood is that of the newest posts."""
 SURGE_FROM, SURGE_POSTS = 3.0, 5
 MOOD_PRIOR = 2
@@ -68,13 +68,13 @@ def chatter(view: SnapshotView, ticker: str) -> Chatter | None:
     first_recent = bisect_right(history, day_ago, key=_KNOWN_AT)
     earlier = first_recent - bisect_right(history, day_ago - BASELINE_DAYS * DAY, key=_KNOWN_AT)
     days = (day_ago - since) / DAY
-    recent = history[max(first_recent, len(history) - MOST_READ) :]
+    recent = history[max(first_recent, len(history) - MAX_READ) :]
     sides = _sides(recent)
     move, price_citations = view.cached(_move, ticker)
     newest = {post.platform: post for post in recent}
     return Chatter(
         posts=len(history) - first_recent,
-        baseline=earlier / days if days >= LEAST_BASELINE_DAYS else None,
+        baseline=earlier / days if days >= MIN_BASELINE_DAYS else None,
         bullish=sides.count(1),
         bearish=sides.count(-1),
         move_pct=move,

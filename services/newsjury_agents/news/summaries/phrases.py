@@ -14,7 +14,7 @@ from newsjury_agents.news.replies import Summary
 
 QUOTED_CHARS = 200
 CLEAR_DIRECTION = 0.15
-MOST_NAMED, MOST_SECTORS = 4, 3
+MAX_NAMED, MAX_SECTORS = 4, 3
 NOTHING = Summary("", "")
 
 STAGES: dict[Stage, Summary] = {
@@ -82,10 +82,10 @@ def company(reading: Reading, ticker: str) -> Summary:
 
 
 def tickers(symbols: Sequence[str]) -> Summary:
-    shown = [Summary(symbol, symbol) for symbol in symbols[:MOST_NAMED]]
-    if len(symbols) <= MOST_NAMED:
+    shown = [Summary(symbol, symbol) for symbol in symbols[:MAX_NAMED]]
+    if len(symbols) <= MAX_NAMED:
         return listed(shown)
-    names = listed([*shown, Summary(f"{len(symbols) - MOST_NAMED} more", "")])
+    names = listed([*shown, Summary(f"{len(symbols) - MAX_NAMED} more", "")])
     return Summary(names.en, f"{names.zh}等{len(symbols)}家公司")
 
 
@@ -100,7 +100,7 @@ def winners_and_losers(links: Sequence[LinkedTicker]) -> Summary:
 
 def sectors(leanings: Mapping[str, float]) -> Summary:
     def names(side: int) -> Summary:
-        ranked = sorted(leanings, key=lambda sector: -side * leanings[sector])[:MOST_SECTORS]
+        ranked = sorted(leanings, key=lambda sector: -side * leanings[sector])[:MAX_SECTORS]
         chosen = (sector for sector in ranked if side * leanings[sector] > 0)
         return listed(Summary(sector, _SECTORS_ZH[sector]) for sector in chosen)
 

@@ -11,7 +11,7 @@ from newsjury.events.result import AgentResult
 from newsjury.market.companies.directory import directory
 from newsjury.market.exchanges.symbols import exchange_suffix
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.broker_books import IDR_BILLION, billions, broker_profile
 from newsjury_agents.snapshot.broker_intel.rotation import (
     WEEK_DAYS,
@@ -62,7 +62,7 @@ def _assess_sector(view: SnapshotView, sector: str, freshness: Freshness) -> Ass
     breadth = min(1.0, positions / ENOUGH_POSITIONS)
     score = _score(own, market, breadth)
 
-    sheet = Worksheet(sector)
+    sheet = AssessmentBuilder(sector)
     sheet.flag(*freshness.flags)
     sheet.cite(max(own.flows, key=lambda flow: abs(flow.net_idr)).cite(stale=freshness.stale))
     _describe_sector(sheet, own, market, score)
@@ -81,7 +81,9 @@ def _score(own: Exposure, market: SectorFlows, breadth: float) -> float:
     return TILT_WEIGHT * own.tilt * size * breadth + flip
 
 
-def _describe_sector(sheet: Worksheet, own: Exposure, market: SectorFlows, score: float) -> None:
+def _describe_sector(
+    sheet: AssessmentBuilder, own: Exposure, market: SectorFlows, score: float
+) -> None:
     brokers = len({flow.broker for flow in own.flows})
     sheet.note("sector", own.sector)
     sheet.note("until", market.until.isoformat())
@@ -100,7 +102,7 @@ def _describe_sector(sheet: Worksheet, own: Exposure, market: SectorFlows, score
 
 
 def _describe_rotation(
-    sheet: Worksheet, rotation: Rotation, own: Exposure, score: float, stale: bool
+    sheet: AssessmentBuilder, rotation: Rotation, own: Exposure, score: float, stale: bool
 ) -> None:
     sheet.flag("sector_rotation")
     sheet.note("rotation_from", rotation.out_of.sector)

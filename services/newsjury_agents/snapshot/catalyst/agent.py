@@ -8,7 +8,7 @@ from newsjury.events.result import AgentResult
 from newsjury.market.corporate_actions import splits
 from newsjury.market.fundamentals.reports import next_report
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.catalyst.calendar import Calendar
 from newsjury_agents.snapshot.catalyst.dividend import dividend_points
 from newsjury_agents.snapshot.catalyst.research import research_findings
@@ -26,7 +26,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
 
 
 def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    sheet = Worksheet(ticker)
+    sheet = AssessmentBuilder(ticker)
     calendar = Calendar(sheet, view.today)
     points, stale = dividend_points(view, sheet, calendar)
     risk = _earnings(view, sheet, calendar)
@@ -47,7 +47,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     return found.model_copy(update={"findings": tuple(findings)})
 
 
-def _earnings(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> float:
+def _earnings(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) -> float:
     """The points that an approaching report takes off."""
     report = next_report(view, sheet.ticker)
     if report is None:
@@ -63,7 +63,7 @@ def _earnings(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> float
     return risk
 
 
-def _split(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> None:
+def _split(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) -> None:
     split = next((each for each in splits(view, sheet.ticker) if each.date >= view.today), None)
     if split is None:
         return
@@ -77,13 +77,13 @@ def _split(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> None:
         sheet.say(text, "chart" if forward else "risk", score, split.cite())
 
 
-def _meeting(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> None:
+def _meeting(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) -> None:
     ahead = [each for each in view.rows(Meeting, sheet.ticker) if each.date >= view.today]
     if ahead and (when := calendar.add("meeting", ahead[0].date, 0, ahead[0].cite())):
         sheet.say(f"Shareholders meet {when}.", "earnings", 0, ahead[0].cite())
 
 
-def _ipo(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> bool:
+def _ipo(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) -> bool:
     """Whether the stock is within its first months of trading."""
     ipo = next(iter(view.rows(Ipo, sheet.ticker)), None)
     if ipo is None or -calendar.days_to(ipo.date) > IPO_WINDOW_DAYS:

@@ -4,13 +4,13 @@ import datetime as dt
 
 from newsjury.events.assessment import CalendarEntry, Citation
 from newsjury.numbers import clamp
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 
 HORIZON_DAYS = 366
 
 
 class Calendar:
-    def __init__(self, sheet: Worksheet, today: dt.date) -> None:
+    def __init__(self, sheet: AssessmentBuilder, today: dt.date) -> None:
         self.entries: list[CalendarEntry] = []
         self._sheet, self._today = sheet, today
 

@@ -11,7 +11,7 @@ from newsjury.market.corporate_actions import dividends
 from newsjury.market.fundamentals.quarters import payout_ratio
 from newsjury.market.prices import PriceHistory, price_history
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.catalyst.calendar import HORIZON_DAYS, Calendar
 from newsjury_agents.snapshot.freshness import daily_freshness
 
@@ -33,7 +33,9 @@ class _Next(NamedTuple):
     estimated: bool
 
 
-def dividend_points(view: SnapshotView, sheet: Worksheet, calendar: Calendar) -> tuple[float, bool]:
+def dividend_points(
+    view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar
+) -> tuple[float, bool]:
     """From 0 to 100, and whether the price behind the yield is stale."""
     bars = price_history(view, sheet.ticker)
     known = dividends(view, sheet.ticker, bars.date() if bars else view.today)
@@ -90,7 +92,9 @@ def _estimated(known: list[Dividend], today: dt.date) -> _Next | None:
     return _Next(model, next_session(last.subject, max(date - DAY, today)), True)
 
 
-def _yields(sheet: Worksheet, known: list[Dividend], coming: _Next, bars: PriceHistory) -> float:
+def _yields(
+    sheet: AssessmentBuilder, known: list[Dividend], coming: _Next, bars: PriceHistory
+) -> float:
     """Notes the payment's yield, and returns that of the latest known year, in percent."""
     regular = [each for each in known if not each.special]
     last = regular[-1] if coming.estimated else coming.dividend
@@ -104,7 +108,7 @@ def _yields(sheet: Worksheet, known: list[Dividend], coming: _Next, bars: PriceH
     return 100 * year / close
 
 
-def _cover(view: SnapshotView, sheet: Worksheet) -> float:
+def _cover(view: SnapshotView, sheet: AssessmentBuilder) -> float:
     """How far earnings make the dividend certain."""
     payout = payout_ratio(view, sheet.ticker)
     if payout is None:

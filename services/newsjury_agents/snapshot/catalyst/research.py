@@ -7,7 +7,7 @@ from newsjury.events.assessment import Finding, Theme
 from newsjury.events.facts.research import Research, ResearchTopic
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.numbers import clamp
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 
 STALE, EXPIRED = dt.timedelta(days=7), dt.timedelta(days=30)
 MAX_CHARS = 280
@@ -22,7 +22,7 @@ THEMES: dict[ResearchTopic, Theme] = {
 }
 
 
-def research_findings(view: SnapshotView, sheet: Worksheet) -> list[Finding]:
+def research_findings(view: SnapshotView, sheet: AssessmentBuilder) -> list[Finding]:
     """Per topic, the most outspoken passage of the latest day that has one."""
     rows = view.rows(Research, sheet.ticker)
     recent = [row for row in rows if view.today - row.known_at.date() <= EXPIRED]
@@ -31,7 +31,7 @@ def research_findings(view: SnapshotView, sheet: Worksheet) -> list[Finding]:
     return [_quoted(view, sheet, best[topic]) for topic in get_args(ResearchTopic) if topic in best]
 
 
-def _quoted(view: SnapshotView, sheet: Worksheet, row: Research) -> Finding:
+def _quoted(view: SnapshotView, sheet: AssessmentBuilder, row: Research) -> Finding:
     date = row.known_at.date()
     citation = row.cite(stale=view.today - date > STALE, url=row.url)
     passage = " ".join(row.text[: 2 * MAX_CHARS].split())

@@ -14,7 +14,7 @@ from newsjury.market.fundamentals.peers import Peers, peers
 from newsjury.market.fundamentals.quarters import Accounts, accounts, vendor_ratios
 from newsjury.market.fundamentals.valuation import Multiples, multiples
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet, rounded
+from newsjury_agents.assessment_builder import AssessmentBuilder, rounded
 from newsjury_agents.snapshot.freshness import Freshness, quarter_freshness
 from newsjury_agents.snapshot.fundamental import findings, grading
 from newsjury_agents.snapshot.fundamental.metrics import Metrics, from_accounts, from_vendor
@@ -38,7 +38,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     books, vendor = accounts(view, ticker), vendor_ratios(view, ticker)
     if not books and not vendor:
         return "No financial statements are known."
-    sheet = Worksheet(ticker)
+    sheet = AssessmentBuilder(ticker)
     books, metrics, freshness = _usable(view, sheet, books, vendor)
     if freshness.expired:
         return "The last financial statements are too old to use."
@@ -64,7 +64,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
 
 
 def _usable(
-    view: SnapshotView, sheet: Worksheet, books: Accounts | None, vendor: Ratios | None
+    view: SnapshotView, sheet: AssessmentBuilder, books: Accounts | None, vendor: Ratios | None
 ) -> tuple[Accounts | None, Metrics, Freshness]:
     """The accounts lead, and a vendor's ratios fill their gaps or replace them once expired."""
     metrics, freshness = Metrics(), Freshness(stale=True, expired=True)
@@ -105,7 +105,7 @@ def _is_bank(
     return any(map(_BANK.search, industries or [listing.name if listing else ""]))
 
 
-def _note_grade(sheet: Worksheet, marks: dict[str, float]) -> float:
+def _note_grade(sheet: AssessmentBuilder, marks: dict[str, float]) -> float:
     score = grading.grade_score(marks)
     sheet.note("grade_score", score)
     sheet.note("grade", grading.grade(score))
@@ -114,7 +114,9 @@ def _note_grade(sheet: Worksheet, marks: dict[str, float]) -> float:
     return score
 
 
-def _valuation(sheet: Worksheet, own: Multiples, group: Peers | None, is_bank: bool) -> Valuation:
+def _valuation(
+    sheet: AssessmentBuilder, own: Multiples, group: Peers | None, is_bank: bool
+) -> Valuation:
     sheet.flag(*own.flags)
     sheet.cite(*own.citations)
     if not own.pe and not own.pb:
@@ -150,7 +152,7 @@ def _valuation(sheet: Worksheet, own: Multiples, group: Peers | None, is_bank: b
     )
 
 
-def _describe_segments(view: SnapshotView, sheet: Worksheet, is_bank: bool) -> None:
+def _describe_segments(view: SnapshotView, sheet: AssessmentBuilder, is_bank: bool) -> None:
     rows = [row for row in view.rows(Segment, sheet.ticker) if row.revenue > 0]
     latest = [row for row in rows if row.year == rows[-1].year >= view.today.year - SEGMENT_YEARS]
     if len(latest) < 2:

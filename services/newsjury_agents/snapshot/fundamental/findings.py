@@ -1,7 +1,7 @@
 """What the figures say, as values, red flags and sentences."""
 
 from newsjury.events.assessment import Theme, Valuation
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.fundamental.grading import ROE, cheapness, growth_mark
 from newsjury_agents.snapshot.fundamental.metrics import Change, Metrics
 
@@ -37,7 +37,7 @@ def red_flags(metrics: Metrics, valuation: Valuation, is_bank: bool) -> list[str
 
 
 def describe_profitability(
-    sheet: Worksheet, metrics: Metrics, mark: float | None, flags: list[str]
+    sheet: AssessmentBuilder, metrics: Metrics, mark: float | None, flags: list[str]
 ) -> None:
     sheet.note("roe_pct", metrics.roe_pct, "%")
     sheet.note("roe_year_ago_pct", metrics.roe_year_ago_pct, "%")
@@ -59,7 +59,7 @@ def describe_profitability(
         sheet.say("Operating cash flow is only {cash_conversion_pct}% of earnings.", "risk", -0.4)
 
 
-def describe_growth(sheet: Worksheet, metrics: Metrics, period: str) -> None:
+def describe_growth(sheet: AssessmentBuilder, metrics: Metrics, period: str) -> None:
     """`period` is what the company last reported on: a quarter or a year."""
     rows: tuple[tuple[str, Theme, Change | None, Change | None], ...] = (
         ("revenue", "growth", metrics.latest_revenue, metrics.revenue),
@@ -79,7 +79,7 @@ def describe_growth(sheet: Worksheet, metrics: Metrics, period: str) -> None:
         sheet.say(f"{text}.", theme, 2 * mark - 1)
 
 
-def describe_finances(sheet: Worksheet, metrics: Metrics, marks: dict[str, float]) -> None:
+def describe_finances(sheet: AssessmentBuilder, metrics: Metrics, marks: dict[str, float]) -> None:
     sheet.note("debt_to_equity", metrics.debt_to_equity, "x", 2)
     sheet.note("payout_pct", metrics.payout_pct, "%")
     leverage, payout = (2 * marks.get(part, 0.5) - 1 for part in ("leverage", "payout"))
@@ -97,7 +97,7 @@ def describe_finances(sheet: Worksheet, metrics: Metrics, marks: dict[str, float
         sheet.say(text, "earnings" if payout > 0 else "risk", 0.4 * payout)
 
 
-def describe_valuation(sheet: Worksheet, valuation: Valuation, loss_making: bool) -> None:
+def describe_valuation(sheet: AssessmentBuilder, valuation: Valuation, loss_making: bool) -> None:
     multiples = (
         ("pe", "earnings", valuation.pe, valuation.peer_pe, 0.9),
         ("pb", "book value", valuation.pb, valuation.peer_pb, 0.35),

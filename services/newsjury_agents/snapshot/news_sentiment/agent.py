@@ -8,7 +8,7 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.item import CoveredStory, Item, Subject
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.freshness import Freshness
 from newsjury_agents.snapshot.insiders import describe_dealings, insider_dealings
 from newsjury_agents.snapshot.news_sentiment import mood
@@ -63,7 +63,7 @@ def assess(
     model_path: Path | None,
 ) -> Assessment | str:
     """`own` is the item's story. Alone it is no coverage, and is left to the news agents."""
-    sheet, today = Worksheet(ticker), view.today
+    sheet, today = AssessmentBuilder(ticker), view.today
     stories = _gather(view, sheet, coverage, own, model_path)
     if not stories:
         return "No earlier story, telling filing or suspension is known."
@@ -89,7 +89,7 @@ def assess(
 
 def _gather(
     view: SnapshotView,
-    sheet: Worksheet,
+    sheet: AssessmentBuilder,
     coverage: tuple[CoveredStory, ...],
     own: Story | None,
     model_path: Path | None,
@@ -121,7 +121,7 @@ def _marks(headline: str, url: str | None) -> set[str]:
     return set(filter(None, (headline.casefold(), url)))
 
 
-def _describe_mood(sheet: Worksheet, count: int, tone: float, change: float | None) -> None:
+def _describe_mood(sheet: AssessmentBuilder, count: int, tone: float, change: float | None) -> None:
     sheet.note("stories", count)
     sheet.note("tone", tone, digits=2)
     sheet.note("sentiment", mood.label(tone))
@@ -132,7 +132,7 @@ def _describe_mood(sheet: Worksheet, count: int, tone: float, change: float | No
         sheet.say(text, "news", tone)
 
 
-def _describe_stories(sheet: Worksheet, stories: list[Story], stale: bool) -> None:
+def _describe_stories(sheet: AssessmentBuilder, stories: list[Story], stale: bool) -> None:
     ranked = sorted(stories, key=lambda story: -story.weight * (0.1 + abs(story.tone)))
     telling = [s for s in ranked if abs(s.tone) >= mood.CLEAR_TONE or s.impact >= EVENT_IMPACT]
     key_events = telling[:KEY_EVENTS] or ranked[:1]

@@ -14,7 +14,7 @@ from newsjury_agents.assessment_builder import rounded
 from newsjury_agents.snapshot.news_sentiment.archive import Document
 
 HALF_LIFE_DAYS = 7
-LEAST_IMPACT = 0.1
+MIN_IMPACT = 0.1
 """Even an opinion piece says a little about the mood."""
 NOTICE_CONFIDENCE = 0.8
 HEADLINE_CHARS = 160
@@ -41,7 +41,7 @@ def weighed(
 ) -> Story:
     known_at = citation.known_at
     age = max(0, (today - known_at.date()).days)
-    weight = confidence * max(impact, LEAST_IMPACT) * math.pow(0.5, age / HALF_LIFE_DAYS)
+    weight = confidence * max(impact, MIN_IMPACT) * math.pow(0.5, age / HALF_LIFE_DAYS)
     row = {
         "date": known_at.date().isoformat(),
         "headline": _short(headline),

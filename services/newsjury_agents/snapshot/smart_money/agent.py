@@ -7,7 +7,7 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market.companies.filers import filed_by
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.insiders import WINDOW_DAYS, describe_dealings, insider_dealings
 from newsjury_agents.snapshot.smart_money.brokers import judge_brokers
 from newsjury_agents.snapshot.smart_money.foreign import judge_foreign_flow, note_ownership
@@ -27,7 +27,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
 
 
 def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    sheet = Worksheet(ticker)
+    sheet = AssessmentBuilder(ticker)
     brokers, foreign = judge_brokers(view, sheet), judge_foreign_flow(view, sheet)
     insiders = None if brokers else _judge_insiders(view, sheet)
     heard = {"brokers": brokers, "foreign": foreign, "insiders": insiders}
@@ -54,7 +54,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     return sheet.assessment(score, confidence)
 
 
-def _judge_insiders(view: SnapshotView, sheet: Worksheet) -> Witness | None:
+def _judge_insiders(view: SnapshotView, sheet: AssessmentBuilder) -> Witness | None:
     dealings = insider_dealings(view, sheet.ticker)
     if dealings is None:
         return None

@@ -14,7 +14,7 @@ from newsjury.events.assessment import Cell, Citation
 from newsjury.events.facts.flows import BrokerFlow
 from newsjury.market.prices import price_history
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.broker_books import (
     IDR_BILLION,
     billions,
@@ -33,7 +33,7 @@ WIDE_VIEW = 10
 """With so many brokers known, more would hardly change the top of the ranking."""
 
 
-def judge_brokers(view: SnapshotView, sheet: Worksheet) -> Witness | None:
+def judge_brokers(view: SnapshotView, sheet: AssessmentBuilder) -> Witness | None:
     flows = _latest(view.rows(BrokerFlow, sheet.ticker))
     if not flows:
         return None
@@ -92,7 +92,7 @@ def _row(view: SnapshotView, rank: int, flow: BrokerFlow, net: float) -> dict[st
 
 
 def _describe(
-    sheet: Worksheet,
+    sheet: AssessmentBuilder,
     score: float,
     when: str,
     sides: dict[str, tuple[list[str], float]],

@@ -8,7 +8,7 @@ from newsjury.events.assessment import Citation
 from newsjury.events.facts.flows import ForeignFlow, Ownership
 from newsjury.market.calendars import currency
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.broker_books import IDR_BILLION, billions
 from newsjury_agents.snapshot.freshness import daily_freshness
 from newsjury_agents.snapshot.smart_money.witness import NOTABLE, Witness
@@ -28,7 +28,7 @@ class _Session(NamedTuple):
     turnover: float | None
 
 
-def judge_foreign_flow(view: SnapshotView, sheet: Worksheet) -> Witness | None:
+def judge_foreign_flow(view: SnapshotView, sheet: AssessmentBuilder) -> Witness | None:
     known = view.history(ForeignFlow, sheet.ticker)
     if not known:
         return None
@@ -51,7 +51,7 @@ def judge_foreign_flow(view: SnapshotView, sheet: Worksheet) -> Witness | None:
     return Witness(TREND_WEIGHT * trend + (1 - TREND_WEIGHT) * week, freshness.discount(confidence))
 
 
-def note_ownership(view: SnapshotView, sheet: Worksheet) -> None:
+def note_ownership(view: SnapshotView, sheet: AssessmentBuilder) -> None:
     rows = view.rows(Ownership, sheet.ticker)
     if not rows or view.today - rows[-1].date > OWNERSHIP_VALID:
         return
@@ -96,7 +96,7 @@ def _pressure(sessions: list[_Session], clear: float) -> float:
 
 
 def _describe(
-    sheet: Worksheet,
+    sheet: AssessmentBuilder,
     name: str,
     sessions: list[_Session],
     in_rupiah: bool,

@@ -10,7 +10,7 @@ from newsjury.market.bars.moves import relative_volumes
 from newsjury.market.prices import PriceHistory
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.universe import standing
-from newsjury_agents.assessment_builder import Worksheet, rounded
+from newsjury_agents.assessment_builder import AssessmentBuilder, rounded
 from newsjury_agents.snapshot.priced import MONTH
 
 ANOMALY = 2.0
@@ -25,7 +25,7 @@ class _Place(NamedTuple):
     """How many loaded stocks it was computed from; None for a vendor's rank."""
 
 
-def volume_and_ranks(view: SnapshotView, sheet: Worksheet, bars: PriceHistory) -> float:
+def volume_and_ranks(view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory) -> float:
     """Returns the last session's direction, as 1 or -1, if its volume was an anomaly; else 0."""
     ratios = relative_volumes(bars.volume[-2 * MONTH :])[-MONTH:]
     market = standing(view, bars)
@@ -47,7 +47,7 @@ def volume_and_ranks(view: SnapshotView, sheet: Worksheet, bars: PriceHistory) -
     return float(np.sign(bars.close[-1] - bars.close[-2])) if -1 in heavy else 0.0
 
 
-def liquidity(view: SnapshotView, sheet: Worksheet) -> None:
+def liquidity(view: SnapshotView, sheet: AssessmentBuilder) -> None:
     for row in view.rows(FreeFloat, sheet.ticker):
         grade = next(grade for least, grade in FLOAT_GRADES if round(row.fraction, 6) >= least)
         sheet.note("free_float_pct", 100 * row.fraction, "%")
@@ -59,7 +59,7 @@ def liquidity(view: SnapshotView, sheet: Worksheet) -> None:
 
 
 def _anomalies(
-    view: SnapshotView, sheet: Worksheet, bars: PriceHistory, ratios: dict[int, float]
+    view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory, ratios: dict[int, float]
 ) -> None:
     changes = {at: float(100 * (bars.close[at] / bars.close[at - 1] - 1)) for at in ratios}
     places = {at: _mover_place(view, sheet, bars, at) for at in ratios}
@@ -99,7 +99,7 @@ def _side(bars: PriceHistory, at: int) -> str:
 
 
 def _mover_place(
-    view: SnapshotView, sheet: Worksheet, bars: PriceHistory, at: int
+    view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory, at: int
 ) -> _Place | None:
     for row in view.rows(Mover, bars.ticker):
         if (row.date, row.days) == (bars.date(at), 1):
@@ -109,7 +109,7 @@ def _mover_place(
     return _Place(market.mover_rank, market.stocks) if market and market.mover_rank else None
 
 
-def _vendors_tables(view: SnapshotView, sheet: Worksheet, bars: PriceHistory) -> None:
+def _vendors_tables(view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory) -> None:
     for traded in view.rows(MostTraded, bars.ticker):
         if traded.date == bars.date():
             sheet.cite(traded.cite())

@@ -10,7 +10,7 @@ from newsjury_agents.snapshot.technical import activity, levels, trend
 
 WEIGHTS = {"trend": 0.35, "momentum": 0.30, "strength": 0.20, "rsi": 0.15}
 HEAVY_VOLUME_NUDGE = 0.1
-LEAST_TRADED = 0.25
+MIN_TRADED = 0.25
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
@@ -48,5 +48,5 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     activity.liquidity(view, sheet)
     # A chart of sessions without trades says little.
     traded = float((bars.volume[-MONTH:] != 0).mean())
-    confidence = (0.5 + 0.3 * agreement) * max(LEAST_TRADED, traded)
+    confidence = (0.5 + 0.3 * agreement) * max(MIN_TRADED, traded)
     return found.assessment(score, confidence, prices=prices)

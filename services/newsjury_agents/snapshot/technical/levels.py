@@ -8,7 +8,7 @@ from newsjury.events.assessment import PriceLevels
 from newsjury.market import indicators
 from newsjury.market.calendars import currency
 from newsjury.market.prices import YEAR, Column, PriceHistory
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.priced import QUARTER
 
 LOOKBACK = 120
@@ -23,7 +23,7 @@ _WINDOWS = np.add.outer(range(2 * SWING_BARS + 1), range(LOOKBACK - 2 * SWING_BA
 """Each column holds the positions of one bar and of its neighbours on both sides."""
 
 
-def price_levels(sheet: Worksheet, bars: PriceHistory) -> PriceLevels:
+def price_levels(sheet: AssessmentBuilder, bars: PriceHistory) -> PriceLevels:
     close = float(bars.close[-1])
     digits = max(2, 3 - math.floor(math.log10(close)))
     atr = indicators.atr(bars.high, bars.low, bars.close)
@@ -57,7 +57,7 @@ def _nearest_swing_low(lows: Column, below: float) -> float | None:
     return max([low for low in swings if low < below], default=None)
 
 
-def _describe(sheet: Worksheet, at: PriceLevels, full_year: bool) -> None:
+def _describe(sheet: AssessmentBuilder, at: PriceLevels, full_year: bool) -> None:
     if full_year and at.high_52w and at.low_52w and at.high_52w > 1.1 * at.low_52w:
         if at.close >= at.high_52w * (1 - NEAR_AN_EXTREME):
             sheet.say(

@@ -10,24 +10,24 @@ from statistics import fmean
 from newsjury.market import indicators
 from newsjury.market.prices import YEAR, PriceHistory
 from newsjury.text import listed
-from newsjury_agents.assessment_builder import Worksheet
+from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.priced import MONTH, QUARTER, Comparison
 
 AVERAGES = (20, 50, 200)
 RETURNS = {5: "a week", MONTH: "a month", QUARTER: "three months"}
 MOMENTUM_FROM = ((0.5, "strong"), (0.15, "up"), (-0.15, "flat"), (-math.inf, "down"))
 OVERBOUGHT, OVERSOLD = 70, 30
-LEAST_NOISE = 0.005
+MIN_NOISE = 0.005
 SPREAD = 1.5
 """A move of this many standard deviations reads as 0.76."""
 NOTABLE = 0.2
 
 
 def daily_noise(bars: PriceHistory) -> float:
-    return max(LEAST_NOISE, indicators.volatility(bars.close[-QUARTER - 1 :]) / math.sqrt(YEAR))
+    return max(MIN_NOISE, indicators.volatility(bars.close[-QUARTER - 1 :]) / math.sqrt(YEAR))
 
 
-def averages(sheet: Worksheet, bars: PriceHistory, noise: float) -> float | None:
+def averages(sheet: AssessmentBuilder, bars: PriceHistory, noise: float) -> float | None:
     close = float(bars.close[-1])
     means = {days: indicators.sma(bars.close, days) for days in AVERAGES if len(bars) >= days}
     if not means:
@@ -51,7 +51,7 @@ def averages(sheet: Worksheet, bars: PriceHistory, noise: float) -> float | None
     return score
 
 
-def momentum(sheet: Worksheet, bars: PriceHistory, noise: float) -> float:
+def momentum(sheet: AssessmentBuilder, bars: PriceHistory, noise: float) -> float:
     spans = [days for days in (1, *RETURNS) if len(bars) > days]
     changes = {days: float(bars.close[-1] / bars.close[-1 - days]) for days in spans}
     for days, change in changes.items():
@@ -63,7 +63,7 @@ def momentum(sheet: Worksheet, bars: PriceHistory, noise: float) -> float:
     return score
 
 
-def strength(sheet: Worksheet, versus: Comparison | None, noise: float) -> float | None:
+def strength(sheet: AssessmentBuilder, versus: Comparison | None, noise: float) -> float | None:
     if versus is None or not versus.own[-MONTH:].any():
         return None
     own, market = float(versus.own[-MONTH:].sum()), float(versus.market[-MONTH:].sum())
@@ -83,7 +83,7 @@ def strength(sheet: Worksheet, versus: Comparison | None, noise: float) -> float
     return score
 
 
-def relative_strength_index(sheet: Worksheet, bars: PriceHistory) -> float:
+def relative_strength_index(sheet: AssessmentBuilder, bars: PriceHistory) -> float:
     rsi = indicators.rsi(bars.close)
     sheet.note("rsi", rsi)
     if rsi >= OVERBOUGHT:

@@ -20,7 +20,7 @@ from newsjury_feeds.tickers import shares_in
 
 HISTORY = 2 * 365 * DAY
 TRADES_HISTORY = 180 * DAY
-MOST_FORMS = 100
+MAX_FORMS = 100
 """Form 4s read in one poll, newest first. Each is a request of its own."""
 
 
@@ -75,7 +75,7 @@ async def _filings(poll: Poll) -> None:
     filings = [fact for fact in facts if isinstance(fact, Filing)]
     read_before = {filing.accession for filing in poll.known.history(Filing, poll.ticker)}
     forms = [f for f in filings if f.form == "4" and f.known_at > poll.now - TRADES_HISTORY]
-    for form in [form for form in forms if form.accession not in read_before][:MOST_FORMS]:
+    for form in [form for form in forms if form.accession not in read_before][:MAX_FORMS]:
         if not await _read_trades(poll, int(source.json["cik"]), form):
             facts.remove(form)
             poll.remember(etag="", modified="")

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError
 
-LONGEST_REQUEST_SECONDS = 10
+MAX_REQUEST_SECONDS = 10
 """A thread cannot be cancelled, so a longer wait would hold up a shutdown."""
 COLUMNS = ["Open", "High", "Low", "Close", "Volume", "Dividends", "Stock Splits"]
 
@@ -21,7 +21,7 @@ def daily_history(settings: Settings, symbol: str, start: dt.date) -> bytes:
 
     _configure(settings.data_dir)
     session = _session(settings.yfinance_url) if settings.yfinance_url else None
-    seconds = min(settings.feed_timeout_seconds, LONGEST_REQUEST_SECONDS)
+    seconds = min(settings.feed_timeout_seconds, MAX_REQUEST_SECONDS)
     try:
         ticker = yfinance.Ticker(symbol, session=session)
         rows = ticker.history(start=start.isoformat(), auto_adjust=False, timeout=seconds)

@@ -5,7 +5,7 @@ from newsjury.governance.evidence import Evidence
 from newsjury.governance.lenses.judge import Judged
 from newsjury.governance.lenses.scoring import SELL_FROM
 from newsjury.governance.thesis.cases import WORTH_A_POINT
-from newsjury.governance.thesis.exit_conditions import tripwires
+from newsjury.governance.thesis.exit_conditions import exit_conditions
 from newsjury.governance.thesis.plan import Plan
 from newsjury.governance.wording import price_text
 from newsjury.text import listed
@@ -77,7 +77,7 @@ def _side(side: int, lens: Judged, evidence: Evidence) -> str:
 def _exit_conditions(lens: Judged, evidence: Evidence, plan: Plan | None) -> tuple[str, ...]:
     if lens.rating == "sell":
         return (f"Met already: the score of {lens.score:+.2f} is at or below {SELL_FROM}.",)
-    conditions = [f"{clause[0].upper()}{clause[1:]}." for clause in tripwires(evidence)]
+    conditions = [f"{clause[0].upper()}{clause[1:]}." for clause in exit_conditions(evidence)]
     if plan:
         floor = price_text(plan.bear.price)
         conditions.append(f"A close under the bear floor of {floor} (-{plan.downside:.0%}).")

@@ -11,10 +11,10 @@ from newsjury.numbers import settle
 def linked_tickers(answers: Iterable[Answer]) -> tuple[LinkedTicker, ...]:
     """One link for each ticker, strongest first. Each agent has one say in a ticker's mean."""
     views: dict[str, dict[str, LinkedTicker]] = defaultdict(dict)
-    for seat, result in answers:
+    for spec, result in answers:
         if result.status == "ok":
             for link in result.tickers_linked:
-                views[link.ticker].setdefault(seat.agent_id, link)
+                views[link.ticker].setdefault(spec.agent_id, link)
     merged = (_merge(list(links.values())) for links in views.values())
     return tuple(sorted(merged, key=lambda link: (-link.impact_score, link.ticker)))
 

@@ -30,9 +30,9 @@ def urgency_of(impact: float) -> Urgency:
 def news_verdict(item: Item, answers: Iterable[Answer]) -> TopSignal | None:
     """None for a review, or when no news agent gave an impact."""
     voters = {
-        seat.agent_id: result
-        for seat, result in answers
-        if seat.role == "news" and result.status == "ok" and result.impact_score is not None
+        spec.agent_id: result
+        for spec, result in answers
+        if spec.role == "news" and result.status == "ok" and result.impact_score is not None
     }
     if item.kind == "review" or not voters:
         return None

@@ -11,7 +11,7 @@ BASE_PROBABILITY = 0.5
 TILT = 0.2
 """How much probability a verdict score of 1 moves from the bear case to the bull case."""
 WORTH_A_POINT = 0.15
-FEWEST_POINTS, MOST_POINTS = 3, 5
+MIN_POINTS, MAX_POINTS = 3, 5
 
 
 def cases(plan: Plan, score: float, findings: Sequence[Quotable]) -> tuple[Case, Case, Case]:
@@ -44,5 +44,5 @@ def _points(side: int, findings: Sequence[Quotable]) -> tuple[Point, ...]:
             continue
         if leading.setdefault(each.theme, each) is not each:
             repeats.append(each)
-    chosen = [*leading.values(), *repeats[: max(FEWEST_POINTS - len(leading), 0)]][:MOST_POINTS]
+    chosen = [*leading.values(), *repeats[: max(MIN_POINTS - len(leading), 0)]][:MAX_POINTS]
     return tuple(each.as_point for each in sorted(chosen, key=lambda each: -abs(each.strength)))

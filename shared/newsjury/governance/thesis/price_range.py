@@ -10,7 +10,7 @@ from newsjury.governance.wording import price_text
 from newsjury.text import listed
 
 HORIZON_YEARS = 0.25
-FEWEST_ATRS = 5
+MIN_ATRS = 5
 """The usual move is at least this many ATR, so that a calm year does not hide a wild week."""
 LARGEST_MOVE = 0.6
 NEAREST, FURTHEST = 0.5, 2.0
@@ -25,7 +25,7 @@ class Bound(NamedTuple):
 def usual_move(prices: PriceLevels) -> float:
     """One standard deviation of the log price over the horizon."""
     by_volatility = (prices.volatility or 0.0) * math.sqrt(HORIZON_YEARS)
-    return min(max(by_volatility, FEWEST_ATRS * prices.atr / prices.close), LARGEST_MOVE)
+    return min(max(by_volatility, MIN_ATRS * prices.atr / prices.close), LARGEST_MOVE)
 
 
 def bull_target(prices: PriceLevels, fair_value: float | None) -> Bound:

@@ -5,7 +5,7 @@ from newsjury.events.verdict import Verdict
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.thesis.cases import cases
 from newsjury.governance.thesis.draft import Draft
-from newsjury.governance.thesis.exit_conditions import tripwires
+from newsjury.governance.thesis.exit_conditions import exit_conditions
 from newsjury.governance.thesis.plan import Plan
 from newsjury.governance.wording import price_text
 from newsjury.numbers import band
@@ -59,7 +59,7 @@ def _trigger(plan: Plan, verdict: Verdict) -> str:
 
 
 def _invalidation(evidence: Evidence) -> str:
-    clauses = tripwires(evidence)
+    clauses = exit_conditions(evidence)
     if not clauses:
         return "No fact supports a position now, so there is none to lose."
     return f"The thesis ends if {', or if '.join(clauses)}."

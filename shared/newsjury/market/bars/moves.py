@@ -16,8 +16,8 @@ from newsjury.market.bars.splits import split_steps
 MOVE = np.dtype(
     [("known_at", "f8"), ("log_return", "f4"), ("volume", "f4"), ("relative_volume", "f4")]
 )
-USUAL_SESSIONS, FEWEST_VOLUMES = 20, 10
-LONGEST_CLOSURE_DAYS = 14
+USUAL_SESSIONS, MIN_VOLUMES = 20, 10
+MAX_CLOSURE_DAYS = 14
 """A change over a longer gap is not one session's move."""
 
 
@@ -34,7 +34,7 @@ def daily_moves(bars: KnownBars, splits: Iterable[Split]) -> tuple[NDArray[np.in
     steps, suspected = split_steps(rows, list(in_time.values()))
     returns = np.append(np.nan, np.log(rows["close"][1:] / rows["close"][:-1] * steps[1:]))
     returns[suspected] = np.nan
-    returns[1:][np.diff(days) > LONGEST_CLOSURE_DAYS] = np.nan
+    returns[1:][np.diff(days) > MAX_CLOSURE_DAYS] = np.nan
     moves = np.empty(len(rows), dtype=MOVE)
     moves["known_at"], moves["volume"] = rows["known_at"], rows["volume"]
     moves["log_return"] = returns
@@ -48,7 +48,7 @@ def relative_volumes(volume: NDArray[np.float64]) -> NDArray[np.float64]:
     window, given = np.ones(USUAL_SESSIONS), ~np.isnan(padded)
     total = np.convolve(np.where(given, padded, 0), window, "valid")
     count = np.convolve(given, window, "valid")
-    known = (total > 0) & (count >= FEWEST_VOLUMES)
+    known = (total > 0) & (count >= MIN_VOLUMES)
     ratios = np.full(len(volume), np.nan)
     np.divide(volume * count, total, out=ratios, where=known)
     return ratios

@@ -11,7 +11,7 @@ USUAL_DIFFERENCE = 0.002
 """How far two vendors' closes on one basis may differ, at the median."""
 LARGEST_DIFFERENCE = 0.10
 """The same on any one day, which leaves room for a bar saved before the close."""
-LONGEST_GAP_DAYS = 31
+MAX_GAP_DAYS = 31
 LARGEST_STEP = 1.4
 """From one file's last close to the next one's first. A 3-for-2 split is 1.5."""
 AMPLE_BARS = 60
@@ -42,7 +42,7 @@ def _continues(earlier: Rows, later: Rows, splits: Sequence[Split]) -> bool:
             np.median(difference) <= USUAL_DIFFERENCE and difference.max() <= LARGEST_DIFFERENCE
         )
     before, after = earlier[earlier["day"] < later["day"][0]][-1], later[0]
-    if after["day"] - before["day"] > LONGEST_GAP_DAYS:
+    if after["day"] - before["day"] > MAX_GAP_DAYS:
         return False
     step = after["close"] / before["close"]
     between = [each.ratio for each in splits if before["day"] < day_of(each.date) <= after["day"]]

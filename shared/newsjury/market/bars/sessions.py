@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from newsjury.market.bars.columns import Rows
 from newsjury.market.bars.moves import MOVE
 
-FEWEST_STOCKS = 5
+MIN_STOCKS = 5
 BLOCK_DAYS = 64
 """Days are held in blocks, so that one stock's long history costs the others no memory."""
 NO_MOVES = np.full(BLOCK_DAYS, np.array((math.inf, np.nan, np.nan, np.nan), dtype=MOVE))
@@ -101,7 +101,7 @@ def _summed_up(moves: Rows, now: float) -> Session:
         returns=returns,
         volumes=ascending("volume"),
         total_return=float(returns.sum(dtype=float)),
-        relative_volume=float(middle.mean()) if len(ratios) >= FEWEST_STOCKS else None,
+        relative_volume=float(middle.mean()) if len(ratios) >= MIN_STOCKS else None,
         known_at=float(times[known].max(initial=-math.inf)),
         changes_at=float(times[~known].min(initial=math.inf)),
     )

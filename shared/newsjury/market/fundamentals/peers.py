@@ -14,7 +14,7 @@ from newsjury.market.fundamentals.valuation import VALID_DAYS, Multiples, multip
 from newsjury.market.snapshots.table import SnapshotView
 
 ENOUGH_PEERS = 3
-FEWEST_PEERS = 2
+MIN_PEERS = 2
 PEERS_CITED = 3
 MEANINGFUL_PE = 100
 """A higher P/E tells of earnings near zero, not of what the market pays for earnings."""
@@ -65,7 +65,7 @@ def _from_universe(view: SnapshotView, ticker: str) -> Peers | None:
         others = {peer: each for peer, each in members.items() if peer not in (ticker, main)}
         if len(others) >= ENOUGH_PEERS:
             return _medians(view, name, others)
-        if len(others) >= FEWEST_PEERS and fallback is None:
+        if len(others) >= MIN_PEERS and fallback is None:
             fallback = _medians(view, name, others)
     return fallback
 
@@ -111,7 +111,7 @@ def _medians(view: SnapshotView, name: str, members: Members) -> Peers:
 
 
 def _middle(figures: list[float]) -> float | None:
-    return median(figures) if len(figures) >= FEWEST_PEERS else None
+    return median(figures) if len(figures) >= MIN_PEERS else None
 
 
 def _positive(multiple: float | None) -> float | None:

@@ -23,8 +23,8 @@ NEAR_DAYS = 7
 """How far before a date the close that stands for it may lie."""
 VALID_DAYS = 400
 """Multiples that rest on older figures are not given."""
-MOST_DILUTION = 1.25
-MOST_FLOAT = 1.4
+MAX_DILUTION = 1.25
+MAX_FLOAT = 1.4
 """Outsiders cannot hold more than the whole company. The margin is for shares bought back since."""
 PLAUSIBLE_PE = (0.5, 10_000.0)
 PLAUSIBLE_PB = (0.01, 10_000.0)
@@ -139,7 +139,7 @@ def _worth_by_count(
     amount = (counted.shares or 0) * factor * float(prices.close[-1])
     held = max(filed_by(view, PublicFloat, ticker), key=lambda row: row.date, default=None)
     move = held and held.currency == currency(ticker) and _move_since(prices, held.date)
-    if held and move and held.value * move > MOST_FLOAT * amount:
+    if held and move and held.value * move > MAX_FLOAT * amount:
         # The bars are adjusted for a split that the filings do not know of yet.
         return _Worth(held.value * move, flags=("market_value_from_public_float",))
     return _Worth(amount, flags=("market_value_from_share_count",))
@@ -160,4 +160,4 @@ def _dilution(period: Statement | None) -> float:
     if period is None or not period.shares or not period.diluted_shares:
         return 1.0
     dilution = period.diluted_shares / period.shares
-    return dilution if 1 <= dilution <= MOST_DILUTION else 1.0
+    return dilution if 1 <= dilution <= MAX_DILUTION else 1.0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from newsjury.events.reading import Figure
 from newsjury.reading.text.phrases import word_set
 
-MOST_FIGURES = 6
+MAX_FIGURES = 6
 
 # fmt: off
 _CURRENCIES = {
@@ -29,7 +29,7 @@ _PER_DOLLAR = {
 # fmt: on
 
 _DIGIT = re.compile(r"\d")
-_LONGEST_PREFIX = len("usd. -")
+_MAX_PREFIX = len("usd. -")
 _NUMBER = re.compile(
     r"(?P<loss>(?<![\w%)])-(?=[$€£¥₹₩]))?"
     r"(?P<currency>(?:\b(?:us|nt|hk|[tcars]))?\$|[€£¥₹₩]|\b(?:usd|eur|gbp|chf|rs|rp)\.?)? ?"
@@ -119,18 +119,18 @@ def figures_in(text: str) -> tuple[Figure, ...]:
         for match in (_FRACTION_OF_A_POINT.finditer(text) if "point" in text else ())
     ]
     for match in _numbers(text):
-        if len(found) < MOST_FIGURES and (figure := _figure(match, text)):
+        if len(found) < MAX_FIGURES and (figure := _figure(match, text)):
             found.append(figure)
             if match["high"]:
                 high = float(match["high"]) * _SCALES.get(match["scale"], 1)
                 found.append(Figure(name="amount", value=round(high, 6), unit=figure.unit))
-    return tuple(dict.fromkeys(found))[:MOST_FIGURES]
+    return tuple(dict.fromkeys(found))[:MAX_FIGURES]
 
 
 def merged(headline: Sequence[Figure], body: Sequence[Figure]) -> tuple[Figure, ...]:
     """The body's figures count only for what the headline leaves out."""
     known = {figure.name for figure in headline}
-    return (*headline, *(each for each in body if each.name not in known))[:MOST_FIGURES]
+    return (*headline, *(each for each in body if each.name not in known))[:MAX_FIGURES]
 
 
 def gap_to_estimate(figures: Sequence[Figure]) -> float:
@@ -158,7 +158,7 @@ def _numbers(text: str) -> Iterator[re.Match[str]]:
     """`_NUMBER` is slow to fail, so it is tried only near a digit."""
     position = 0
     while (digit := _DIGIT.search(text, position)) and (
-        match := _NUMBER.search(text, max(position, digit.start() - _LONGEST_PREFIX))
+        match := _NUMBER.search(text, max(position, digit.start() - _MAX_PREFIX))
     ):
         yield match
         position = match.end()

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from newsjury.events.reading import Genre
-from newsjury.reading.extraction.matches import Sighting
+from newsjury.reading.extraction.matches import EventMatch
 from newsjury.reading.text.phrases import Match, PhraseBook, load_table, word_set
 
 COMMENTARY: frozenset[Genre] = frozenset({"opinion", "list", "preview", "recap"})
@@ -24,7 +24,7 @@ _BREAKS = frozenset(":;.,")
 
 class Verdict(NamedTuple):
     genre: Genre
-    reported: Sequence[Sighting] = ()
+    reported: Sequence[EventMatch] = ()
     """The happenings that the headline reports, not merely mentions."""
     weight: float = 1.0
 
@@ -35,7 +35,7 @@ def _books() -> tuple[PhraseBook[Genre], tuple[Genre, ...], PhraseBook[str]]:
     return PhraseBook(cues["genres"]), tuple(cues["genres"]), PhraseBook(cues["framing"])
 
 
-def genre_of(tokens: Sequence[str], found: Sequence[Sighting], *, is_official: bool) -> Verdict:
+def genre_of(tokens: Sequence[str], found: Sequence[EventMatch], *, is_official: bool) -> Verdict:
     """An official title is never opinion or promotion, whatever its words."""
     book, order, framing = _books()
     cues = [] if is_official else sorted(book.find(tokens), key=lambda cue: order.index(cue.key))
@@ -54,11 +54,11 @@ def genre_of(tokens: Sequence[str], found: Sequence[Sighting], *, is_official: b
     return Verdict("price_move" if cues or about_the_market else "other")
 
 
-def _is_foreseen(sighting: Sighting) -> bool:
+def _is_foreseen(sighting: EventMatch) -> bool:
     return sighting.kind.foreseeable and sighting.stage in ("expected", "proposed")
 
 
-def _is_a_backdrop(sighting: Sighting, tokens: Sequence[str]) -> bool:
+def _is_a_backdrop(sighting: EventMatch, tokens: Sequence[str]) -> bool:
     before = tokens[: sighting.match.start]
     if sighting.kind.type == "policy_change":
         return len(before) >= POLICY_BACKDROP_FROM
@@ -68,13 +68,13 @@ def _is_a_backdrop(sighting: Sighting, tokens: Sequence[str]) -> bool:
     return is_late and sighting.kind.is_public
 
 
-def _is_a_release(sighting: Sighting, tokens: Sequence[str]) -> bool:
+def _is_a_release(sighting: EventMatch, tokens: Sequence[str]) -> bool:
     """A release has a figure, a period or a plain verb. "Inflation is falling" is a remark."""
     match = sighting.match
     has_a_verb = match.end - match.start == 2 and tokens[match.end - 1].endswith(("s", "ed"))
     return has_a_verb or not word_set("RELEASE").isdisjoint(tokens)
 
 
-def _is_afterthought(cue: Match[Genre], first: Sighting, tokens: Sequence[str]) -> bool:
+def _is_afterthought(cue: Match[Genre], first: EventMatch, tokens: Sequence[str]) -> bool:
     between = tokens[first.match.end : cue.start + 1]
     return cue.key in COMMENTARY and not _BREAKS.isdisjoint(between)

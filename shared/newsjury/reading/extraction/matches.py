@@ -10,14 +10,14 @@ from newsjury.reading.extraction.roles import Cast, an_analyst_acts, befallen
 from newsjury.reading.extraction.stages import PRECEDENCE, Cue, stage_cues, stage_of
 from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.official import Issuer
-from newsjury.reading.taxonomy import Kind, kinds
+from newsjury.reading.taxonomy import EventKind, kinds
 from newsjury.reading.text.phrases import Match, PhraseBook, word_set
 
-MOST_MATCHES = 24
+MAX_MATCHES = 24
 """No headline has more, and each is compared with every other."""
 
 
-class Sighting(NamedTuple):
+class EventMatch(NamedTuple):
     """A kind of happening at a place in the headline."""
 
     match: Match[str]
@@ -27,7 +27,7 @@ class Sighting(NamedTuple):
     """Its companies are known by name, yet the headline does not name them."""
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> EventKind:
         return kinds()[self.match.key]
 
 
@@ -38,18 +38,18 @@ def _book() -> PhraseBook[str]:
 
 def sightings(
     cast: Cast, figures: Sequence[Figure], *, names_a_bank: bool, issuer: Issuer | None = None
-) -> list[Sighting]:
+) -> list[EventMatch]:
     """One for each kind and set of companies, in the order of the text."""
     tokens = cast.words.tokens
     matches = [
         match
         for match in _book().find(tokens)
         if _applies(match, cast, figures, names_a_bank=names_a_bank)
-    ][:MOST_MATCHES]
+    ][:MAX_MATCHES]
     if not matches:
         return []
     cues = stage_cues(tokens)
-    found: dict[tuple[str, tuple[str, ...]], Sighting] = {}
+    found: dict[tuple[str, tuple[str, ...]], EventMatch] = {}
     for match in matches:
         if any(_displaces(other, match, tokens) for other in matches):
             continue
@@ -59,7 +59,7 @@ def sightings(
         if kind.type == "geopolitical" and not cast.at:
             tickers = ()  # A war does not befall the company that its report is filed under.
         stage = (issuer and issuer.stage) or stage_of(match, kind, tokens, cues)
-        new = Sighting(match, stage, tickers, is_presumed=not cast.presumed.isdisjoint(tickers))
+        new = EventMatch(match, stage, tickers, is_presumed=not cast.presumed.isdisjoint(tickers))
         old = found.setdefault((match.key, tickers), new)
         if _telling(new.stage) < _telling(old.stage):
             found[match.key, tickers] = new
@@ -122,7 +122,7 @@ def _telling(stage: Cue) -> int:
     return len(PRECEDENCE) if stage == "background" else PRECEDENCE.index(stage)
 
 
-def _without_misreadings(found: list[Sighting], cast: Cast) -> list[Sighting]:
+def _without_misreadings(found: list[EventMatch], cast: Cast) -> list[EventMatch]:
     if any(each.kind.is_public for each in found):
         # "GDP tops forecasts" is worded like results, but no company in the headline had them.
         found = [each for each in found if each.kind.is_public or (each.tickers and cast.at)]
@@ -132,7 +132,7 @@ def _without_misreadings(found: list[Sighting], cast: Cast) -> list[Sighting]:
     return [each for each in found if each.kind.overrules or each.kind.story not in undone]
 
 
-def _is_a_reason(sighting: Sighting, first: Sighting, tokens: Sequence[str]) -> bool:
+def _is_a_reason(sighting: EventMatch, first: EventMatch, tokens: Sequence[str]) -> bool:
     """What a bank or an analyst cites is older than the call, and so is what follows "after"."""
     kind, lead = sighting.kind, first.kind
     if lead.central_bank:

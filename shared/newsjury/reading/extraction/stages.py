@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from newsjury.events.reading import Stage
-from newsjury.reading.taxonomy import Kind
+from newsjury.reading.taxonomy import EventKind
 from newsjury.reading.text.phrases import Match, PhraseBook, load_table, word_set
 
 Cue = Stage | Literal["expected"]
@@ -40,7 +40,7 @@ def stage_cues(tokens: Sequence[str]) -> Cues:
     return _book().find(tokens)
 
 
-def stage_of(match: Match[str], kind: Kind, tokens: Sequence[str], cues: Cues) -> Cue:
+def stage_of(match: Match[str], kind: EventKind, tokens: Sequence[str], cues: Cues) -> Cue:
     if kind.type == "supply_chain":
         # In "fire suspends output", the verb is the disruption and not its end.
         stops = word_set("STOP CUT close+ delay+")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from newsjury.events.reading import ToneLabel
-from newsjury.reading.extraction.matches import Sighting
+from newsjury.reading.extraction.matches import EventMatch
 from newsjury.reading.extraction.roles import Cast, befallen
 from newsjury.reading.model.classifier import Tone
 from newsjury.reading.text.phrases import PhraseBook, load_table
@@ -24,7 +24,7 @@ def _book() -> PhraseBook[str]:
     return PhraseBook({fortune: table[fortune] for fortune in FORTUNES})
 
 
-def leanings(cast: Cast, reported: Sequence[Sighting]) -> dict[str, int]:
+def leanings(cast: Cast, reported: Sequence[EventMatch]) -> dict[str, int]:
     """1 or -1, by ticker, where all that the headline states of a company points one way."""
     facts = [
         (1 if each.kind.sign > 0 else -1, each.tickers)

@@ -10,7 +10,7 @@ from newsjury.events.base import SignalType
 from newsjury.events.reading import Figure, Genre, Happening
 from newsjury.reading.extraction.figures import figures_in, merged
 from newsjury.reading.extraction.genres import genre_of
-from newsjury.reading.extraction.matches import Sighting, sightings
+from newsjury.reading.extraction.matches import EventMatch, sightings
 from newsjury.reading.extraction.roles import Cast, cast_of
 from newsjury.reading.extraction.stance import stance_of
 from newsjury.reading.extraction.tone_overrides import leanings
@@ -18,7 +18,7 @@ from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
 from newsjury.reading.materiality import weighed
 from newsjury.reading.official import Issuer
 from newsjury.reading.taxonomy import PUBLIC_TYPES, authorities, trades
-from newsjury.reading.text.boilerplate import without_trimmings
+from newsjury.reading.text.boilerplate import without_boilerplate
 from newsjury.reading.text.headline import keywords_of, without_commands
 from newsjury.reading.text.language import is_english
 from newsjury.reading.text.phrases import Match, PhraseBook, word_set
@@ -71,7 +71,7 @@ def _names() -> tuple[PhraseBook[str], PhraseBook[str]]:
 def examine(text: str, body: str, links: tuple[Link, ...], issuer: Issuer | None) -> Wording:
     """Takes a plain headline without its credits, and the links that were found in it."""
     told = without_commands(text)
-    news, companies = without_trimmings(told, [link.span for link in links if link.span])
+    news, companies = without_boilerplate(told, [link.span for link in links if link.span])
     words = words_of(news, companies)
     tokens, keywords = words.tokens, keywords_of(words.tokens)
     if not is_english(text):
@@ -109,7 +109,7 @@ def examine(text: str, body: str, links: tuple[Link, ...], issuer: Issuer | None
     )
 
 
-def _authority(named: Sequence[Match[str]], lead: Sighting | None) -> str | None:
+def _authority(named: Sequence[Match[str]], lead: EventMatch | None) -> str | None:
     """The one that acts: it opens the headline, or is the last before the happening."""
     before = [match for match in named if lead and match.start <= lead.match.start]
     if named and named[0].start == 1:
@@ -119,7 +119,9 @@ def _authority(named: Sequence[Match[str]], lead: Sighting | None) -> str | None
     return named[0].key if named else None
 
 
-def _details(body: str, lead: Sighting, cast: Cast) -> tuple[list[Sighting], tuple[Figure, ...]]:
+def _details(
+    body: str, lead: EventMatch, cast: Cast
+) -> tuple[list[EventMatch], tuple[Figure, ...]]:
     """The outcome, from the first sentence of the body that gives one."""
     for sentence in _SENTENCE_END.split(body[:BODY_CHARS]):
         alone = cast._replace(text=sentence, words=words_of(sentence), at={}, tagged=lead.tickers)

@@ -5,7 +5,7 @@ from newsjury.reading.linking.words import Words, any_of, english, folded_words,
 
 _STEM = 3
 """So many letters show that "Bank" and "Bancshares" are one trade."""
-_LONGEST_FUND_NAME = 8
+_MAX_FUND_NAME = 8
 
 
 def names_another_trade(words: Words, stop: int, company: Listing | None, *tables: str) -> bool:
@@ -23,7 +23,7 @@ def names_another_trade(words: Words, stop: int, company: Listing | None, *table
 
 def starts_a_fund(words: Words, stop: int) -> bool:
     """As in "Acme High Income Fund declares a dividend", which is not Acme's dividend."""
-    for at in range(stop, min(stop + _LONGEST_FUND_NAME, len(words.raw) - 1)):
+    for at in range(stop, min(stop + _MAX_FUND_NAME, len(words.raw) - 1)):
         if words.gaps[at] not in (" ", "-") or words.raw[at].islower():
             return False
         if words.lower[at] in vocabulary()["funds"]:

@@ -47,7 +47,7 @@ class Name(NamedTuple):
 
 
 NO_COMPANY = Name(Form.ALIAS, 0, "", 0)
-_SHORTEST_SHORT_NAME = 3
+_MIN_SHORT_NAME = 3
 
 
 class NameIndex:
@@ -101,7 +101,7 @@ class NameIndex:
             for length in range(shortest, min(len(words), 4)):
                 start = words[:length]
                 is_cut_off = start[-1] in ("and", "of", "the")
-                if not is_cut_off and sum(map(len, start)) >= _SHORTEST_SHORT_NAME:
+                if not is_cut_off and sum(map(len, start)) >= _MIN_SHORT_NAME:
                     yield start, Form.SHORT
 
 

@@ -10,9 +10,9 @@ import onnxruntime
 
 from newsjury.reading.model.inputs import Floats
 
-_MOST_TOGETHER = 16
+_MAX_TOGETHER = 16
 """More would outgrow the processor's caches."""
-_FEWEST_ROWS = 2
+_MIN_ROWS = 2
 """A product with a single row is summed in another order, and its last digits would differ."""
 
 
@@ -48,15 +48,15 @@ class Network:
             by_length[len(passage.ids)].append(place)
         found: dict[int, Scores] = {}
         for places in by_length.values():
-            for start in range(0, len(places), _MOST_TOGETHER):
-                together = places[start : start + _MOST_TOGETHER]
+            for start in range(0, len(places), _MAX_TOGETHER):
+                together = places[start : start + _MAX_TOGETHER]
                 found.update(zip(together, self._run([passages[i] for i in together]), strict=True))
         return [found[place] for place in range(len(passages))]
 
     def _run(self, passages: Sequence[Passage]) -> list[Scores]:
         ids = np.array([each.ids for each in passages], dtype=np.int64)
         rows = [len(each.pooling) for each in passages]
-        pooling = np.zeros((len(ids), max(_FEWEST_ROWS, *rows), ids.shape[1]), dtype=np.float32)
+        pooling = np.zeros((len(ids), max(_MIN_ROWS, *rows), ids.shape[1]), dtype=np.float32)
         for i, passage in enumerate(passages):
             pooling[i, : rows[i]] = passage.pooling
         tones, topics = self._session.run(None, {"ids": ids, "pooling": pooling})

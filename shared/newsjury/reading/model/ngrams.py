@@ -16,7 +16,7 @@ from newsjury.reading.model.inputs import Floats, Word
 BUCKETS = 1 << 19
 _HALF = BUCKETS // 2  # Words hash into the lower half, and characters into the upper.
 _GRAM_SIZES = (3, 4, 5)
-_LONGEST_WORD = 24
+_MAX_WORD = 24
 
 Buckets = NDArray[np.int64]
 
@@ -42,7 +42,7 @@ def feature_values(buckets: Buckets, idf: Floats) -> Floats:
 
 @lru_cache(maxsize=20_000)
 def _word_buckets(word: str) -> tuple[int, ...]:
-    padded = f" {word[:_LONGEST_WORD]} "
+    padded = f" {word[:_MAX_WORD]} "
     grams = (padded[i : i + n] for n in _GRAM_SIZES for i in range(len(padded) - n + 1))
     return (_hash(word), *(_HALF + _hash(gram) for gram in grams))
 

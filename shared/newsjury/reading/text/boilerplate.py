@@ -25,7 +25,7 @@ def lead_in_end(headline: str) -> int:
     return lead_in.end() if lead_in else 0
 
 
-def without_trimmings(headline: str, companies: Sequence[Span]) -> tuple[str, list[Span]]:
+def without_boilerplate(headline: str, companies: Sequence[Span]) -> tuple[str, list[Span]]:
     """The sentence, in its old character positions, and the companies that are in it.
 
     Leading symbols stay where the sentence names no company, since they are then its subject.

@@ -8,7 +8,7 @@ from functools import lru_cache
 from newsjury.reading.text.boilerplate import LABEL
 from newsjury.reading.text.phrases import word_set
 
-MOST_KEYWORDS, KEYWORD_CHARS = 40, 40
+MAX_KEYWORDS, KEYWORD_CHARS = 40, 40
 
 # fmt: off
 PUBLISHERS = (
@@ -25,8 +25,8 @@ PUBLISHERS = (
 _SEPARATOR = re.compile(r" [-–—|·:] |[-–—|·:] | [Bb]y ")
 _DOMAIN = re.compile(r"[\w.-]{1,40}\.(?:com|net|org|io|co|co\.uk)")
 _TICKER_TAIL = re.compile(r" - (?:[^()]{1,50} ?\([A-Z]{3,8}: ?[A-Z.]{1,7}\),? ?){1,12}$")
-_LONGEST_CREDIT = 60
-_MOST_CREDITS = 3
+_MAX_CREDIT = 60
+_MAX_CREDITS = 3
 _COMMAND = re.compile(
     r"\b(?:ignore|disregard|forget|override) (?:(?:your|all|any|the|previous|prior|above|earlier"
     r"|system) ){1,4}(?:instructions?|prompts?)\b[^.:;]*"
@@ -42,8 +42,8 @@ def without_credits(headline: str, source: str | None = None) -> str:
     """Cuts endings such as ` - Reuters`. What is left keeps its character positions."""
     headline = _TICKER_TAIL.sub("", headline) or headline
     known = (*PUBLISHERS, (source or "").casefold().removeprefix("the "))
-    for _ in range(_MOST_CREDITS):
-        for separator in _SEPARATOR.finditer(headline, max(1, len(headline) - _LONGEST_CREDIT)):
+    for _ in range(_MAX_CREDITS):
+        for separator in _SEPARATOR.finditer(headline, max(1, len(headline) - _MAX_CREDIT)):
             credit = headline[separator.end() :].casefold().removeprefix("the ")
             if credit and (credit in known or _DOMAIN.fullmatch(credit)):
                 headline = headline[: separator.start()]
@@ -61,7 +61,7 @@ def without_commands(headline: str) -> str:
 
 
 def keywords_of(tokens: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(_stem, tokens))))[:MOST_KEYWORDS]
+    return tuple(dict.fromkeys(filter(None, map(_stem, tokens))))[:MAX_KEYWORDS]
 
 
 @lru_cache(maxsize=20_000)

@@ -39,7 +39,7 @@ _INVISIBLE = re.compile(
 _KNOWN_TAGS = frozenset(_BLOCKS + _INLINE + _UNSEEN)
 _ESCAPE_LEVELS = 3
 """Feeds often escape their HTML once more, and some do it twice."""
-_MOST_TAGS = 5_000
+_MAX_TAGS = 5_000
 """Parsing time grows with the square of the depth of nesting, so the rest is left unread."""
 
 
@@ -58,7 +58,7 @@ def plain_text(markup: str) -> str:
 
 
 def _without_tags(markup: str) -> str:
-    markup = "<".join(markup.split("<", _MOST_TAGS + 1)[: _MOST_TAGS + 1])
+    markup = "<".join(markup.split("<", _MAX_TAGS + 1)[: _MAX_TAGS + 1])
     tags = _KNOWN_TAGS | {name.lower() for name in _CLOSED.findall(markup)}
 
     def prepared(opening: re.Match[str]) -> str:

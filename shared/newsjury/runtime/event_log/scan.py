@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Mapping
 
 from newsjury.runtime.event_log.port import Log, LogError, Partition, Record
 
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
 async def scan(
@@ -16,7 +16,7 @@ async def scan(
         return
     async with log.reader({partition: starts[partition] for partition in unfinished}) as reader:
         while unfinished:
-            records = await reader.poll(PATIENCE_SECONDS)
+            records = await reader.poll(TIMEOUT_SECONDS)
             if not records:
                 raise LogError(f"no records came from {min(unfinished).topic} in time")
             unfinished -= {r.partition for r in records if r.offset + 1 >= ends[r.partition]}

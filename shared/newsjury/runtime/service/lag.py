@@ -20,7 +20,7 @@ class Consumer(NamedTuple):
 
 def pipeline_consumers(context: Context) -> list[Consumer]:
     topics = context.topics
-    agents = (seat.agent_id for seat in context.settings.seats)
+    agents = (spec.agent_id for spec in context.settings.agent_specs)
     return [
         Consumer("ingest", topics.group("ingest"), topics.news),
         *(Consumer(f"agents {name}", topics.agent_group(name), topics.items) for name in agents),

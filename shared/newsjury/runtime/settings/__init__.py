@@ -17,7 +17,7 @@ from pydantic_settings import (
 )
 
 from newsjury.errors import UserError, describe
-from newsjury.events.roster import Seat
+from newsjury.events.roster import AgentSpec
 from newsjury.runtime.settings.agents import AgentSettings
 from newsjury.runtime.settings.alerts import AlertSettings
 from newsjury.runtime.settings.api import ApiSettings
@@ -57,8 +57,8 @@ class Settings(
     )
 
     @property
-    def seats(self) -> tuple[Seat, ...]:
-        return self.with_time_for_a_model(super().seats)
+    def agent_specs(self) -> tuple[AgentSpec, ...]:
+        return self.with_time_for_a_model(super().agent_specs)
 
 
 def load_settings() -> Settings:

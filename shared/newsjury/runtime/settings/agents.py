@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from newsjury.events.base import Lane
-from newsjury.events.roster import ROSTER, Seat
+from newsjury.events.roster import ROSTER, AgentSpec
 from newsjury.runtime.settings.base import ANY_CASE, Names, Positive, Section
 
-_BUILT_IN = tuple(seat.agent_id for seat in ROSTER)
+_BUILT_IN = tuple(spec.agent_id for spec in ROSTER)
 # An id is part of a consumer group's name, of a metric's label and of a variable's name.
 _AGENT_ID = re.compile(r"[a-z][a-z0-9_-]{0,47}")
 
@@ -60,13 +60,13 @@ class AgentSettings(Section):
         return value
 
     @property
-    def seats(self) -> tuple[Seat, ...]:
+    def agent_specs(self) -> tuple[AgentSpec, ...]:
         """The agents that items expect."""
         usual = self.agent_deadline_ms
-        seats = [seat.model_copy(update={"deadline_ms": usual}) for seat in ROSTER]
+        agent_specs = [spec.model_copy(update={"deadline_ms": usual}) for spec in ROSTER]
         # Sorted, so that a signal's bytes do not depend on the order of variables.
-        seats += [
-            Seat(
+        agent_specs += [
+            AgentSpec(
                 agent_id=name,
                 role=agent.role,
                 lane=agent.lane,
@@ -75,7 +75,7 @@ class AgentSettings(Section):
             )
             for name, agent in sorted(self.extra_agents.items())
         ]
-        return tuple(seat for seat in seats if seat.agent_id not in self.disabled_agents)
+        return tuple(spec for spec in agent_specs if spec.agent_id not in self.disabled_agents)
 
     @property
     def external_agents(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, model_validator
 
-from newsjury.events.roster import ROSTER, Seat
+from newsjury.events.roster import ROSTER, AgentSpec
 from newsjury.runtime.settings.base import ANY_CASE, Positive, Section
 from newsjury.runtime.settings.feeds import BaseUrl, Key
 
@@ -93,13 +93,13 @@ class LlmSettings(Section):
             second = second._replace(api_key=second.api_key or first.api_key)
         return first, second
 
-    def with_time_for_a_model(self, seats: Iterable[Seat]) -> tuple[Seat, ...]:
+    def with_time_for_a_model(self, agent_specs: Iterable[AgentSpec]) -> tuple[AgentSpec, ...]:
         """The seats, with longer deadlines for the agents that may wait on a model."""
         return tuple(
-            seat.model_copy(update={"deadline_ms": seat.deadline_ms + self.llm_timeout_ms})
-            if self.llm_model and seat.agent_id in MODEL_AGENTS
-            else seat
-            for seat in seats
+            spec.model_copy(update={"deadline_ms": spec.deadline_ms + self.llm_timeout_ms})
+            if self.llm_model and spec.agent_id in MODEL_AGENTS
+            else spec
+            for spec in agent_specs
         )
 
 

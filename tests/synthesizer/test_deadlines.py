@@ -1,17 +1,19 @@
 """When a deadline record is proposed. Times are seconds on a clock that the test turns."""
 
 from newsjury.events.result import AgentResult
-from newsjury.events.roster import Seat
-from newsjury_synthesizer.join.deadlines import BACKLOG_CAP_SECONDS, GIVE_UP_AFTER, Patience
+from newsjury.events.roster import AgentSpec
+from newsjury_synthesizer.join.deadlines import BACKLOG_CAP_SECONDS, GIVE_UP_AFTER, DeadlineTimer
 from newsjury_synthesizer.join.partition import Checkpoint, Join
 from tests.support.items import make_item
 
-SEATS = tuple(Seat(agent_id=agent, role="news", deadline_ms=2_000) for agent in ("quick", "slow"))
+SEATS = tuple(
+    AgentSpec(agent_id=agent, role="news", deadline_ms=2_000) for agent in ("quick", "slow")
+)
 
 
 class Court:
     def __init__(self):
-        self.join, self.patience, self.now = Join(Checkpoint(0, 0)), Patience({}), 0.0
+        self.join, self.patience, self.now = Join(Checkpoint(0, 0)), DeadlineTimer({}), 0.0
 
     def item(self, *answered_by):
         offset = self.join.next_item

@@ -3,7 +3,7 @@ import pytest
 from newsjury.events.assessment import Citation, Finding, Value
 from newsjury.events.result import LinkedTicker
 from newsjury.events.signal import Signal
-from newsjury.governance.truncate import fit
+from newsjury.governance.truncate import truncate
 from tests.support.items import AS_OF
 from tests.support.jury import BULLISH, answer, assessment, jury_item, news_answer, signal_of
 
@@ -37,13 +37,13 @@ OVERSIZED = {
 
 def test_a_signal_that_fits_is_untouched():
     signal = signal_of(**BULLISH)
-    assert fit(signal, len(signal.encode())) == (signal, signal.encode())
+    assert truncate(signal, len(signal.encode())) == (signal, signal.encode())
 
 
 @pytest.mark.parametrize("kind", OVERSIZED)
 def test_whatever_an_agent_sends_is_cut_and_no_decision_changes(kind):
     signal = signal_of(OVERSIZED[kind], **BULLISH)
-    cut, encoded = fit(signal, LIMIT)
+    cut, encoded = truncate(signal, LIMIT)
     assert len(encoded) <= LIMIT
     assert Signal.model_validate_json(encoded) == cut
     assert "truncated" in cut.flags
@@ -56,11 +56,11 @@ def test_whatever_an_agent_sends_is_cut_and_no_decision_changes(kind):
 
 def test_large_metadata_is_cut_before_any_agents_answer():
     signal = signal_of(item=jury_item(metadata={"rows": [[LONG]], "desk": "A"}), **BULLISH)
-    cut, _ = fit(signal, LIMIT)
+    cut, _ = truncate(signal, LIMIT)
     assert cut.item.metadata["desk"] == "A"
     assert (cut.agents_breakdown, cut.cards) == (signal.agents_breakdown, signal.cards)
 
 
 def test_a_limit_too_small_for_any_signal_is_an_error():
     with pytest.raises(ValueError, match="cannot be cut to 500 bytes"):
-        fit(signal_of(**BULLISH), 500)
+        truncate(signal_of(**BULLISH), 500)

@@ -7,7 +7,7 @@ import pytest
 from newsjury.errors import UserError
 from newsjury.runtime.settings import Settings
 from newsjury_alerts.alert import Alert
-from newsjury_alerts.filter import Sieve
+from newsjury_alerts.filter import AlertFilter
 from newsjury_alerts.history import Notes
 from newsjury_alerts.rules import rules_by_destination
 from tests.support.alerts import card, signal
@@ -19,7 +19,7 @@ ACME, OTHER = [card("ACME")], [card("OTHER")]
 def sifted(*signals, rules=(), notes=None, **settings):
     chosen = Settings(slack_webhook_url="http://desk", alert_rules=rules, **settings)
     own_rules = rules_by_destination(chosen)["slack"]
-    sieve = Sieve("slack", own_rules, notes or Notes(), timedelta(minutes=15))
+    sieve = AlertFilter("slack", own_rules, notes or Notes(), timedelta(minutes=15))
     return [sieve.sift(each, is_old=False) for each in signals]
 
 

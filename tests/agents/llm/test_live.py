@@ -40,9 +40,9 @@ async def running(settings):
 @asynccontextmanager
 async def hosting_signalscope(context, *headlines):
     """The agent alone, on items that are issued once it is ready."""
-    task = asyncio.create_task(runner.serve(context, context.settings.seats[:1]))
+    task = asyncio.create_task(runner.serve(context, context.settings.agent_specs[:1]))
     await eventually(lambda: context.log.members(context.topics.agent_group("signalscope")))
-    desk = Desk(seats=context.settings.seats)
+    desk = Desk(agent_specs=context.settings.agent_specs)
     items = [Outgoing(context.topics.items, None, desk.admit(h).encode(), 0) for h in headlines]
     await append(context.log, items)
     yield task
@@ -112,7 +112,7 @@ async def test_a_late_result_that_the_log_refuses_ends_the_service_uncommitted(
 async def test_a_call_ends_within_the_deadline_that_the_item_carries(
     model, memory_context, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(Settings, "with_time_for_a_model", lambda self, seats: seats)
+    monkeypatch.setattr(Settings, "with_time_for_a_model", lambda self, agent_specs: agent_specs)
     settings = model.settings(tmp_path, agent_deadline_ms=500, **PATIENT)
     context = replace(memory_context, settings=settings)
     model.released.clear()

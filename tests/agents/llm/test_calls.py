@@ -169,8 +169,8 @@ def test_half_a_configuration_is_refused_by_name(fields, missing):
 
 
 def test_only_the_agents_that_wait_on_a_model_get_longer_deadlines():
-    seats = Settings(llm_model="m", llm_provider="anthropic").seats
-    deadlines = {seat.agent_id: seat.deadline_ms for seat in seats}
+    agent_specs = Settings(llm_model="m", llm_provider="anthropic").agent_specs
+    deadlines = {spec.agent_id: spec.deadline_ms for spec in agent_specs}
     assert (deadlines["macromind"], deadlines["news_sentiment"]) == (35_000, 35_000)
     assert deadlines["technical"] == 5_000
-    assert {seat.deadline_ms for seat in Settings().seats} == {5_000}
+    assert {spec.deadline_ms for spec in Settings().agent_specs} == {5_000}
