@@ -172,7 +172,7 @@ def test_old_stories_are_marked_stale():
 
 def test_archived_stories_are_read_by_the_users_own_model(tmp_path, monkeypatch):
     folder = shutil.copytree(SHIPPED, tmp_path / "model")
-    monkeypatch.setattr("newsjury.reading.model.SHIPPED", tmp_path / "not there")
+    monkeypatch.setattr("newsjury.reading.model.classifier.SHIPPED", tmp_path / "not there")
     archive = [Article(**about(2), headline="Acme cuts its outlook as orders slow")]
     replay = Replay(Settings(model_path=folder), archive)
     result = own_result(replay, NewsItem(kind="review", tickers=("ACME",)), AS_OF)
