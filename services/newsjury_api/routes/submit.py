@@ -1,6 +1,7 @@
 """Handing work to the pipeline: news, reviews, and scores to synthesize."""
 
 import asyncio
+import datetime as dt
 import re
 import uuid
 from contextlib import aclosing, suppress
@@ -12,12 +13,12 @@ from pydantic import AliasChoices, Field, field_validator
 from newsjury.errors import UserError
 from newsjury.events.base import Model, Profile, Time
 from newsjury.events.card import Card
-from newsjury.events.decoding import refuse_future_date
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
 from newsjury.events.signal import Signal
 from newsjury.governance.synthesize import SynthesisRequest, synthesize
 from newsjury.market.watchlist import parse_tickers
 from newsjury.runtime.cache.port import Arrival
+from newsjury.stories.validation import check_record
 from newsjury_api.backend import Backend, UsesBackend
 from newsjury_api.replies import stored
 
@@ -45,7 +46,7 @@ class ReviewRequest(Model):
 @router.post("/news", status_code=202)
 async def publish_news(backend: UsesBackend, request: Request, news: NewsItem) -> Receipt:
     """Puts one item on the `news` topic, as it was sent."""
-    refuse_future_date(news)
+    check_record(await request.body(), dt.datetime.now(dt.UTC))
     if news.kind == "review":
         _reviewed(list(news.tickers))
     await backend.publish(await request.body())

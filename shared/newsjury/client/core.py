@@ -1,5 +1,6 @@
 """The client for programs that use asyncio."""
 
+import datetime as dt
 import json
 import math
 from collections.abc import AsyncIterator, Mapping
@@ -10,7 +11,6 @@ from pydantic_core import to_jsonable_python
 
 from newsjury.client.group import resume_signals
 from newsjury.errors import UserError
-from newsjury.events.decoding import decode_news, refuse_future_date
 from newsjury.events.news import NewsItem
 from newsjury.events.signal import Signal
 from newsjury.runtime.event_log.kafka import log as kafka
@@ -18,6 +18,7 @@ from newsjury.runtime.event_log.port import Log, Outgoing, append
 from newsjury.runtime.event_log.topics import Topics
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury.runtime.signals import follow_signals
+from newsjury.stories.validation import check_record
 
 News = NewsItem | Mapping[str, Any]
 
@@ -91,7 +92,7 @@ def _encoded(news: News, number: int) -> bytes:
         value = json.dumps(
             fields, default=to_jsonable_python, ensure_ascii=False, separators=(",", ":")
         ).encode()
-        refuse_future_date(decode_news(value))
+        check_record(value, dt.datetime.now(dt.UTC))
     except (UserError, ValueError, TypeError, RecursionError) as error:
         raise UserError(f"news item {number}: {error}") from None
     return value

@@ -12,6 +12,7 @@ from newsjury.errors import UserError, describe
 from newsjury.events.news import MAX_NESTING, MAX_RECORD_BYTES, NewsItem
 
 FUTURE_TOLERANCE = dt.timedelta(days=1)
+MAX_CLOCK_SKEW = dt.timedelta(minutes=5)
 _TOO_DEEP = f"JSON is nested deeper than the limit of {MAX_NESTING}"
 
 
@@ -27,7 +28,7 @@ def decode_news(value: bytes) -> NewsItem:
 
 
 def future_date(news: NewsItem, as_of: dt.datetime) -> str | None:
-    """Why the story cannot be from `as_of`, if it cannot."""
+    """Why the story cannot have been received at `as_of`, or None. Reads no clock."""
     if news.published_at and news.published_at - as_of > FUTURE_TOLERANCE:
         return (
             f"published_at: {news.published_at.isoformat()} is more than a day after the item "
@@ -36,10 +37,29 @@ def future_date(news: NewsItem, as_of: dt.datetime) -> str | None:
     return None
 
 
-def refuse_future_date(news: NewsItem) -> None:
-    """For news that is about to be sent, so that its sender hears of it and not an operator."""
-    if reason := future_date(news, news.received_at or dt.datetime.now(dt.UTC)):
-        raise BadRecordError(reason)
+def refuse_future_date(
+    news: NewsItem, now: dt.datetime, recorded_at: dt.datetime | None = None
+) -> None:
+    """For live news, since a signal dated in the future would outrank every later one.
+
+    `recorded_at` is the timestamp of its Kafka record, which stands in for a missing `received_at`.
+    """
+    times = {
+        "as_of" if news.kind == "review" else "received_at": news.received_at,
+        "updated_at": news.updated_at,
+        "the record's timestamp": None if news.received_at else recorded_at,
+    }
+    for field, time in times.items():
+        if time and is_future(time, now):
+            raise BadRecordError(
+                f"{field}: {time.isoformat()} is more than {MAX_CLOCK_SKEW.seconds // 60} minutes "
+                f"after the present ({now.isoformat(timespec='seconds')})"
+            )
+
+
+def is_future(time: dt.datetime, now: dt.datetime) -> bool:
+    """Whether `time` lies further after `now` than two machines' clocks may differ."""
+    return time - now > MAX_CLOCK_SKEW
 
 
 def decode_object(value: bytes) -> dict[str, Any]:
