@@ -104,8 +104,8 @@ class Log(Protocol):
     async def committed(self, group: str) -> dict[Partition, int]:
         """A group's offsets, read in one step."""
 
-    async def members(self, group: str) -> int:
-        """How many members a group has once it has settled; 0 during a rebalance."""
+    async def members(self, group: str) -> int | None:
+        """How many members a group has; None during a rebalance."""
 
     async def send(self, records: Iterable[Outgoing]) -> asyncio.Future[object]:
         """Queues records in order. Only the returned future says that the log has them."""

@@ -83,12 +83,13 @@ class KafkaLog:
         )
         return {Partition(*tp): each.offset for tp, each in offsets.items() if each.offset >= 0}
 
-    async def members(self, group: str) -> int:
+    async def members(self, group: str) -> int | None:
         (reply,) = await self._retry(
             "describing a group", lambda: self._admin.describe_consumer_groups([group])
         )
         (described,) = reply.to_object()["groups"]
-        return len(described["members"]) if described["state"] == "Stable" else 0
+        count = len(described["members"])
+        return None if count and described["state"] != "Stable" else count
 
     async def send(self, records: Iterable[Outgoing]) -> asyncio.Future[object]:
         with as_log_error("sending"):
