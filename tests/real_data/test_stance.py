@@ -1,6 +1,7 @@
 import csv
 
-from newsjury.reading.extraction.stance import CLEAR_STANCE, stance_of
+from newsjury.reading.extraction.stance import stance_of
+from newsjury.reading.taxonomy import CLEAR_STANCE
 from tests.support.data import REAL_DATA, needs_real_data
 
 

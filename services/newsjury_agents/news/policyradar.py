@@ -8,7 +8,7 @@ from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import exposed, named, sector_leanings
 from newsjury.reading.official import issuer_of
-from newsjury.reading.taxonomy import kind_of, trades
+from newsjury.reading.taxonomy import INDUSTRIES, kind_of
 from newsjury_agents.news import replies
 from newsjury_agents.news.replies import Summary
 from newsjury_agents.news.summaries import phrases
@@ -112,9 +112,9 @@ def _talk(item: Item, reading: Reading) -> AgentResult:
 
 
 def _lines_of_business(reading: Reading, act: Happening) -> Summary:
-    known = [name for name in reading.trades if name in trades()]
+    known = [name for name in reading.trades if name in INDUSTRIES]
     if known and kind_of(act.name).type == "policy_change":
-        names = phrases.listed(Summary(name, trades()[name].zh) for name in known)
+        names = phrases.listed(Summary(name, INDUSTRIES[name].zh) for name in known)
         return phrases.filled(Summary("it concerns {}", "事关{}行业"), names)
     return phrases.sectors(sector_leanings(reading, act))
 

@@ -14,8 +14,9 @@ from newsjury.events.roster import ROSTER, AgentSpec
 from newsjury.market.exchanges.symbols import normalize
 from newsjury.market.snapshots.table import SnapshotTable, SnapshotView
 from newsjury.market.track_record import ledger_weights, plan_record
+from newsjury.reading.extractor import EventExtractor
 from newsjury.reading.model.classifier import TextModel
-from newsjury.reading.reader import interpret
+from newsjury.reading.reader import DEFAULT_EXTRACTOR, interpret
 from newsjury.reading.taxonomy import PUBLIC_TYPES
 from newsjury.stories import duplicates
 from newsjury.stories.clustering import place
@@ -45,9 +46,11 @@ class Intake:
         agent_specs: Sequence[AgentSpec] = ROSTER,
         profile: Profile = "moderate",
         memory_size: int = 50_000,
+        extractor: EventExtractor = DEFAULT_EXTRACTOR,
     ) -> None:
         self._table = table
         self._model = model
+        self._extractor = extractor
         self._agent_specs = tuple(agent_specs)
         self._agents = tuple(spec.agent_id for spec in agent_specs)
         self._profile = profile
@@ -91,7 +94,7 @@ class Intake:
         )
         if news.kind != "review" and not draft.headline:
             return Dropped("dead_letter", "headline: holds no text, only markup")
-        return Arrival(view, draft, news.tickers[:MAX_TAGS])
+        return Arrival(view, draft, news.tickers[:MAX_TAGS], self._extractor)
 
     def _outcome(self, arrival: Arrival, news: NewsItem) -> Item | Dropped:
         if news.kind == "review":
@@ -127,7 +130,7 @@ class Intake:
         if not revises and (same := duplicates.by_headline(self._memory, draft, tickers)):
             return Dropped("duplicate", f"same headline as item {same.id}")
 
-        reading = arrival.reading or interpret(self._model, [arrival.wording])[0]
+        reading = arrival.reading or interpret(self._model, [arrival.skimmed])[0]
         if not (arrival.is_wanted or reading.signal_type in PUBLIC_TYPES):
             return _unwatched(tickers)
         item = draft.model_copy(update={"reading": reading, "effects": effects_of(view, reading)})

@@ -7,11 +7,12 @@ from functools import cached_property
 from newsjury.events.item import Item
 from newsjury.events.reading import Reading
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury.reading.extraction.wording import Wording
+from newsjury.reading.extractor import EventExtractor
 from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.model.classifier import TextModel
 from newsjury.reading.official import issuer_of
 from newsjury.reading.reader import interpret, skim
+from newsjury.reading.skimming import Skim
 from newsjury.stories.fingerprints import fingerprints_of, headline_fingerprint
 from newsjury.stories.memory import StoryMemory
 from newsjury_ingest.intake.subjects import concerns_watchlist
@@ -22,18 +23,19 @@ class Arrival:
     view: SnapshotView
     draft: Item
     tags: Sequence[str]
+    extractor: EventExtractor
     reading: Reading | None = None
     """Set if it was read ahead."""
 
     @cached_property
-    def wording(self) -> Wording:
+    def skimmed(self) -> Skim:
         draft = self.draft
         issuer = issuer_of(draft.kind, draft.url, draft.body)
-        return skim(self.view, draft.headline, draft.body, self.tags, issuer)
+        return skim(self.view, draft.headline, draft.body, self.tags, issuer, self.extractor)
 
     @property
     def tickers(self) -> set[str]:
-        return {each.ticker for each in self.wording.links if each.relevance >= SUBJECT_RELEVANCE}
+        return {each.ticker for each in self.skimmed.links if each.relevance >= SUBJECT_RELEVANCE}
 
     @cached_property
     def is_wanted(self) -> bool:
@@ -42,7 +44,7 @@ class Arrival:
 
     @property
     def may_pass(self) -> bool:
-        return self.is_wanted or self.wording.may_be_public
+        return self.is_wanted or self.skimmed.may_be_public
 
 
 def read_ahead(model: TextModel, memory: StoryMemory, arrivals: Sequence[Arrival]) -> None:
@@ -54,6 +56,6 @@ def read_ahead(model: TextModel, memory: StoryMemory, arrivals: Sequence[Arrival
             fresh.append(each)
         seen.update(marks)
     unread = [each for each in fresh if each.may_pass]
-    readings = interpret(model, [each.wording for each in unread])
+    readings = interpret(model, [each.skimmed for each in unread])
     for each, reading in zip(unread, readings, strict=True):
         each.reading = reading

@@ -10,9 +10,8 @@ from newsjury.market.companies.graph import Relation, graph
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist
 from newsjury.numbers import clamp
-from newsjury.reading.extraction.stance import CLEAR_STANCE
 from newsjury.reading.materiality import STAGES
-from newsjury.reading.taxonomy import kind_of, trades
+from newsjury.reading.taxonomy import CLEAR_STANCE, INDUSTRIES, kind_of
 
 _SAME_DEMAND: dict[Relation, float] = {"supplier": 1.15, "customer": 1.0, "sector": 1.15}
 _ITS_OWN_AFFAIR: dict[Relation, float] = {"supplier": 0.4, "customer": 0.3, "sector": -0.3}
@@ -111,8 +110,8 @@ def _leaning(name: str, named_trades: Collection[str], company: Listing | None) 
         return 0.0
     if kind.type == "policy_change" and named_trades:
         industry = (company.industry or "").lower()
-        rows = (trades()[trade] for trade in named_trades if trade in trades())
-        return kind.sign * TRADE_EXPOSURE * any(re.search(row.industry, industry) for row in rows)
+        rows = (INDUSTRIES[trade] for trade in named_trades if trade in INDUSTRIES)
+        return kind.sign * TRADE_EXPOSURE * any(re.search(row.listed_as, industry) for row in rows)
     return kind.sectors.get(company.sector or "", 0.0)
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from newsjury.events.base import SignalType
 from newsjury.events.reading import Genre, Happening, Mention
 from newsjury.numbers import clamp
-from newsjury.reading.extraction.wording import Wording
 from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
-from newsjury.reading.materiality import UNKNOWN_PARTY
+from newsjury.reading.materiality import UNKNOWN_COMPANY
 from newsjury.reading.model.classifier import Classification, Tone
+from newsjury.reading.skimming import Skim
 from newsjury.reading.taxonomy import PUBLIC_TYPES, kind_of
 from newsjury.text import shortened
 
@@ -42,9 +42,9 @@ TOPIC_TYPES: dict[str, SignalType] = {
 }
 SURE_TOPIC, CLEAR_TONE = 0.6, 0.5
 UNLISTED_EVENT_IMPACT = 0.46
-"""For a kind of event that the tables lack, when the model is sure of its topic and tone."""
+"""The impact where no event was extracted, but the model is sure of the topic and the tone."""
 BYSTANDER_SHARE = 0.4
-"""Of a happening's impact, for a company that is named beside it."""
+"""The share of an event's impact for a company that is only named beside it."""
 NAME_CHARS = 120
 FACT_WEIGHT = 0.6
 """In a company's direction, the share of what happened; the rest is the model's tone."""
@@ -52,44 +52,48 @@ OUTLOOK_WEIGHT = 2.0
 """When results and outlook disagree, the outlook counts this many times."""
 
 
-class Gist(NamedTuple):
+class StoryImpact(NamedTuple):
     genre: Genre
     signal_type: SignalType
     impact: float
     happenings: tuple[Happening, ...] = ()
 
 
-def gist_of(wording: Wording, model_says: Classification) -> Gist:
-    """Wording decides where it knows the kind of event, and the model's topic elsewhere."""
-    by_topic = _topic_type(wording, model_says)
-    happenings = wording.happenings
-    if by_topic == "macro_event" and not wording.links:
+def story_impact(skim: Skim, classification: Classification) -> StoryImpact:
+    """Extracted events decide where there are any, and the model's topic elsewhere."""
+    by_topic = _topic_type(skim, classification)
+    happenings = skim.happenings
+    if by_topic == "macro_event" and not skim.links:
         # "The IMF cuts its forecast" is worded like a company's guidance.
         happenings = tuple(each for each in happenings if kind_of(each.name).is_public)
     if happenings:
         lead = happenings[0]
-        return Gist("event", kind_of(lead.name).type, lead.impact, happenings)
-    if wording.genre not in ("event", "other"):
-        signal_type = wording.signal_type or by_topic or "routine_news"
-        return Gist(wording.genre, signal_type, WEAK_IMPACT[wording.genre])
-    has_company = any(link.relevance >= SUBJECT_RELEVANCE for link in wording.links)
-    if by_topic and abs(model_says.tone.score) >= CLEAR_TONE:
+        return StoryImpact("event", kind_of(lead.name).type, lead.impact, happenings)
+    genre, mentioned = skim.extraction.genre, skim.extraction.signal_type
+    if genre not in ("event", "other"):
+        return StoryImpact(genre, mentioned or by_topic or "routine_news", WEAK_IMPACT[genre])
+    has_company = any(link.relevance >= SUBJECT_RELEVANCE for link in skim.links)
+    if by_topic and abs(classification.tone.score) >= CLEAR_TONE:
         known = has_company or by_topic in PUBLIC_TYPES
-        return Gist("event", by_topic, UNLISTED_EVENT_IMPACT * (1 if known else UNKNOWN_PARTY))
-    mentioned = None if wording.happenings else wording.signal_type
-    return Gist("other", mentioned or by_topic or "routine_news", WEAK_IMPACT["other"])
+        return StoryImpact(
+            "event", by_topic, UNLISTED_EVENT_IMPACT * (1 if known else UNKNOWN_COMPANY)
+        )
+    mentioned = None if skim.happenings else mentioned
+    return StoryImpact("other", mentioned or by_topic or "routine_news", WEAK_IMPACT["other"])
 
 
-def mention_of(link: Link, tone: Tone, gist: Gist, wording: Wording) -> Mention:
-    own = [each for each in gist.happenings if link.ticker in each.tickers]
+def mention_of(link: Link, tone: Tone, story: StoryImpact, skim: Skim) -> Mention:
+    own = [each for each in story.happenings if link.ticker in each.tickers]
     # The tone of a headline about one company says nothing of another that is only tagged.
-    is_a_mere_tag = not link.span and wording.names_a_subject
+    only_tagged = not link.span and any(
+        e.span and e.relevance >= SUBJECT_RELEVANCE for e in skim.links
+    )
     if link.relevance < SUBJECT_RELEVANCE:
         impact = 0.0
     elif own:
         impact = own[0].impact
     else:
-        impact = gist.impact * (BYSTANDER_SHARE if gist.happenings or is_a_mere_tag else 1.0)
+        impact = story.impact * (BYSTANDER_SHARE if story.happenings or only_tagged else 1.0)
     return Mention(
         ticker=link.ticker,
         name=shortened(link.name, NAME_CHARS),
@@ -97,15 +101,15 @@ def mention_of(link: Link, tone: Tone, gist: Gist, wording: Wording) -> Mention:
         tone=tone.score,
         confidence=tone.confidence,
         impact=clamp(impact),
-        direction=0.0 if is_a_mere_tag else _direction(own, tone.score),
+        direction=0.0 if only_tagged else _direction(own, tone.score),
     )
 
 
-def _topic_type(wording: Wording, model_says: Classification) -> SignalType | None:
-    signal_type = TOPIC_TYPES.get(model_says.topic)
-    if model_says.topic_confidence < SURE_TOPIC or wording.flags:
+def _topic_type(skim: Skim, classification: Classification) -> SignalType | None:
+    signal_type = TOPIC_TYPES.get(classification.topic)
+    if classification.topic_confidence < SURE_TOPIC or skim.flags:
         return None
-    if signal_type in PUBLIC_TYPES and not wording.has_macro_word:
+    if signal_type in PUBLIC_TYPES and not skim.has_macro_word:
         return None
     return signal_type
 

@@ -1,13 +1,15 @@
-"""How much each thing that a headline reports matters."""
+"""How much each event that a headline reports matters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from newsjury.events.reading import Figure, Happening, Stage
-from newsjury.reading.extraction.figures import in_dollars, price_move
-from newsjury.reading.extraction.matches import EventMatch
-from newsjury.reading.taxonomy import authorities, kinds
+from newsjury.reading.extractor import Extraction, FoundEvent
+from newsjury.reading.figures import in_dollars, price_move
+from newsjury.reading.table_files import load_table
+from newsjury.reading.taxonomy import KINDS
 
-MAX_HAPPENINGS = 4
+IMPACTS = load_table("tables/impacts.toml")
+MAX_EVENTS = 4
 STAGES: dict[Stage, tuple[float, float]] = {
     "done": (1.0, 1),
     "proposed": (0.9, 1),
@@ -15,74 +17,62 @@ STAGES: dict[Stage, tuple[float, float]] = {
     "denied": (0.5, 0),
     "background": (0.45, 1),
 }
-"""What each stage multiplies the impact and the sign by."""
-SIZES = ((1e10, 0.28), (1e9, 0.18), (1e8, 0.0), (1e5, -0.1))
-"""From this many dollars, this much is added to the impact of a sized kind."""
-SHARP_MOVE, SHARP_MOVE_BONUS = 10, 0.12
-"""A share-price move of this many percent shows that a moderate happening was not moderate."""
-MAJOR = 0.8
-HUGE_MOVE, HUGE_MOVE_BONUS = 20, 0.09
-"""And this one, that a major happening was extraordinary. The bonus is too small to make a
-retelling count as a new fact."""
-UNKNOWN_PARTY = 0.38
-"""For what befalls a company or person that is not in the directory."""
+"""What each stage multiplies an event's impact and sign by."""
+AMOUNT_BONUSES = ((1e10, 0.28), (1e9, 0.18), (1e8, 0.0), (1e5, -0.1))
+"""From this many dollars, this much is added to the impact of a kind that scales by amount."""
+MAJOR_IMPACT = 0.8
+SHARP_MOVE_PCT, SHARP_MOVE_BONUS = 10, 0.12
+"""A price move of this many percent raises a moderate event's impact, up to `MAJOR_IMPACT`."""
+HUGE_MOVE_PCT, HUGE_MOVE_BONUS = 20, 0.09
+"""A price move of this many percent raises a major event's impact. The bonus is too small to make
+a repeated report count as a new fact."""
+UNKNOWN_COMPANY = 0.38
+"""Scales the impact of an event at a company that is not in the directory."""
+PRESUMED_COMPANY = 0.8
+"""Scales the impact where only a tag or the body suggests the company. Providers tag loosely."""
 NO_AUTHORITY = 0.8
-"""For a policy that the headline puts down to nobody."""
-PRESUMED_PARTY = 0.8
-"""For a company that only a tag or the body suggests. Providers tag generously."""
+"""Scales the impact of a policy that the headline attributes to no authority."""
 
 
 def weighed(
-    found: Iterable[EventMatch], figures: Sequence[Figure], authority: str | None, weight: float
+    extraction: Extraction, figures: Sequence[Figure], presumed: set[str]
 ) -> tuple[Happening, ...]:
-    """Strongest first, without those that a stronger one already tells."""
-    happenings = (_weigh(each, figures, authority, weight) for each in found)
-    ranked = sorted(happenings, key=lambda happening: -happening.impact)
+    """The events, strongest first, without those that a stronger one already covers."""
+    events = (_weigh(each, extraction, figures, presumed) for each in extraction.events)
     kept: list[Happening] = []
-    for happening in ranked:
-        if not any(_tells(stronger, happening) for stronger in kept):
-            kept.append(happening)
-    return tuple(kept[:MAX_HAPPENINGS])
+    for event in sorted(events, key=lambda event: -event.impact):
+        if not any(_covers(stronger, event) for stronger in kept):
+            kept.append(event)
+    return tuple(kept[:MAX_EVENTS])
 
 
 def _weigh(
-    sighting: EventMatch, figures: Sequence[Figure], authority: str | None, weight: float
+    event: FoundEvent, extraction: Extraction, figures: Sequence[Figure], presumed: set[str]
 ) -> Happening:
-    kind = sighting.kind
-    stage: Stage = "proposed" if sighting.stage == "expected" else sighting.stage
-    impact = kind.impact
-    if kind.sized:
+    kind, impact = KINDS[event.name], IMPACTS["base"][event.name]
+    if event.name in IMPACTS["scaled_by_amount"]:
         dollars = max(map(in_dollars, figures), default=0.0)
-        impact += next((bonus for least, bonus in SIZES if dollars >= least), 0.0)
-    if kind.story and impact < MAJOR and price_move(figures) >= SHARP_MOVE:
-        impact = min(MAJOR, impact + SHARP_MOVE_BONUS)
-    elif kind.story and price_move(figures) >= HUGE_MOVE:
+        impact += next((bonus for minimum, bonus in AMOUNT_BONUSES if dollars >= minimum), 0.0)
+    if kind.story and impact < MAJOR_IMPACT and price_move(figures) >= SHARP_MOVE_PCT:
+        impact = min(MAJOR_IMPACT, impact + SHARP_MOVE_BONUS)
+    elif kind.story and price_move(figures) >= HUGE_MOVE_PCT:
         impact = min(1.0, impact + HUGE_MOVE_BONUS)
-    if authority and kind.is_public and kind.type != "geopolitical" and not sighting.tickers:
-        impact *= authorities()[authority].reach
-    if kind.type == "policy_change" and not authority:
+    if kind.is_public and kind.type != "geopolitical" and not event.tickers:
+        impact *= IMPACTS["reach"].get(extraction.authority, 1.0)
+    if kind.type == "policy_change" and not extraction.authority:
         impact *= NO_AUTHORITY
-    if not (kind.is_public or sighting.tickers):
-        impact *= UNKNOWN_PARTY
-    elif sighting.is_presumed and not kind.is_public:
-        impact *= PRESUMED_PARTY
-    certainty, turn = STAGES[stage]
-    return Happening(
-        name=sighting.match.key,
-        stage=stage,
-        sign=kind.sign * turn + 0.0,
-        impact=round(impact * certainty * weight, 4),
-        tickers=sighting.tickers,
-    )
+    if not (kind.is_public or event.tickers):
+        impact *= UNKNOWN_COMPANY
+    elif not (kind.is_public or presumed.isdisjoint(event.tickers)):
+        impact *= PRESUMED_COMPANY
+    impact_factor, sign_factor = STAGES[event.stage]
+    impact = round(impact * impact_factor * extraction.weight, 4)
+    return Happening(**event._asdict(), sign=kind.sign * sign_factor + 0.0, impact=impact)
 
 
-def _tells(stronger: Happening, weaker: Happening) -> bool:
-    one, other = kinds()[stronger.name], kinds()[weaker.name]
-    if other.minor and set(weaker.tickers) <= set(stronger.tickers):
-        return True
-    return (
-        one.story is not None
-        and (one.story, one.type) == (other.story, other.type)
-        and set(weaker.tickers) <= set(stronger.tickers)
-        and stronger.sign * weaker.sign >= 0
+def _covers(stronger: Happening, weaker: Happening) -> bool:
+    one, other = KINDS[stronger.name], KINDS[weaker.name]
+    same_story = one.story is not None and (one.story, one.type) == (other.story, other.type)
+    return set(weaker.tickers) <= set(stronger.tickers) and (
+        weaker.name in IMPACTS["minor"] or (same_story and stronger.sign * weaker.sign >= 0)
     )

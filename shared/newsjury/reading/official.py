@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from newsjury.events.base import NewsKind
 from newsjury.events.reading import Stage
-from newsjury.reading.taxonomy import authorities
+from newsjury.reading.taxonomy import AUTHORITIES
 
 FORMS: dict[str, Stage] = {
     "Rule": "done",
@@ -12,7 +12,7 @@ FORMS: dict[str, Stage] = {
     "Proposed Rule": "proposed",
     "Notice": "background",
 }
-"""The Federal Register's types of document, with which such a body begins."""
+"""The Federal Register's types of document, with which the body of such an item begins."""
 
 
 class Issuer(NamedTuple):
@@ -25,6 +25,6 @@ def issuer_of(kind: NewsKind, url: str | None, body: str) -> Issuer | None:
     if kind != "policy":
         return None
     host = "." + (url or "").lower().partition("//")[2].partition("/")[0]
-    named = (name for name, row in authorities().items() if host.endswith(row.hosts))
+    named = (name for name, row in AUTHORITIES.items() if host.endswith(row.hosts))
     form = body.partition(",")[0].partition(".")[0]
     return Issuer(next(named, None), FORMS.get(form))

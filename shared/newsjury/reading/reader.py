@@ -5,23 +5,30 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from newsjury.events.news import MAX_HEADLINE_CHARS
-from newsjury.events.reading import Reading
+from newsjury.events.reading import Reading, ToneLabel
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury.reading.extraction.tone_overrides import WHOLE_TEXT, settled
-from newsjury.reading.extraction.wording import BODY_CHARS, Wording, examine
-from newsjury.reading.impact import gist_of, mention_of
+from newsjury.reading.extraction.matcher import match_phrases
+from newsjury.reading.extractor import WHOLE_TEXT, EventExtractor
+from newsjury.reading.impact import mention_of, story_impact
 from newsjury.reading.linking import link
 from newsjury.reading.model.classifier import Classification, TextModel, Tone
 from newsjury.reading.official import Issuer
+from newsjury.reading.skimming import Skim, examine
 from newsjury.reading.text.headline import without_credits
 from newsjury.reading.text.markup import plain_text
 from newsjury.reading.text.words import Span
 
+DEFAULT_EXTRACTOR: EventExtractor = match_phrases
 MAX_MENTIONS = 16
+BODY_CHARS = 3_000
+"""Only this many characters of a body are read."""
 MARKUP_CHARS = 40_000
 """Enough of a marked-up body to yield `BODY_CHARS` of text."""
 UNREAD = Tone(score=0.0, label="neutral", confidence=0.1)
 """The tone of a text in another language, or of one that tells its reader what to answer."""
+SURE_TONE = 0.9
+"""From this confidence on, the model's tone stands against an extractor's hint."""
+HINTED_SCORE, HINTED_CONFIDENCE = 0.4, 0.6
 
 
 class Text(NamedTuple):
@@ -43,17 +50,26 @@ def read(
     return read_all(model, view, [Text(headline, body, tickers, target)])[0]
 
 
-def read_all(model: TextModel, view: SnapshotView, texts: Sequence[Text]) -> list[Reading]:
+def read_all(
+    model: TextModel,
+    view: SnapshotView,
+    texts: Sequence[Text],
+    extractor: EventExtractor = DEFAULT_EXTRACTOR,
+) -> list[Reading]:
     """Faster than one by one, since the model runs texts of one length together."""
-    skimmed = [_skim_with_target(view, text) for text in texts]
-    answers = model.classify_all([(each.text, _spans(each, target)) for each, target in skimmed])
-    readings = []
-    for text, (wording, target), answer in zip(texts, skimmed, answers, strict=True):
-        reading = _reading(wording, answer, target)
-        if text.target and not target:
-            reading = reading.model_copy(update={"flags": (*reading.flags, "target_not_found")})
-        readings.append(reading)
-    return readings
+    skims, targets = [], []
+    for text in texts:
+        headline = plain_text(text.headline[:MARKUP_CHARS])[:MAX_HEADLINE_CHARS]
+        skims.append(skim(view, headline, start_of(text.body), text.tickers, None, extractor))
+        targets.append(_find(view, skims[-1], text.target) if text.target else None)
+    return [
+        reading.model_copy(update={"flags": (*reading.flags, "target_not_found")})
+        if text.target and not target
+        else reading
+        for text, target, reading in zip(
+            texts, targets, interpret(model, skims, targets), strict=True
+        )
+    ]
 
 
 def start_of(body: str) -> str:
@@ -67,69 +83,80 @@ def skim(
     body: str,
     tickers: Iterable[str],
     issuer: Issuer | None = None,
-) -> Wording:
+    extractor: EventExtractor = DEFAULT_EXTRACTOR,
+) -> Skim:
     """The cheap half of `read`, for plain text: enough to tell whether a story is wanted."""
     text = without_credits(headline)
-    return examine(text, body, link(view, text, body, tuple(tickers))[:MAX_MENTIONS], issuer)
+    links = link(view, text, body, tuple(tickers))[:MAX_MENTIONS]
+    return examine(text, body[:BODY_CHARS], links, issuer, extractor)
 
 
-def interpret(model: TextModel, wordings: Sequence[Wording]) -> list[Reading]:
-    """The other half, which asks the model."""
-    answers = model.classify_all([(each.text, _spans(each)) for each in wordings])
-    return list(map(_reading, wordings, answers))
+def interpret(
+    model: TextModel, skims: Sequence[Skim], targets: Sequence[Span | None] = ()
+) -> list[Reading]:
+    """The other half of `read`, which runs the model. A target is where the tone is directed."""
+    targets = targets or [None] * len(skims)
+    answers = model.classify_all(
+        [(e.text, _spans(e, t)) for e, t in zip(skims, targets, strict=True)]
+    )
+    return list(map(_reading, skims, answers, targets))
 
 
-def _skim_with_target(view: SnapshotView, text: Text) -> tuple[Wording, Span | None]:
-    headline = plain_text(text.headline[:MARKUP_CHARS])[:MAX_HEADLINE_CHARS]
-    wording = skim(view, headline, start_of(text.body), text.tickers)
-    target = text.target and plain_text(text.target[:MAX_HEADLINE_CHARS])
-    return wording, _find(view, wording, target) if target else None
+def hinted(tone: Tone, hint: int) -> Tone:
+    """The model's tone, unless the model is unsure and the extractor's hint says otherwise."""
+    label: ToneLabel = "positive" if hint > 0 else "negative"
+    if not hint or tone.label == label or tone.confidence >= SURE_TONE:
+        return tone
+    return Tone(hint * HINTED_SCORE, label, HINTED_CONFIDENCE)
 
 
-def _spans(wording: Wording, target: Span | None = None) -> list[Span]:
+def _spans(skimmed: Skim, target: Span | None) -> list[Span]:
     """The places toward which the model is asked for a tone."""
-    return list(dict.fromkeys(filter(None, [*(each.span for each in wording.links), target])))
+    return list(dict.fromkeys(filter(None, [*(each.span for each in skimmed.links), target])))
 
 
-def _reading(wording: Wording, model_says: Classification, target: Span | None = None) -> Reading:
-    tones = dict(zip(_spans(wording, target), model_says.target_tones, strict=True))
+def _reading(skimmed: Skim, answer: Classification, target: Span | None) -> Reading:
+    extraction, hints = skimmed.extraction, skimmed.extraction.tone_hints
+    tones = dict(zip(_spans(skimmed, target), answer.target_tones, strict=True))
 
     def toward(span: Span | None) -> Tone:
-        if wording.flags:
+        if skimmed.flags:
             return UNREAD
         if not span:
-            return settled(model_says.tone, wording.leans.get(WHOLE_TEXT, 0))
-        named = (wording.leans.get(each.ticker, 0) for each in wording.links if each.span == span)
-        return settled(tones[span], next(named, 0))
+            return hinted(answer.tone, hints.get(WHOLE_TEXT, 0))
+        named = (hints.get(each.ticker, 0) for each in skimmed.links if each.span == span)
+        return hinted(tones[span], next(named, 0))
 
-    gist, tone = gist_of(wording, model_says), toward(target)
+    story, tone = story_impact(skimmed, answer), toward(target)
     return Reading(
         mentions=tuple(
-            mention_of(each, toward(each.span), gist, wording) for each in wording.links
+            mention_of(each, toward(each.span), story, skimmed) for each in skimmed.links
         ),
         tone=tone.score,
         tone_label=tone.label,
         confidence=tone.confidence,
-        topic=model_says.topic,
-        signal_type=gist.signal_type,
-        is_event=gist.genre == "event",
-        impact=gist.impact,
-        flags=wording.flags,
-        genre=gist.genre,
-        happenings=gist.happenings,
-        figures=wording.figures,
-        authority=wording.authority,
-        trades=wording.trades,
-        stance=wording.stance,
-        keywords=wording.keywords,
+        topic=answer.topic,
+        signal_type=story.signal_type,
+        is_event=story.genre == "event",
+        impact=story.impact,
+        flags=skimmed.flags,
+        genre=story.genre,
+        happenings=story.happenings,
+        figures=skimmed.figures,
+        authority=extraction.authority,
+        trades=extraction.industries,
+        stance=extraction.stance,
+        keywords=skimmed.keywords,
     )
 
 
-def _find(view: SnapshotView, wording: Wording, target: str) -> Span | None:
+def _find(view: SnapshotView, skimmed: Skim, target: str) -> Span | None:
     """Where the headline names the target, in these words or by another of its names."""
+    if not (target := plain_text(target[:MAX_HEADLINE_CHARS])):
+        return None
     pattern = rf"(?<!\w){re.escape(target)}(?!\w)"
     for flags in (re.NOFLAG, re.IGNORECASE):
-        if found := re.search(pattern, wording.text, flags):
+        if found := re.search(pattern, skimmed.text, flags):
             return found.span()
     meant = {each.ticker for each in link(view, target, "", (target,))}
-    return next((each.span for each in wording.links if each.ticker in meant), None)
+    return next((each.span for each in skimmed.links if each.ticker in meant), None)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from newsjury.reading.taxonomy import PUBLIC_TYPES
-from newsjury.reading.text.phrases import word_set
 from newsjury.stories.memory import DAY, HORIZON, StoryMemory, event_key, told_key, wording_keys
 from newsjury.stories.story_record import NO_COMPANY, Claim, StoryRecord
 
@@ -15,12 +14,14 @@ USUAL_STORY_DAYS = 3.0
 """For this long, news of one kind about one company is one story, however it is worded."""
 PUBLIC_STORY_DAYS = 1.0
 SHARED_WORDS, SHARED_SUBJECT_MATTER = 2, 0.2
-REPEATABLE = word_set(
-    "setback approval trial safety lawsuit divestment deal conflict currency contract launch "
-    "partnership investment"
-)
+# fmt: off
+REPEATABLE = frozenset({
+    "setback", "approval", "trial", "safety", "lawsuit", "divestment", "deal", "conflict",
+    "currency", "contract", "launch", "partnership", "investment",
+})
+# fmt: on
 """These can happen twice in a week, so two reports must also share some words beyond the name."""
-RELEASES = word_set("inflation jobs")
+RELEASES = ("inflation", "jobs")
 """A report of these that names no country is taken for the day's release, however it is worded."""
 WORTH_TELLING = 0.6
 """Below this impact, what a headline mentions in second place adds nothing to a story."""
@@ -100,7 +101,7 @@ def _reworded(new: StoryRecord, earlier: StoryRecord) -> bool:
 
 def _corrects(new: StoryRecord, earlier: StoryRecord) -> bool:
     """Whether a figure differs, or one rises, falls or denies where the other does not."""
-    ours, theirs = set(new.stance), set(earlier.stance)
+    ours, theirs = set(new.directions), set(earlier.directions)
     turned = bool((ours - theirs) - {"not"}) and bool((theirs - ours) - {"not"})
     shared = {name for name, _ in new.figures} & {name for name, _ in earlier.figures}
     agreed = {name for name, _ in set(new.figures) & set(earlier.figures)}

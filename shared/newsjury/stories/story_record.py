@@ -9,10 +9,8 @@ from typing import NamedTuple
 from newsjury.events.base import LinkType
 from newsjury.events.item import CoveredStory, Item
 from newsjury.events.reading import Reading
-from newsjury.reading.taxonomy import authorities, kind_of
-from newsjury.reading.text.headline import bare
-from newsjury.reading.text.phrases import word_set
-from newsjury.reading.text.words import words_of
+from newsjury.reading.taxonomy import AUTHORITIES, kind_of
+from newsjury.reading.text.headline import bare, directions_in
 from newsjury.stories.fingerprints import (
     fingerprints_of,
     headline_fingerprint,
@@ -26,8 +24,6 @@ NO_COMPANY = ""
 MIN_KEPT_EFFECT = 0.35
 """A weaker effect on a company that the story does not name is not worth its memory."""
 HEADLINE_CHARS, URL_CHARS, SOURCE_CHARS = 160, 300, 60
-
-_STANCES = {"rise": "UP RAISE BEAT STRONG", "fall": "DOWN CUT MISS WEAK", "not": "not no deny+"}
 
 
 class Claim(NamedTuple):
@@ -69,7 +65,7 @@ class StoryRecord:
     figures: tuple[tuple[str, float], ...]
     words: tuple[str, ...]
     """Its tickers and keywords."""
-    stance: tuple[str, ...]
+    directions: tuple[str, ...]
     """Which of rise, fall and negation the headline has."""
     effects: tuple[Effect, ...]
     headline: str
@@ -97,9 +93,8 @@ def covering(trace: StoryRecord, ticker: str) -> CoveredStory:
 
 def story_record(item: Item, reading: Reading) -> StoryRecord:
     headline = bare(item.headline, item.source)
-    tokens = words_of(headline).tokens
     tickers = tuple(each.ticker for each in reading.mentions if each.impact)
-    authority = authorities().get(reading.authority or "")
+    authority = AUTHORITIES.get(reading.authority or "")
     return StoryRecord(
         id=item.id,
         story_id=item.story_id,
@@ -115,9 +110,7 @@ def story_record(item: Item, reading: Reading) -> StoryRecord:
         claims=_claims(reading),
         figures=tuple((e.name, e.value) for e in reading.figures if e.name != "price_move"),
         words=tuple(map(sys.intern, (*tickers, *reading.keywords))),
-        stance=tuple(
-            name for name, slot in _STANCES.items() if not word_set(slot).isdisjoint(tokens)
-        ),
+        directions=directions_in(headline),
         effects=tuple(
             Effect(sys.intern(each.ticker), each.impact_score, each.direction, each.link_type)
             for each in item.effects

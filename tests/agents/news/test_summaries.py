@@ -1,7 +1,7 @@
 import pytest
 
-from newsjury.reading.taxonomy import kinds
-from newsjury_agents.news.summaries.events import rows
+from newsjury.reading.sentences import SENTENCES
+from newsjury.reading.taxonomy import KINDS
 from tests.support.newsroom import Desk
 
 
@@ -68,6 +68,6 @@ def test_one_end_of_a_range_is_not_quoted_as_the_figure(headline):
     assert not any(map(str.isdigit, top_of(headline).headline))
 
 
-def test_every_sentence_belongs_to_a_kind_of_happening():
-    others = {row.other for each in rows().values() for row in each if row.other}
-    assert {*rows(), *others} <= set(kinds())
+def test_every_sentence_belongs_to_a_kind_of_event():
+    others = {row.other for each in SENTENCES.values() for row in each if row.other}
+    assert {*SENTENCES, *others} <= set(KINDS)

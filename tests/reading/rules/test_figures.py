@@ -1,6 +1,6 @@
 import pytest
 
-from newsjury.reading.extraction.figures import figures_in
+from newsjury.reading.figures import figures_in
 
 
 @pytest.mark.parametrize(

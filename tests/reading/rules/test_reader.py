@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsjury.reading.extraction.stance import CLEAR_STANCE, stance_of
-from newsjury.reading.extraction.tone_overrides import settled
+from newsjury.reading.extraction.stance import stance_of
 from newsjury.reading.model.classifier import Tone
+from newsjury.reading.reader import hinted
+from newsjury.reading.taxonomy import CLEAR_STANCE
 from tests.support.newsroom import by_ticker, reading_of
 
 
@@ -35,11 +36,11 @@ def test_a_target_that_the_headline_lacks_is_flagged():
     assert "target_not_found" in reading_of("Zorblat gains", target="Quixtron").flags
 
 
-def test_wording_settles_only_a_tone_that_the_model_is_unsure_of():
+def test_a_hint_overrides_only_a_tone_that_the_model_is_unsure_of():
     sure, unsure = Tone(-0.9, "negative", 0.95), Tone(-0.2, "negative", 0.5)
-    assert settled(sure, 1) == sure
-    assert settled(unsure, 0) == unsure
-    assert settled(unsure, 1).label == "positive"
+    assert hinted(sure, 1) == sure
+    assert hinted(unsure, 0) == unsure
+    assert hinted(unsure, 1).label == "positive"
 
 
 @pytest.mark.parametrize(

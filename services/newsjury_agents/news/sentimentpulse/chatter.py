@@ -3,7 +3,6 @@
 import datetime as dt
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,8 +10,7 @@ from newsjury.events.assessment import Citation
 from newsjury.events.facts.context import SocialPost
 from newsjury.market.prices import price_history
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury.reading.text.phrases import word_set
-from newsjury.reading.text.words import words_of
+from newsjury.reading.text.slang import side_of
 from newsjury_agents.snapshot.freshness import daily_freshness
 
 DAY = dt.timedelta(days=1)
@@ -89,22 +87,10 @@ def _sides(posts: Sequence[SocialPost]) -> list[int]:
     """One voice an author, so that one account cannot make a mood."""
     voices = {}
     for post in posts:
-        side = {"bullish": 1, "bearish": -1}.get(post.sentiment or "") or _side_of(post.text)
+        side = {"bullish": 1, "bearish": -1}.get(post.sentiment or "") or side_of(post.text)
         if side:
             voices[post.platform, post.author or post.id] = side
     return list(voices.values())
-
-
-@lru_cache(maxsize=4096)
-def _side_of(text: str) -> int:
-    """By traders' slang, for a post that its author did not label."""
-    tokens = words_of(text).tokens
-    lean = sum(
-        ((token in word_set("BULL")) - (token in word_set("BEAR")))
-        * (1 if word_set("not no never").isdisjoint(tokens[max(0, at - 2) : at]) else -1)
-        for at, token in enumerate(tokens)
-    )
-    return (lean > 0) - (lean < 0)
 
 
 def _move(view: SnapshotView, ticker: str) -> tuple[float | None, tuple[Citation, ...]]:

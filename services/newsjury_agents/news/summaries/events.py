@@ -1,15 +1,12 @@
 """Who did what, in sentences that claim no more than the headline does."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from typing import NamedTuple
 
 from newsjury.events.item import Item
 from newsjury.events.reading import Happening, Reading
 from newsjury.reading.linking.links import RELEVANCE
+from newsjury.reading.sentences import Sentence, sentences_for
 from newsjury.reading.taxonomy import kind_of
-from newsjury.reading.text.phrases import PhraseBook, load_table
-from newsjury.reading.text.words import words_of
 from newsjury_agents.news.replies import Summary
 from newsjury_agents.news.summaries import phrases
 from newsjury_agents.news.summaries.figures import figures_of
@@ -17,34 +14,6 @@ from newsjury_agents.news.summaries.figures import figures_of
 NAMED_ABOVE = RELEVANCE["tagged and in the body"]
 """No deed is put down to a company that the headline does not name."""
 UNCONFIRMED = Summary("this is only proposed or reported", "")
-
-
-class Row(NamedTuple):
-    """See `sentences.toml`."""
-
-    zh: str
-    en: str = ""
-    may: str = ""
-    other: str = ""
-    condition: str = "^"
-
-
-@cache
-def rows() -> dict[str, list[Row]]:
-    return {
-        name: [Row(condition=row.pop("if", "^"), **row) for row in table]
-        for name, table in load_table("sentences").items()
-    }
-
-
-@cache
-def _conditions() -> PhraseBook[str]:
-    return PhraseBook({row.condition: [row.condition] for each in rows().values() for row in each})
-
-
-@lru_cache(maxsize=256)
-def _conditions_met(headline: str) -> frozenset[str]:
-    return frozenset(match.key for match in _conditions().find(words_of(headline).tokens))
 
 
 def told(item: Item, reading: Reading, happenings: Sequence[Happening]) -> Summary:
@@ -72,18 +41,13 @@ def _clause(party: Summary, deeds: Sequence[Summary]) -> Summary:
     return Summary(f"{party.en} {what.en}", party.zh + what.zh)
 
 
-def _row(item: Item, reading: Reading, happening: Happening) -> Row | None:
+def _row(item: Item, reading: Reading, happening: Happening) -> Sentence | None:
     if happening.stage not in ("done", "proposed") or not _has_one_actor(reading, happening):
         return None
     if _is_mixed(reading, happening):
         return None
-    met = _conditions_met(item.headline)
-    fitting = (
-        row
-        for row in rows().get(happening.name, ())
-        if row.condition in met and (not row.other or _other(reading, row, happening))
-    )
-    return next(fitting, None)
+    rows = sentences_for(happening.name, item.headline)
+    return next((row for row in rows if not row.other or _other(reading, row, happening)), None)
 
 
 def _is_mixed(reading: Reading, happening: Happening) -> bool:
@@ -102,7 +66,7 @@ def _has_one_actor(reading: Reading, happening: Happening) -> bool:
     return len(happening.tickers) == 1 and happening.tickers[0] in named
 
 
-def _other(reading: Reading, row: Row, happening: Happening) -> Happening | None:
+def _other(reading: Reading, row: Sentence, happening: Happening) -> Happening | None:
     others = (
         e for e in reading.happenings if e.name == row.other and e.tickers != happening.tickers
     )
@@ -118,7 +82,7 @@ def _party(reading: Reading, happening: Happening) -> Summary:
     return phrases.listed(phrases.company(reading, ticker) for ticker in happening.tickers)
 
 
-def _deed(item: Item, reading: Reading, happening: Happening, row: Row | None) -> Summary:
+def _deed(item: Item, reading: Reading, happening: Happening, row: Sentence | None) -> Summary:
     # In a story about several companies, the figures are taken to be the first one's.
     is_first = happening.tickers == reading.happenings[0].tickers
     figures = figures_of(item.headline, reading, happening) if is_first else phrases.NOTHING

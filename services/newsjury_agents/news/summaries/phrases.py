@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from newsjury.events.item import Item
 from newsjury.events.reading import Happening, Reading, Stage
 from newsjury.events.result import LinkedTicker
-from newsjury.reading.extraction.stance import CLEAR_STANCE
-from newsjury.reading.taxonomy import authorities, kind_of
+from newsjury.reading.taxonomy import AUTHORITIES, CLEAR_STANCE, kind_of
 from newsjury.reading.text.headline import bare
 from newsjury.text import listed as listed_in_english
 from newsjury.text import shortened
@@ -129,5 +128,5 @@ def stance_beyond(reading: Reading, happening: Happening) -> Summary:
 
 
 def authority(reading: Reading) -> Summary:
-    row = authorities().get(reading.authority or "")
+    row = AUTHORITIES.get(reading.authority or "")
     return Summary(reading.authority or "", row.zh) if row else NOTHING

@@ -1,1 +1,1 @@
-"""The phrase matcher, which finds events and figures in a text by rule."""
+"""The phrase matcher: the extractor that finds events by tables of phrases."""

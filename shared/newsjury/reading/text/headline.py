@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from newsjury.reading.text.boilerplate import LABEL
 from newsjury.reading.text.phrases import word_set
+from newsjury.reading.text.words import words_of
 
 MAX_KEYWORDS, KEYWORD_CHARS = 40, 40
 
@@ -34,6 +35,7 @@ _COMMAND = re.compile(
     re.IGNORECASE,
 )
 _IN_EVERY_COMMAND = re.compile("instruction|prompt|this")
+_DIRECTIONS = {"rise": "UP RAISE BEAT STRONG", "fall": "DOWN CUT MISS WEAK", "not": "not no deny+"}
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 _WORD = re.compile(r"(?<![\w.])[-+](?=\d)|\d+(?:\.\d+)?|[^\W\d_]+|[%$€£¥]")
 
@@ -60,19 +62,25 @@ def without_commands(headline: str) -> str:
     return _COMMAND.sub(lambda command: " " * len(command[0]), headline)
 
 
+def directions_in(headline: str) -> tuple[str, ...]:
+    """Which of "rise", "fall" and "not" the headline has a word for."""
+    words = words_of(headline).tokens
+    return tuple(name for name, slot in _DIRECTIONS.items() if not word_set(slot).isdisjoint(words))
+
+
 def keywords_of(tokens: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(_stem, tokens))))[:MAX_KEYWORDS]
 
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str | None:
-    is_telling = word.isalnum() and word not in word_set("FILLER")
-    return _ENDING.sub("", word[:KEYWORD_CHARS]) if is_telling else None
+    is_keyword = word.isalnum() and word not in word_set("FILLER")
+    return _ENDING.sub("", word[:KEYWORD_CHARS]) if is_keyword else None
 
 
 @lru_cache(maxsize=256)  # An item is looked up, and soon after remembered.
 def bare(headline: str, source: str | None = None) -> str:
-    """Also without labels such as `UPDATE 2-`."""
+    """The headline without its credits, and without labels such as `UPDATE 2-`."""
     text = without_credits(headline, source)
     label = LABEL.match(text)
     return (text[label.end() :] if label else text) or text

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from newsjury.reading.text.phrases import load_table
+from newsjury.reading.table_files import load_table
 
 _WORD = re.compile(r"[^\W\d_]+")
 _INITIALS = re.compile(r"\b(?:[A-Za-z]\.){2,}")
@@ -15,7 +15,7 @@ _SAMPLE = 400
 
 @cache
 def _frequent_words() -> tuple[frozenset[str], frozenset[str]]:
-    table = load_table("languages")
+    table = load_table("tables/languages.toml")
     return frozenset(table["english"].split()), frozenset(" ".join(table["other"].values()).split())
 
 

@@ -10,24 +10,14 @@ A phrase is a row of slots, such as `CUT ~3 outlook|forecast+ !beating`:
     ^ $ @ #  the start, the end, a company, a number
 """
 
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, reduce
-from importlib.resources import files
 from operator import or_
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
+
+from newsjury.reading.table_files import load_table
 
 K = TypeVar("K")
-
-
-def load_table(name: str) -> dict[str, Any]:
-    path = files("newsjury.reading") / "tables" / f"{name}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
-@cache
-def _groups() -> dict[str, str]:
-    return load_table("words")
 
 
 @cache
@@ -36,7 +26,7 @@ def word_set(slot: str) -> frozenset[str]:
     words: set[str] = set()
     for choice in slot.replace("|", " ").split():
         if choice.isupper():
-            words |= word_set(_groups()[choice])
+            words |= word_set(load_table("tables/words.toml")[choice])
         elif choice.endswith("+"):
             words |= _inflections(choice[:-1])
         else:

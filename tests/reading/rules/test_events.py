@@ -1,7 +1,5 @@
 import pytest
 
-from newsjury.market.companies.sectors import SECTORS
-from newsjury.reading.taxonomy import kinds
 from tests.support.newsroom import by_ticker, reading_of
 
 MAJOR, MODERATE = 0.65, 0.40
@@ -181,10 +179,3 @@ def test_the_body_gives_the_outcome_that_the_headline_leaves_out():
     reading = reading_of("Federal Reserve issues FOMC statement", body)
     assert reading.happenings[0].name == "rate_cut"
     assert [(each.value, each.unit) for each in reading.figures] == [(50, "bp")]
-
-
-def test_the_tables_refer_only_to_kinds_and_sectors_that_exist():
-    for kind in kinds().values():
-        others = {*kind.details, *(kind.against_estimate or ()), kind.by_analyst} - {None}
-        assert others <= kinds().keys()
-        assert set(kind.sectors) <= set(SECTORS)

@@ -1,0 +1,62 @@
+"""The cheap half of reading: all that is known of a story before the tone model runs."""
+
+from typing import NamedTuple
+
+from newsjury.events.reading import Figure, Happening
+from newsjury.reading.extractor import Article, EventExtractor, Extraction
+from newsjury.reading.figures import figures_in, merged
+from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
+from newsjury.reading.linking.links import RELEVANCE
+from newsjury.reading.materiality import weighed
+from newsjury.reading.official import Issuer
+from newsjury.reading.taxonomy import PUBLIC_TYPES
+from newsjury.reading.text.boilerplate import without_boilerplate
+from newsjury.reading.text.headline import keywords_of, without_commands
+from newsjury.reading.text.language import is_english
+from newsjury.reading.text.phrases import word_set
+from newsjury.reading.text.words import COMPANY, words_of
+
+_IN_BODY_TOO = RELEVANCE["tagged and in the body"]
+
+
+class Skim(NamedTuple):
+    text: str
+    """The headline without its credits."""
+    links: tuple[Link, ...]
+    keywords: tuple[str, ...]
+    flags: tuple[str, ...]
+    """Each is a reason not to trust the model with this text."""
+    extraction: Extraction = Extraction("other", None)
+    happenings: tuple[Happening, ...] = ()
+    """The extraction's events with their impacts, strongest first."""
+    figures: tuple[Figure, ...] = ()
+    has_macro_word: bool = False
+
+    @property
+    def may_be_public(self) -> bool:
+        """False if no answer from the model could make this macro or policy news."""
+        return self.has_macro_word or self.extraction.signal_type in PUBLIC_TYPES
+
+
+def examine(
+    text: str, body: str, links: tuple[Link, ...], issuer: Issuer | None, extractor: EventExtractor
+) -> Skim:
+    """Takes a plain headline without its credits, and the links that were found in it."""
+    cleaned = without_commands(text)
+    headline, spans = without_boilerplate(cleaned, [link.span for link in links if link.span])
+    words = words_of(headline, spans)
+    keywords = keywords_of(words.tokens)
+    if not is_english(text):
+        return Skim(text, links, keywords, ("unknown_language",))
+    by_offset = {link.span[0]: link for link in reversed(links) if link.span}
+    named = {at: by_offset[words.offsets[at]] for at, t in enumerate(words.tokens) if t == COMPANY}
+    tagged = [e for e in links if e.relevance >= SUBJECT_RELEVANCE and e not in named.values()]
+    # A headline about a company with a known name would have used that name.
+    presumed = {e.ticker for e in tagged if e.name != e.ticker and e.relevance < _IN_BODY_TOO}
+    figures, tickers = figures_in(" ".join(headline.split())), tuple(e.ticker for e in tagged)
+    extraction = extractor(Article(headline, words, named, tickers, figures, body, issuer))
+    figures = merged(figures, extraction.body_figures)
+    flags = ("instruction_in_text",) if cleaned != text else ()
+    happenings = weighed(extraction, figures, presumed)
+    has_macro_word = not word_set("MACRO").isdisjoint(words.tokens)
+    return Skim(text, links, keywords, flags, extraction, happenings, figures, has_macro_word)
