@@ -2,23 +2,20 @@
 
 import base64
 import hmac
-import ipaddress
 from collections.abc import Mapping
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 from fastapi import HTTPException
 
 from newsjury.runtime.settings import Settings
+from newsjury.runtime.settings.addresses import foreign_host, is_allowed
 
 
 def check_host(headers: Mapping[str, str], settings: Settings) -> None:
     """Without a token, a page could point its own name at 127.0.0.1 and so become same-origin."""
-    name = _name(headers.get("host", ""))
-    if not (settings.api_token or _is_loopback(name) or _is_allowed(name, settings)):
-        raise HTTPException(
-            403, "Host: not a name of this machine; add it to NEWSJURY_API_ALLOWED_HOSTS"
-        )
+    cause = foreign_host(headers.get("host", ""), settings.api_allowed_hosts)
+    if cause and not settings.api_token:
+        raise HTTPException(403, cause)
 
 
 def check_origin(headers: Mapping[str, str], settings: Settings, *, is_page: bool) -> None:
@@ -26,7 +23,7 @@ def check_origin(headers: Mapping[str, str], settings: Settings, *, is_page: boo
     origin = headers.get("origin")
     if origin is not None:
         same = origin.partition("://")[2].lower() == headers.get("host", "").lower()
-        foreign = not (same or _is_allowed(_name(origin), settings))
+        foreign = not (same or is_allowed(origin, settings.api_allowed_hosts))
     else:
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_page
     if foreign:
@@ -57,20 +54,3 @@ def _offered(authorization: str) -> list[bytes]:
         with suppress(ValueError):
             return base64.b64decode(credentials).split(b":", 1)
     return [credentials.strip().encode()] if scheme.lower() == "bearer" else []
-
-
-def _name(address: str) -> str:
-    """The host in `host:port` or in a URL; empty if there is none."""
-    with suppress(ValueError):
-        return urlsplit(address if "://" in address else f"//{address}").hostname or ""
-    return ""
-
-
-def _is_loopback(name: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(name).is_loopback
-    return name == "localhost"
-
-
-def _is_allowed(name: str, settings: Settings) -> bool:
-    return bool(name) and name in map(_name, settings.api_allowed_hosts)

@@ -1,6 +1,7 @@
 """What the routes work with."""
 
 import asyncio
+import datetime as dt
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Literal, TypeVar
 
@@ -8,6 +9,7 @@ from fastapi import Depends, HTTPException, Request
 
 from newsjury.runtime.event_log.port import LogError, Outgoing, append
 from newsjury.runtime.service.context import Context
+from newsjury.stories.validation import check_record
 from newsjury_api.live import Live
 
 T = TypeVar("T")
@@ -31,6 +33,7 @@ class Backend:
         self.producer_failure: LogError | None = None
 
     async def publish(self, news: bytes) -> None:
+        check_record(news, dt.datetime.now(dt.UTC))
         record = Outgoing(self.context.topics.news, None, news)
         await self.on_log(append(self.context.log, [record]))
 

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+from cachetools import LRUCache
+
 MAX_CLIENTS = 10_000
 
 
@@ -11,15 +13,13 @@ class RateLimit:
         self._capacity = per_minute
         self._per_second = per_minute / 60
         self._clock = clock
-        self._buckets: dict[str, tuple[float, float]] = {}
-        """Tokens left and when, with the least recently seen client first."""
+        self._buckets: LRUCache[str, tuple[float, float]] = LRUCache(MAX_CLIENTS)
+        """For each client, its tokens left and the time of its last request."""
 
     def take(self, client: str) -> float:
         """0 if the request may go ahead; otherwise the seconds until one may."""
         now = self._clock()
-        tokens, seen = self._buckets.pop(client, (self._capacity, now))
+        tokens, seen = self._buckets.get(client, (self._capacity, now))
         tokens = min(self._capacity, tokens + (now - seen) * self._per_second)
         self._buckets[client] = (tokens - 1 if tokens >= 1 else tokens), now
-        if len(self._buckets) > MAX_CLIENTS:
-            del self._buckets[next(iter(self._buckets))]
         return max(1 - tokens, 0) / self._per_second

@@ -1,7 +1,6 @@
 """The API service: binds its address, and serves until it is told to stop."""
 
 import asyncio
-import ipaddress
 import os
 import socket
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import uvicorn
 from newsjury.errors import UserError
 from newsjury.runtime.service.context import Context, together
 from newsjury.runtime.settings import Settings
+from newsjury.runtime.settings.addresses import is_loopback
 from newsjury_api.app import make_app
 from newsjury_api.backend import Address, Backend, Mode
 
@@ -28,12 +28,12 @@ async def serve(context: Context) -> None:
 
 
 def listen(settings: Settings) -> socket.socket:
-    host, port = settings.api_host.strip("[]"), settings.api_port
+    host, port = settings.api_host, settings.api_port
     try:
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-    except (OSError, UnicodeError) as error:
+    except OSError as error:
         raise UserError(f"api_host: cannot resolve {host!r}: {error}") from None
-    if not (settings.api_token or ipaddress.ip_address(address[0]).is_loopback):
+    if not (settings.api_token or is_loopback(str(address[0]))):
         raise UserError(
             f"api_host: {host} is not a loopback address, so anyone who reaches it could read "
             "and write: set NEWSJURY_API_TOKEN"

@@ -252,11 +252,6 @@ async def test_a_password_goes_only_to_a_verified_server(
     [
         ({"telegram_bot_token": "1:hunter2"}, "NEWSJURY_TELEGRAM_CHAT_ID is not set"),
         ({"telegram_chat_id": 1, "telegram_bot_token": "1/hunter2"}, "must be a bot's token"),
-        (
-            {"slack_webhook_url": "hooks.example/hunter2"},
-            "NEWSJURY_SLACK_WEBHOOK_URL must be a URL",
-        ),
-        ({"discord_webhook_url": "https://x:hunter2/"}, "must be a URL"),
         ({"webhook_url": "https://x/hunter2"}, "NEWSJURY_WEBHOOK_SECRET must be whsec_"),
         ({"webhook_url": "https://x/", "webhook_secret": "hunter2"}, "must be whsec_"),
         ({"smtp_url": "smtp://me:hunter2@x"}, "NEWSJURY_EMAIL_TO must be an address"),

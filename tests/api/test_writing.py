@@ -2,6 +2,8 @@
 
 import asyncio
 import codecs
+import gzip
+from datetime import UTC, datetime
 
 import pytest
 
@@ -39,6 +41,11 @@ async def test_news_reaches_the_topic_as_it_was_sent(api, content_type, start):
         (b'{"headline": "x", "metadata": {"a": NaN}}', "NaN"),
         (b'{"headline": "x", "metadata": %b}' % (b"[" * 5000 + b"]" * 5000), "limit of 64"),
         (b'{"kind": "review", "tickers": ["?"]}', "not a ticker"),
+        (b'{"kind": "review", "tickers": ["A,B"]}', "tickers: 'A,B' is not"),
+        (b'{"headline": "<b></b>"}', "headline: holds no text"),
+        (b'{"headline": "x", "received_at": "2099-01-01"}', "received_at: 2099"),
+        (b'{"headline": "x", "updated_at": "2099-01-01"}', "updated_at: 2099"),
+        (gzip.compress(b'{"headline": "x"}', mtime=0), "not UTF-8"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -73,6 +80,20 @@ async def test_a_review_as_of_a_date_knows_that_whole_day(settings):
     async with embedded_stack(settings) as context, running_api(context) as api:
         reply = await api.http.post("/v1/analyze", json={"ticker": "A", "as_of": "2024-06-28"})
     assert reply.json()["as_of"] == "2024-06-28T23:59:59Z"
+
+
+async def test_a_review_as_of_today_is_as_of_now(settings):
+    async with embedded_stack(settings) as context, running_api(context) as api:
+        today = datetime.now(UTC).date().isoformat()
+        reply = await api.http.post("/v1/analyze", json={"ticker": "A", "as_of": today})
+    assert datetime.fromisoformat(reply.json()["as_of"]) <= datetime.now(UTC)
+
+
+@pytest.mark.parametrize("as_of", ["2062-06-28", "2062-06-28T10:00:00+09:00"])
+async def test_a_review_of_the_future_is_refused(api, as_of):
+    reply = await api.http.post("/v1/analyze", json={"ticker": "A", "as_of": as_of})
+    assert (reply.status_code, reply.json()["detail"][:11]) == (422, "as_of: 2062")
+    assert await published(api.context) == []
 
 
 @pytest.mark.parametrize("tickers", [[], ["A B?"], list("ABCDEFGHI")])

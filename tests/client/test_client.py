@@ -50,6 +50,9 @@ async def test_bad_news_is_refused_with_its_cause_and_none_of_the_batch_is_sent(
         ({"headline": "x", "metadata": {"n": float("nan")}}, "metadata: NaN"),
         ({"headline": object()}, "Unable to serialize"),
         ({"headline": "Early", "published_at": "3000-01-01"}, "published_at: .* a day after"),
+        ({"headline": "Early", "received_at": "2099-01-01"}, "received_at: .* after the present"),
+        ({"headline": "<b></b>"}, "headline: holds no text"),
+        ({"kind": "review", "tickers": ["?"]}, "tickers: .* not a ticker"),
         ("just text", "not a JSON object"),
     ]:
         with pytest.raises(UserError, match=f"news item 2: {cause}"):

@@ -128,6 +128,13 @@ async def test_the_least_recently_changed_card_leaves_first(make_cache):
     assert await cache.cards(["A", "B", "C"]) == [b"A in s2", None, b"C in s3"]
 
 
+async def test_the_highest_card_rank_outlasts_its_signal(make_cache):
+    cache, highest = await make_cache(cache_max_signals=1), signal(0, "A", time=9)
+    assert await cache.highest_card_rank() == ""
+    await store(cache, highest, signal(1, "B"))
+    assert await cache.highest_card_rank() == highest.rank
+
+
 async def test_a_reader_goes_on_from_any_event_across_partitions(cache):
     await store(cache, signal(0), signal(1))
     await store(cache, signal(0, id="other"), partition=SECOND)

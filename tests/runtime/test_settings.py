@@ -49,7 +49,7 @@ def test_a_misspelt_name_in_the_file_gets_a_suggestion(folder):
         load_settings()
 
 
-def test_a_disabled_agent_has_no_seat():
+def test_a_disabled_agent_is_not_expected():
     agent_specs = Settings(disabled_agents="risk", agent_deadline_ms=700).agent_specs
     assert (len(agent_specs), {spec.deadline_ms for spec in agent_specs}) == (12, {700})
     assert "risk" not in [spec.agent_id for spec in agent_specs]

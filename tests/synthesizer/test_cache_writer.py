@@ -1,14 +1,16 @@
 import dataclasses
 import json
+import time
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from newsjury.events.facts.control import CallTally, Watch
 from newsjury.events.facts.prices import Bar, Split
+from newsjury.runtime.cache.port import CachedSignal, rank_of
 from newsjury.runtime.cache.redis import open_cache
 from newsjury.runtime.event_log.memory import MemoryLog
-from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, Partition, append
 from newsjury.runtime.event_log.topics import prepare_topics
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_synthesizer.cache.signals import write_cache
@@ -161,3 +163,42 @@ async def test_the_writer_stays_ready_while_redis_is_away_and_then_catches_up(
                     await eventually(lambda number=number: cache.signal(f"s{number}"))
                     assert await cache.signal("s1")
                     assert (await document(context, "watchlist"))["tickers"] == ["A"]
+
+
+async def test_a_signal_dated_after_its_record_is_left_out(memory_context, monkeypatch):
+    """Also once its date has come, so that a rebuilt cache does not depend on the day."""
+    context, early = memory_context, story(2)
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time_ns", lambda: int(early.as_of.timestamp() - 3_600) * 10**9)
+        await append(context.log, [Outgoing(context.topics.signals, None, early.encode(), 0)])
+    async with beside(context, write_cache):
+        await publish(context, story(1))
+    assert [each.id for each in await context.cache.listing(None, 5)] == ["s1"]
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize(("has_card", "max_signals"), [(True, 10), (True, 1), (False, 10)])
+async def test_a_cache_that_holds_a_future_signal_recovers_by_itself(
+    server_context, has_card, max_signals
+):
+    """With room for one signal, only the card of the future one is left."""
+    future = story(1, as_of=datetime(2062, 1, 1, tzinfo=UTC))
+    signals = [future if has_card else future.model_copy(update={"cards": ()}), story(2)]
+    settings = server_context.settings.model_copy(update={"cache_max_signals": max_signals})
+    topic = server_context.topics.signals
+    await append(server_context.log, [Outgoing(topic, None, each.encode(), 0) for each in signals])
+    async with open_cache(settings) as cache:
+        for at, each in enumerate(signals):
+            cards = {card.ticker: card.encode() for card in each.cards}
+            cached = CachedSignal(at, each.id, rank_of(each.as_of, each.id), each.encode(), cards)
+            await cache.store(Partition(topic, 0), at, at + 1, [cached])
+
+        async def recovered():
+            listed = [each.id for each in await cache.listing(None, 5)]
+            return listed == ["s2"] and await cache.card("ACME") == story(2).cards[0].encode()
+
+        assert not await recovered()
+        async with beside(dataclasses.replace(server_context, cache=cache), write_cache):
+            await eventually(recovered)
+            await cache.clear()
+            await eventually(recovered)

@@ -4,12 +4,12 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from urllib.parse import quote, unquote
 
 import httpx
 
 from newsjury.errors import UserError
+from newsjury.providers.http import USER_AGENT
 from newsjury.runtime.settings.alerts import SHORTHANDS, AlertSettings, Destination, Kind
 from newsjury.text import printable
 from newsjury_alerts.alert import Alert
@@ -34,7 +34,7 @@ async def open_senders(settings: AlertSettings) -> AsyncIterator[dict[str, Sende
     """Raises UserError for a destination that is incomplete."""
     seconds, senders = settings.alert_timeout_seconds, dict[str, Sender]()
     async with httpx.AsyncClient(
-        headers={"User-Agent": f"newsjury/{version('newsjury')}"},
+        headers={"User-Agent": USER_AGENT},
         timeout=None,  # Its limits are for each read. `_Guarded` limits the whole attempt.
         limits=httpx.Limits(max_connections=None),  # No destination may wait for another's.
     ) as client:

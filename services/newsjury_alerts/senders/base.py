@@ -1,7 +1,6 @@
 """What all kinds of destination share."""
 
 from typing import Literal, Protocol
-from urllib.parse import SplitResult, urlsplit
 
 from pydantic import SecretStr
 
@@ -36,14 +35,3 @@ def required(field: str, value: SecretStr | str | None) -> str:
     if not text:
         raise FieldError(field, "is not set")
     return text
-
-
-def address(url: str, *schemes: str) -> SplitResult:
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in schemes and parts.hostname and parts.port != 0 and url.isprintable():
-            return parts
-    except ValueError:
-        pass
-    starts = " or ".join(f"{scheme}://" for scheme in schemes)
-    raise FieldError("url", f"must be a URL that starts with {starts}")

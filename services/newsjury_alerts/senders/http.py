@@ -9,7 +9,8 @@ from typing import Any
 import httpx
 
 from newsjury.providers.back_off import wait_in
-from newsjury_alerts.senders.base import DeliveryError, Failure, FieldError, address
+from newsjury.providers.http import read_capped
+from newsjury_alerts.senders.base import DeliveryError, Failure, FieldError
 
 MAX_REPLY_BYTES = 16_000
 MAX_QUOTED_CHARS = 200
@@ -18,7 +19,6 @@ PASSING = (408, 425)
 
 
 def web_address(url: str) -> httpx.URL:
-    address(url, "https", "http")
     try:
         return httpx.URL(url)
     except (httpx.InvalidURL, UnicodeError):
@@ -36,9 +36,11 @@ async def post(
 ) -> httpx.Headers:
     """The headers of a 2xx reply. Anything else, also a redirect, is a DeliveryError."""
     sent = {"Content-Type": "application/json", "Accept-Encoding": "identity", **(headers or {})}
+    reply = b""
     try:
         async with client.stream("POST", url, content=body, headers=sent) as response:
-            reply = await _start_of(response)
+            with suppress(httpx.HTTPError):  # The status decides, even if the body is unreadable.
+                reply = await read_capped(response, MAX_REPLY_BYTES)
     except httpx.HTTPError as error:
         raise DeliveryError("unavailable", f"{type(error).__name__}: {error}") from None
     status = response.status_code
@@ -58,17 +60,6 @@ def seconds_in(value: object) -> float:
     """A wait as servers state it: seconds or a date. Zero if it is neither."""
     wait = wait_in(str(value), dt.datetime.now(dt.UTC))
     return max(wait.total_seconds(), 0) if wait else 0
-
-
-async def _start_of(response: httpx.Response) -> bytes:
-    """The status has been read, so a reply that breaks off changes nothing."""
-    reply = b""
-    with suppress(httpx.HTTPError):
-        async for chunk in response.aiter_raw():
-            reply += chunk
-            if len(reply) > MAX_REPLY_BYTES:
-                break
-    return reply
 
 
 def _document(reply: bytes) -> dict[str, Any]:

@@ -7,18 +7,18 @@ import ssl
 from contextlib import closing, suppress
 from email.message import EmailMessage
 from email.utils import formatdate
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import structlog
 
+from newsjury.runtime.settings.addresses import is_loopback
 from newsjury.runtime.settings.alerts import Destination
 from newsjury.text import printable, shortened
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.message import compose
-from newsjury_alerts.senders.base import DeliveryError, FieldError, address, required
+from newsjury_alerts.senders.base import DeliveryError, FieldError, required
 
 PORTS = {"smtp": 587, "smtps": 465}
-THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 MAX_SUBJECT_CHARS = 150
 _MAILBOX = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+", re.ASCII)
 
@@ -27,7 +27,7 @@ logger = structlog.get_logger()
 
 class Mail:
     def __init__(self, destination: Destination, seconds: float) -> None:
-        server = address(required("url", destination.url), *PORTS)
+        server = urlsplit(required("url", destination.url))
         self._host, self._port = server.hostname or "", server.port or PORTS[server.scheme]
         self._starts_with_tls = server.scheme == "smtps"
         self._user = unquote(server.username or "")
@@ -78,7 +78,7 @@ class Mail:
             if not self._starts_with_tls:
                 if server.has_extn("starttls"):
                     server.starttls(context=ssl.create_default_context())
-                elif self._user and self._host not in THIS_MACHINE:
+                elif self._user and not is_loopback(self._host):
                     raise DeliveryError("refused", "the server offers no TLS for the password")
             if self._user:
                 server.login(self._user, self._password)

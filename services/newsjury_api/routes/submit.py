@@ -10,15 +10,13 @@ from typing import Any, Literal
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import AliasChoices, Field, field_validator
 
-from newsjury.errors import UserError
 from newsjury.events.base import Model, Profile, Time
 from newsjury.events.card import Card
-from newsjury.events.news import MAX_SUBJECTS, NewsItem
+from newsjury.events.news import NewsItem
 from newsjury.events.signal import Signal
 from newsjury.governance.synthesize import SynthesisRequest, synthesize
 from newsjury.market.watchlist import parse_tickers
 from newsjury.runtime.cache.port import Arrival
-from newsjury.stories.validation import check_record
 from newsjury_api.backend import Backend, UsesBackend
 from newsjury_api.replies import stored
 
@@ -34,11 +32,15 @@ class Receipt(Model):
 class ReviewRequest(Model):
     tickers: list[str] | str = Field(validation_alias=AliasChoices("tickers", "ticker"))
     profile: Profile | None = None
-    as_of: Time | None = Field(default=None, description="Now, unless given. A date means its end.")
+    as_of: Time | None = Field(
+        default=None, description="By default now. A past date means its end."
+    )
 
     @field_validator("as_of", mode="before")
     @classmethod
     def _end_of_a_day(cls, value: Any) -> Any:
+        if value == dt.datetime.now(dt.UTC).date().isoformat():
+            return None  # Today's end lies in the future.
         is_date = isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)
         return f"{value}T23:59:59Z" if is_date else value
 
@@ -46,9 +48,6 @@ class ReviewRequest(Model):
 @router.post("/news", status_code=202)
 async def publish_news(backend: UsesBackend, request: Request, news: NewsItem) -> Receipt:
     """Puts one item on the `news` topic, as it was sent."""
-    check_record(await request.body(), dt.datetime.now(dt.UTC))
-    if news.kind == "review":
-        _reviewed(list(news.tickers))
     await backend.publish(await request.body())
     return Receipt()
 
@@ -57,9 +56,10 @@ async def publish_news(backend: UsesBackend, request: Request, news: NewsItem) -
 async def analyze(backend: UsesBackend, review: ReviewRequest) -> Response:
     """Publishes a review of some tickers, and answers with its signal: one card for each."""
     request_id = uuid.uuid4().hex
-    news = NewsItem(
+    given = [review.tickers] if isinstance(review.tickers, str) else review.tickers
+    news = NewsItem.model_construct(  # `publish` validates it, and so refuses with a 422.
         kind="review",
-        tickers=_reviewed(review.tickers),
+        tickers=tuple(parse_tickers(given)),
         profile=review.profile,
         received_at=review.as_of,
         source="api",
@@ -81,13 +81,6 @@ async def analyze(backend: UsesBackend, review: ReviewRequest) -> Response:
 async def synthesize_lenses(scores: SynthesisRequest) -> Card:
     """Both lenses from your own lane scores. Needs neither Kafka nor Redis."""
     return synthesize(scores)
-
-
-def _reviewed(given: list[str] | str) -> tuple[str, ...]:
-    tickers = parse_tickers([given] if isinstance(given, str) else given)
-    if not 1 <= len(tickers) <= MAX_SUBJECTS:
-        raise UserError(f"tickers: a review takes 1 to {MAX_SUBJECTS}, not {len(tickers):,}")
-    return tuple(tickers)
 
 
 async def _signal_holding(backend: Backend, mark: bytes, after: int) -> bytes:

@@ -29,8 +29,13 @@ class Window(NamedTuple):
         return (not self.since or self.since <= time) and (not self.until or time < self.until)
 
 
-def as_of_or_now(text: str | None, options: ReadOptions) -> dt.datetime:
-    return moment(text, "--as-of", options, END_OF_DAY) if text else dt.datetime.now(dt.UTC)
+def as_of_or_now(text: str | None, options: ReadOptions, *, live: bool = False) -> dt.datetime:
+    """A bare date means its end. A `live` stack refuses the future, so there today means now."""
+    now = dt.datetime.now(dt.UTC)
+    if not text:
+        return now
+    end = moment(text, "--as-of", options, END_OF_DAY)
+    return now if live and moment(text, "--as-of", options) <= now < end else end
 
 
 def moment(

@@ -1,20 +1,32 @@
 """Sends stories to the running stack."""
 
+import datetime as dt
 from collections.abc import Sequence
 
+from newsjury.errors import UserError
+from newsjury.events.decoding import BadRecordError
 from newsjury.events.news import NewsItem
 from newsjury.runtime.event_log.port import Outgoing, append
 from newsjury.runtime.service.context import Context
-from newsjury_cli.console import progress
+from newsjury.stories.validation import check_record
+from newsjury.text import shortened
+from newsjury_cli.console import count_of, progress, say
 
 CHUNK = 1_000
 
 
 async def send_news(context: Context, stories: Sequence[NewsItem]) -> None:
-    """All go to one partition, since only that keeps their order."""
-    topic = context.topics.news
+    """Sends the valid ones, to one partition so as to keep their order. Raises if any is not."""
+    now, valid = dt.datetime.now(dt.UTC), []
+    for story in stories:
+        try:
+            check_record(value := story.encode(), now)
+            valid.append(Outgoing(context.topics.news, None, value, 0))
+        except BadRecordError as error:
+            say(f"{shortened(story.headline or ','.join(story.tickers), 60)!r}: {error}")
     with progress("Publishing") as update:
-        for start in range(0, len(stories), CHUNK):
-            update(start, len(stories))
-            chunk = stories[start : start + CHUNK]
-            await append(context.log, (Outgoing(topic, None, each.encode(), 0) for each in chunk))
+        for start in range(0, len(valid), CHUNK):
+            update(start, len(valid))
+            await append(context.log, valid[start : start + CHUNK])
+    if refused := len(stories) - len(valid):
+        raise UserError(f"refused {count_of(refused, 'item')}, and published {len(valid):,}")

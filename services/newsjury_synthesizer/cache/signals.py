@@ -4,12 +4,14 @@ Replicas divide the partitions as the join does. Two that overlap for a moment d
 the cache skips what it has.
 """
 
+import datetime as dt
 from collections.abc import Callable, Container
 from itertools import groupby
 
 import structlog
 
-from newsjury.runtime.cache.port import CachedSignal, CacheError
+from newsjury.events.decoding import MAX_CLOCK_SKEW
+from newsjury.runtime.cache.port import CachedSignal, CacheError, rank_of
 from newsjury.runtime.event_log.port import Partition, Record
 from newsjury.runtime.service.context import POLL_SECONDS, Context, together
 from newsjury_synthesizer import metrics
@@ -67,6 +69,11 @@ async def _copy_from(context: Context, positions: dict[Partition, int], share: _
         logger.warning("the cache is ahead of the topic, which was made anew; clearing it")
         await cache.clear()
         return
+    ranks = [await cache.highest_card_rank(), *(top.rank for top in await cache.listing(None, 1))]
+    if _is_future(max(ranks), dt.datetime.now(dt.UTC)):
+        logger.warning("the cache holds a signal dated in the future; refilling it without that")
+        await cache.clear()
+        return
     async with log.reader({p: max(positions[p], starts[p]) for p in partitions}) as reader:
         while context.running and share() == partitions:
             context.health.beat("cache writer")
@@ -87,10 +94,20 @@ async def _copy_from(context: Context, positions: dict[Partition, int], share: _
 
 
 def _cached(records: list[Record]) -> list[CachedSignal]:
-    signals = []
+    """Leaves out a signal dated after it was written, which would outrank every later one."""
+    signals, now = [], dt.datetime.now(dt.UTC)
     for record in records:
         try:
-            signals.append(cached_signal(record))
+            signal = cached_signal(record)
         except ValueError:
             logger.warning("skipped a record that is no signal", offset=record.offset)
+            continue
+        if _is_future(signal.rank, min(record.time, now)):
+            logger.warning("skipped a signal dated in the future", signal_id=signal.id)
+        else:
+            signals.append(signal)
     return signals
+
+
+def _is_future(rank: str, now: dt.datetime) -> bool:
+    return rank > rank_of(now + MAX_CLOCK_SKEW)

@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError, field_validator
 from newsjury.errors import UserError, describe
 from newsjury.events.base import Model, Time
 from newsjury.formats.values.dates import parse_moment
+from newsjury.providers.http import TooLargeError, fetch
 from newsjury.runtime.settings import Settings
 
 MAX_QUERY_CHARS = 400
@@ -52,23 +53,18 @@ async def search(
     client: httpx.AsyncClient, settings: Settings, query: str, period: Period, seconds: float
 ) -> tuple[SearchResult, ...]:
     """News of the last `period`, best first. It is tried once, for at most `seconds`."""
-    body = b""
     try:
         async with asyncio.timeout(seconds):
-            reply = await client.send(search_request(settings, query, period), stream=True)
-            try:
-                async for chunk in reply.aiter_bytes():
-                    if len(body := body + chunk) > MAX_REPLY_BYTES:
-                        raise WebSearchError("Tavily's reply is too large")
-            finally:
-                await reply.aclose()
+            reply = await fetch(client, search_request(settings, query, period), MAX_REPLY_BYTES)
     except TimeoutError:
         raise WebSearchError(f"Tavily did not answer within {seconds:g} s") from None
+    except TooLargeError:
+        raise WebSearchError("Tavily's reply is too large") from None
     except httpx.HTTPError as error:
         raise WebSearchError(f"Tavily cannot be reached ({type(error).__name__})") from None
-    if not reply.is_success:
-        raise WebSearchError(f"Tavily answered HTTP {reply.status_code}")
-    return search_results(body)
+    if not httpx.codes.is_success(reply.status):
+        raise WebSearchError(f"Tavily answered HTTP {reply.status}")
+    return search_results(reply.body)
 
 
 def search_request(settings: Settings, query: str, period: Period, most: int = 5) -> httpx.Request:

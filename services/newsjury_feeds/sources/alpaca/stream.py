@@ -8,9 +8,10 @@ from typing import Any
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
+from newsjury.providers.http import USER_AGENT
 from newsjury_feeds.errors import FeedError, Kind
 from newsjury_feeds.feed import Feed, Job, always
-from newsjury_feeds.http import USER_AGENT, refusal
+from newsjury_feeds.http import refusal
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.sources.alpaca.rest import KEYS, key_headers
 

@@ -8,12 +8,12 @@ from newsjury.events.facts.flows import InsiderTrade
 from newsjury.events.facts.reference import Company
 from newsjury.formats.files.source import Source
 from newsjury.market.companies.directory import directory
+from newsjury.providers.http import USER_AGENT
 from newsjury.runtime.event_log.port import LogError
 from newsjury.runtime.settings import Settings
 from newsjury_feeds import metrics
 from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError
 from newsjury_feeds.feed import DAY, HOUR, MINUTE, Feed, Job, Stage
-from newsjury_feeds.http import USER_AGENT
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.sources.sec.stories import story_of
 from newsjury_feeds.tickers import shares_in

@@ -7,13 +7,13 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Sequence
 from contextlib import suppress
 from operator import attrgetter
-from typing import Self, TypeVar
+from typing import Self
+
+from cachetools import FIFOCache
 
 from newsjury.runtime.cache.port import Arrival, CachedSignal, Document, Listed
 from newsjury.runtime.event_log.port import Partition
 from newsjury.runtime.settings import Settings
-
-T = TypeVar("T")
 
 _RANK = attrgetter("rank")
 
@@ -52,10 +52,8 @@ class MemoryCache:
         if (reached := self._advance(partition, start, end)) is None:
             return False
         for document in (each for each in documents if each.offset >= reached):
-            if document.lasting:
-                self._lasting[document.name] = document.value
-            else:
-                self._put(self._documents, document.name, document.value)
+            kept = self._lasting if document.lasting else self._documents
+            kept[document.name] = document.value
         return True
 
     async def signal(self, signal_id: str) -> bytes | None:
@@ -79,6 +77,9 @@ class MemoryCache:
         index = self._indexes.get(ticker, [])
         end = len(index) if before is None else bisect_left(index, before, key=_RANK)
         return index[max(bisect_left(index, since, key=_RANK), end - limit) : end][::-1]
+
+    async def highest_card_rank(self) -> str:
+        return max((rank for rank, _ in self._cards.values()), default="")
 
     async def last_event_id(self) -> int:
         return self._event_ids[-1]
@@ -110,8 +111,8 @@ class MemoryCache:
         self._event_ids = [0]
         """The first is that of the signal that left last: a reader may still go on from it."""
         self._indexes: dict[str | None, list[Listed]] = {}
-        self._cards: dict[str, tuple[str, bytes]] = {}
-        self._documents: dict[str, bytes] = {}
+        self._cards: FIFOCache[str, tuple[str, bytes]] = FIFOCache(self._max_tickers)
+        self._documents: FIFOCache[str, bytes] = FIFOCache(self._max_tickers)
         self._lasting: dict[str, bytes] = {}
 
     def _advance(self, partition: Partition, start: int, end: int) -> int | None:
@@ -132,7 +133,7 @@ class MemoryCache:
             insort(self._indexes.setdefault(ticker, []), signal.listed)
         for ticker, card in signal.cards.items():
             if ticker not in self._cards or signal.rank > self._cards[ticker][0]:
-                self._put(self._cards, ticker, (signal.rank, card))
+                self._cards[ticker] = signal.rank, card
         while len(self._signals) > self._max_signals or self._bytes > self._max_bytes:
             self._drop_oldest()
 
@@ -145,9 +146,3 @@ class MemoryCache:
             del index[bisect_left(index, signal.listed)]
             if not index:
                 del self._indexes[ticker]
-
-    def _put(self, bounded: dict[str, T], name: str, value: T) -> None:
-        bounded.pop(name, None)
-        bounded[name] = value
-        if len(bounded) > self._max_tickers:
-            del bounded[next(iter(bounded))]

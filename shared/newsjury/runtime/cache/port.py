@@ -100,6 +100,9 @@ class Cache(Protocol):
     ) -> list[Listed]:
         """All signals or one ticker's, with `since <= rank < before`, highest rank first."""
 
+    async def highest_card_rank(self) -> str:
+        """Empty without cards. A card can outlast its signal, and so its place in the listing."""
+
     async def last_event_id(self) -> int:
         """0 while the cache is empty."""
 

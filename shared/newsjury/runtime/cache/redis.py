@@ -12,6 +12,7 @@ from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
+from newsjury.errors import UserError
 from newsjury.runtime.cache import scripts
 from newsjury.runtime.cache.port import Arrival, CachedSignal, CacheError, Document, Listed
 from newsjury.runtime.event_log.port import Partition
@@ -89,6 +90,10 @@ class RedisCache:
         lines = await self._ask(self._client.zrevrangebylex(index, highest, f"[{since}", 0, limit))
         return [Listed(*line.decode().split("\t")) for line in lines]
 
+    async def highest_card_rank(self) -> str:
+        ranks: list[bytes] = await self._ask(self._client.hvals(f"{self._prefix}ranks"))
+        return max(ranks, default=b"").decode()
+
     async def last_event_id(self) -> int:
         return int(await self._ask(self._client.hget(f"{self._prefix}state", "last")) or 0)
 
@@ -128,15 +133,19 @@ class RedisCache:
 
 def redis_client(settings: Settings) -> Redis:
     """Connects at first use. In a burst, requests queue for a connection and do not fail."""
-    pool = BlockingConnectionPool.from_url(
-        settings.redis_address,
-        max_connections=32,
-        timeout=5,
-        socket_timeout=5,
-        socket_connect_timeout=2,
-        retry=Retry(NoBackoff(), retries=1),
-        **redis_security(settings),
-    )
+    try:
+        pool = BlockingConnectionPool.from_url(
+            settings.redis_address,
+            max_connections=32,
+            timeout=5,
+            socket_timeout=5,
+            socket_connect_timeout=2,
+            retry=Retry(NoBackoff(), retries=1),
+            **redis_security(settings),
+        )
+        pool.make_connection()  # type: ignore[no-untyped-call]
+    except (ValueError, TypeError, AttributeError, RedisError):  # They may quote a password.
+        raise UserError("bad setting: redis_url: the Redis client refuses an option") from None
     return Redis.from_pool(pool)
 
 

@@ -2,12 +2,14 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from newsjury.runtime.settings.addresses import foreign_host, is_loopback
 
 STUCK_SECONDS = 120
 
@@ -53,7 +55,9 @@ def probe(health: Health, path: str) -> tuple[int, str, bytes]:
 
 
 @contextmanager
-def serve_probes(health: Health, host: str, port: int) -> Iterator[int]:
+def serve_probes(
+    health: Health, host: str, port: int, allowed_hosts: Sequence[str] = ()
+) -> Iterator[int]:
     """Serves from a thread, so that a blocked event loop is reported. Yields the port."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -64,7 +68,12 @@ def serve_probes(health: Health, host: str, port: int) -> Iterator[int]:
                 super().handle()
 
         def do_GET(self) -> None:
-            status, content_type, body = probe(health, self.path.partition("?")[0])
+            # On any other address, probes and Prometheus come under names that are not known here.
+            cause = foreign_host(self.headers.get("Host", ""), allowed_hosts)
+            if cause and is_loopback(str(server.server_address[0])):
+                status, content_type, body = 403, "text/plain", f"{cause}\n".encode()
+            else:
+                status, content_type, body = probe(health, self.path.partition("?")[0])
             self.send_response(status)
             self.send_header("Content-Type", content_type)
             self.send_header("Content-Length", str(len(body)))
@@ -72,8 +81,7 @@ def serve_probes(health: Health, host: str, port: int) -> Iterator[int]:
             if self.command == "GET":
                 self.wfile.write(body)
 
-        def do_HEAD(self) -> None:
-            self.do_GET()
+        do_HEAD = do_GET
 
         def log_message(self, format: str, *args: Any) -> None:
             """Probes come every few seconds and are not worth a line each."""

@@ -84,10 +84,11 @@ def _open_probes(stack: AsyncExitStack, health: Health, settings: Settings, defa
     """Without a setting, a second replica on one machine takes any free port."""
     for port in (default, 0) if settings.ops_port is None else (settings.ops_port,):
         try:
-            return stack.enter_context(serve_probes(health, settings.ops_host, port))
+            probes = serve_probes(health, settings.ops_host, port, settings.api_allowed_hosts)
+            return stack.enter_context(probes)
         except OSError as error:
             cause = f"cannot serve metrics on {settings.ops_host}:{port}: {error.strerror}"
-    raise UserError(cause)
+    raise UserError(f"{cause}; check NEWSJURY_OPS_HOST and NEWSJURY_OPS_PORT")
 
 
 async def _await_broker(

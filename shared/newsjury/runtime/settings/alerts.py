@@ -4,20 +4,17 @@ Whether a destination is complete is checked by the alerts service alone, so tha
 can share one settings file while only that one is given the secrets.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, SecretStr, model_validator
 from pydantic_settings import NoDecode
 
 from newsjury.events.base import SignalType, Urgency
 from newsjury.events.card import Rating
 from newsjury.events.verdict import Action
 from newsjury.market.exchanges.symbols import normalize
-from newsjury.runtime.settings.base import ANY_CASE, Names, Section, split_names
-
-
-def _upper(value: Any) -> Any:
-    return value.upper() if isinstance(value, str) else value
+from newsjury.runtime.settings.addresses import parse_url, secret_url
+from newsjury.runtime.settings.base import ANY_CASE, TO_UPPER, Names, Section, split_names
 
 
 def _as_text(value: Any) -> Any:
@@ -32,12 +29,12 @@ def _ticker(text: str) -> str:
 
 
 _LIST = BeforeValidator(split_names)
-_CAPITALS = BeforeValidator(_upper)
-Urgencies = Annotated[tuple[Annotated[Urgency, _CAPITALS], ...], NoDecode, _LIST]
+Urgencies = Annotated[tuple[Annotated[Urgency, TO_UPPER], ...], NoDecode, _LIST]
 Tickers = Annotated[tuple[Annotated[str, AfterValidator(_ticker)], ...], NoDecode, _LIST]
 Words = Annotated[tuple[Annotated[str, ANY_CASE], ...], NoDecode, _LIST]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
+WebUrl = Annotated[Secret, secret_url("https", "http")]
 Minutes = Annotated[float, Field(ge=0, le=10_000_000)]
 Kind = Literal["telegram", "slack", "discord", "webhook", "email"]
 DestinationName = Annotated[str, ANY_CASE, Field(pattern=r"^[a-z][a-z0-9_-]{0,47}$")]
@@ -58,7 +55,7 @@ class AlertRule(Section):
     rating_change: bool = False
     lens: Annotated[Literal["investment", "momentum"], ANY_CASE] | None = None
     """The lens that `ratings` and `rating_change` look at; by default either."""
-    actions: Annotated[tuple[Annotated[Action, _CAPITALS], ...], _LIST] = ()
+    actions: Annotated[tuple[Annotated[Action, TO_UPPER], ...], _LIST] = ()
     flags: Words = ()
     """Of the signal, of a card, or of an agent's assessment of the card's ticker."""
     to: Words = ()
@@ -76,6 +73,13 @@ class Destination(Section):
     chat_id: Text | None = None
     sender: Text | None = None
     recipients: Names = ()
+
+    @model_validator(mode="after")
+    def _url_suits_the_kind(self) -> Self:
+        if self.url:
+            schemes = ("smtp", "smtps") if self.kind == "email" else ("https", "http")
+            parse_url(self.url.get_secret_value(), *schemes)
+        return self
 
 
 SHORTHANDS: dict[Kind, dict[str, str]] = {
@@ -102,17 +106,17 @@ class AlertSettings(Section):
     """With `telegram_chat_id`, sends alerts to Telegram."""
     telegram_chat_id: Text | None = None
     """A chat's number, or a channel's `@name`."""
-    telegram_url: Secret | None = None
+    telegram_url: WebUrl | None = None
     """A Bot API server other than Telegram's own."""
-    slack_webhook_url: Secret | None = None
+    slack_webhook_url: WebUrl | None = None
     """Sends alerts to this incoming webhook of Slack."""
-    discord_webhook_url: Secret | None = None
+    discord_webhook_url: WebUrl | None = None
     """Sends alerts to this webhook of Discord."""
-    webhook_url: Secret | None = None
+    webhook_url: WebUrl | None = None
     """Sends alerts to this address as JSON, signed with `webhook_secret`."""
     webhook_secret: Secret | None = None
     """`whsec_` and base64. Several, separated by spaces, each sign every alert."""
-    smtp_url: Secret | None = None
+    smtp_url: Annotated[Secret, secret_url("smtp", "smtps")] | None = None
     """With `email_to`, sends alerts by e-mail: `smtp://user@host:587` or `smtps://user@host`."""
     smtp_password: Secret | None = None
     """The password of the user in `smtp_url`."""

@@ -4,11 +4,12 @@ import re
 
 from pydantic import SecretStr, field_validator
 
+from newsjury.runtime.settings.addresses import ListenAddress
 from newsjury.runtime.settings.base import Names, Port, Positive, Section
 
 
 class ApiSettings(Section):
-    api_host: str = "127.0.0.1"
+    api_host: ListenAddress = "127.0.0.1"
     """The address to listen on. Any but a loopback address needs `api_token`."""
     api_port: Port = 8080
     """The port of the API and the dashboard; 0 takes any free one."""

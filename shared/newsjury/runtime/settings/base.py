@@ -11,15 +11,13 @@ def split_names(value: Any) -> Any:
     return re.findall(r"""[^\s,;\[\]"']+""", value) if isinstance(value, str) else value
 
 
-def _lower(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
-
-
 Port = Annotated[int, Field(ge=0, le=65_535)]
 Positive = Annotated[int, Field(gt=0)]
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(split_names)]
 """A list, or names separated by commas or spaces."""
-ANY_CASE = BeforeValidator(_lower)
+ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+"""For choices that are spelled in lower case. `TO_UPPER` is for those in capitals."""
+TO_UPPER = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
 
 
 class Section(BaseModel):

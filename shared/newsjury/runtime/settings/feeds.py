@@ -1,24 +1,17 @@
 """The live feeds and their keys."""
 
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 from pydantic_settings import NoDecode
 
+from newsjury.runtime.settings.addresses import parse_url, secret_url
 from newsjury.runtime.settings.base import Names, Positive, Section
 
 
 def _base_url(url: str, scheme: str = "http") -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in (scheme, f"{scheme}s") or not parts.hostname:
-        raise ValueError(f"expected a URL that starts with {scheme}s:// or {scheme}://")
+    parse_url(url := url.strip(), f"{scheme}s", scheme)
     return url.rstrip("/")
-
-
-def _feed_address(url: SecretStr) -> SecretStr:
-    _base_url(url.get_secret_value())
-    return url
 
 
 def _split_addresses(value: object) -> object:
@@ -46,11 +39,7 @@ BaseUrl = Annotated[str, AfterValidator(_base_url)]
 SocketUrl = Annotated[str, AfterValidator(lambda url: _base_url(url, "ws"))]
 Key = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
 Seconds = Annotated[float, Field(gt=0, le=31 * 86_400)]
-FeedUrls = Annotated[
-    tuple[Annotated[SecretStr, AfterValidator(_feed_address)], ...],
-    NoDecode,
-    BeforeValidator(_split_addresses),
-]
+FeedUrl = Annotated[SecretStr, secret_url("https", "http")]
 
 
 class FeedSettings(Section):
@@ -67,7 +56,7 @@ class FeedSettings(Section):
     feed_silence_seconds: Seconds = 900
     """A stream that sends nothing for this long is opened anew."""
 
-    rss_urls: FeedUrls = ()
+    rss_urls: Annotated[tuple[FeedUrl, ...], NoDecode, BeforeValidator(_split_addresses)] = ()
     """RSS or Atom feeds to follow, separated by spaces or commas."""
     youtube_channels: Names = ()
     """Ids of YouTube channels to follow. They start with `UC`."""

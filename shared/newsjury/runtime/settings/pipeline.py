@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from newsjury.events.base import Profile
+from newsjury.runtime.settings.addresses import ListenAddress
 from newsjury.runtime.settings.base import ANY_CASE, Names, Port, Positive, Section
 
 
@@ -23,7 +24,7 @@ class PipelineSettings(Section):
     """`debug`, `info`, `warning` or `error`."""
     log_format: Annotated[Literal["auto", "json", "console"], ANY_CASE] = "auto"
     """`json` or `console`; `auto` is `console` on a terminal."""
-    ops_host: str = "127.0.0.1"
+    ops_host: ListenAddress = "127.0.0.1"
     """The address of `/metrics`, `/healthz` and `/readyz`."""
     ops_port: Port | None = None
     """Their port. By default each service has its own, from 9410; 0 takes any free one."""

@@ -1,24 +1,19 @@
 """TLS and SASL for Kafka, and TLS and passwords for Redis."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, FilePath, SecretStr, model_validator
+from pydantic import FilePath, SecretStr, model_validator
 
-from newsjury.runtime.settings.base import Section
-
-
-def _upper(value: Any) -> Any:
-    return value.upper() if isinstance(value, str) else value
-
+from newsjury.runtime.settings.base import TO_UPPER, Section
 
 Protocol = Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"]
 Mechanism = Literal["SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN"]
 
 
 class SecuritySettings(Section):
-    kafka_security_protocol: Annotated[Protocol, BeforeValidator(_upper)] = "PLAINTEXT"
+    kafka_security_protocol: Annotated[Protocol, TO_UPPER] = "PLAINTEXT"
     """`PLAINTEXT`, `SSL`, `SASL_PLAINTEXT` or `SASL_SSL`, as in Kafka's own clients."""
-    kafka_sasl_mechanism: Annotated[Mechanism, BeforeValidator(_upper)] = "SCRAM-SHA-512"
+    kafka_sasl_mechanism: Annotated[Mechanism, TO_UPPER] = "SCRAM-SHA-512"
     """`SCRAM-SHA-512`, `SCRAM-SHA-256` or `PLAIN`."""
     kafka_username: str | None = None
     """For SASL."""

@@ -7,13 +7,14 @@ from typing import Annotated, Literal
 import platformdirs
 from pydantic import Field, SecretStr, field_validator
 
+from newsjury.runtime.settings.addresses import parse_url, secret_url
 from newsjury.runtime.settings.base import ANY_CASE, Port, Positive, Section
 
 
 class ServerSettings(Section):
     kafka_bootstrap: str | None = None
     """Brokers as `host:port`, separated by commas. Without it, the local one that `up` starts."""
-    redis_url: SecretStr | None = None
+    redis_url: Annotated[SecretStr, secret_url("redis", "rediss", "unix")] | None = None
     """As `redis://` or `rediss://`. Without it, the local one that `up` starts."""
     local_kafka_port: Port = 9092
     """The loopback port of `up`'s Kafka."""
@@ -53,17 +54,12 @@ class ServerSettings(Section):
     def _hosts_and_ports(cls, value: str | None) -> str | None:
         if value is None:
             return None
-        servers = [server.strip().split("://")[-1] for server in value.split(",")]
-        if not all(re.fullmatch(r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?", s) for s in servers):
-            raise ValueError("expected host:port, or several separated by commas")
+        servers = [re.sub(r"^\w+://", "", server.strip()) for server in value.split(",")]
+        for server in servers:
+            if not re.fullmatch(r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?", server):
+                raise ValueError("expected host:port, or several separated by commas")
+            parse_url(f"kafka://{server}", "kafka")
         return ",".join(servers)
-
-    @field_validator("redis_url")
-    @classmethod
-    def _a_redis_url(cls, value: SecretStr | None) -> SecretStr | None:
-        if value and not value.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
-            raise ValueError("expected a URL that starts with redis://, rediss:// or unix://")
-        return value
 
     @property
     def kafka_servers(self) -> str:
