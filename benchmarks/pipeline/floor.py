@@ -49,7 +49,7 @@ STAND_INS: dict[str, dict[str, object]] = {
         "newsjury_ingest.service.load_model": lambda _: None,
         "newsjury_ingest.service.Intake": _Intake,
     },
-    "agents": {"newsjury_agents.runner.load_agent": _load_agent},
+    "agents": {"newsjury_agents.service.load_agent": _load_agent},
     "synthesizer": {"newsjury_synthesizer.outputs.decide": _decide},
 }
 

@@ -8,20 +8,18 @@ from pathlib import Path
 
 from newsjury.agent import ENTRY_POINT_GROUP, Analyze
 from newsjury.errors import UserError
-from newsjury.events.roster import ROSTER, AgentSpec
+from newsjury.events.roster import BUILT_IN, AgentSpec
 
 
 def load_agent(spec: AgentSpec, model_path: Path | None = None) -> Analyze:
     """Imports only that agent, so a process pays for no other's libraries."""
-    if all(spec.agent_id != built_in.agent_id for built_in in ROSTER):
+    if (row := BUILT_IN.get(spec.agent_id)) is None:
         return _load_plug_in(_entry_point(spec.agent_id))
     module = import_module(f"newsjury_agents.{spec.role}.{spec.agent_id}")
     if hasattr(module, "__path__"):  # An agent of several modules is a package.
         module = import_module(f"{module.__name__}.agent")
     analyze: Analyze = module.analyze
-    # Ingest has read the item for all. This agent also reads archived stories, with the same model.
-    reads = spec.agent_id == "news_sentiment"
-    return partial(module.analyze, model_path=model_path) if reads else analyze
+    return partial(module.analyze, model_path=model_path) if row.uses_reader else analyze
 
 
 def _entry_point(agent_id: str) -> EntryPoint:

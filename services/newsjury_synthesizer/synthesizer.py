@@ -1,7 +1,9 @@
 """The workers of all assigned partitions. Faust drives it on Kafka, a plain loop in memory."""
 
 import asyncio
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import structlog
 
@@ -10,6 +12,8 @@ from newsjury.runtime.event_log.scan import scan
 from newsjury.runtime.service.context import Context
 from newsjury_synthesizer import metrics
 from newsjury_synthesizer.decoding import ResultDecoder
+from newsjury_synthesizer.join.deadlines import GROUP_POLL_SECONDS
+from newsjury_synthesizer.join.liveness import GRACE_SECONDS, Liveness
 from newsjury_synthesizer.join.partition import Checkpoint
 from newsjury_synthesizer.worker import Worker
 
@@ -24,13 +28,15 @@ class Synthesizer:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._workers: dict[int, Worker] = {}
-        self._last_heard: dict[str, float] = {}
+        settings = context.settings
+        self._liveness = Liveness(settings.session_timeout_ms / 1000, settings.external_agents)
+        self._group_poll: asyncio.Task[None] | None = None
         self._decoder = ResultDecoder()
         self._owed: dict[Partition, tuple[int, int]] = {}
         """Each partition's position and end, when `fetch_stalled` last looked."""
         self.assigned: frozenset[int] = frozenset()
         """The numbers of this replica's partitions."""
-        metrics.start_at_zero(context.settings.agent_specs)
+        metrics.start_at_zero(settings.agent_specs)
 
     async def assign(self, numbers: Iterable[int]) -> None:
         """Drops every entry, and expects both topics at the checkpoint."""
@@ -45,7 +51,7 @@ class Synthesizer:
             starts = await log.starts(pair)
             start = Checkpoint(*(max(committed.get(p, 0), starts[p]) for p in pair))
             self._workers[number] = Worker(
-                self._context, number, start, self._last_heard, self._decoder
+                self._context, number, start, self._liveness, self._decoder
             )
             logger.info("assigned", partition=number, **start._asdict())
 
@@ -57,6 +63,9 @@ class Synthesizer:
             await worker.read(records)
 
     async def tick(self) -> None:
+        if self._group_poll and self._group_poll.done():
+            self._group_poll = self._group_poll.result()
+        self._group_poll = self._group_poll or asyncio.create_task(self._poll_groups())
         for worker in self._workers.values():
             worker.settle()
             await worker.append_deadlines()
@@ -86,6 +95,18 @@ class Synthesizer:
     async def flush(self) -> None:
         """Waits until the log has all that was sent."""
         await asyncio.gather(*(worker.flush() for worker in self._workers.values()))
+
+    async def _poll_groups(self) -> None:
+        """A task of its own, so that a slow broker does not hold up the join."""
+        log, topics, now = self._context.log, self._context.topics, time.monotonic()
+        agents = {a for w in self._workers.values() for a in w.timer.groups_to_poll(w.join, now)}
+        members = {}
+        with suppress(LogError, TimeoutError):  # Items wait for as long as the groups are unknown.
+            async with asyncio.timeout(GRACE_SECONDS):
+                counts = await asyncio.gather(*(log.members(topics.agent_group(a)) for a in agents))
+                members = dict(zip(agents, counts, strict=True))
+        self._liveness.saw_groups(members, time.monotonic())
+        await self._context.sleep(GROUP_POLL_SECONDS)
 
     async def _fetch_up_to(self, worker: Worker, partition: Partition, end: int) -> None:
         """Faust can discard a fetched batch around a rebalance. The log still has it."""

@@ -16,6 +16,7 @@ from newsjury.runtime.service.context import Context
 from newsjury_synthesizer import metrics
 from newsjury_synthesizer.decoding import ResultDecoder
 from newsjury_synthesizer.join.deadlines import DeadlineTimer
+from newsjury_synthesizer.join.liveness import Liveness
 from newsjury_synthesizer.join.partition import Checkpoint, Closed, Join
 from newsjury_synthesizer.outputs import make_signal, signal_records
 
@@ -28,7 +29,7 @@ class Worker:
         context: Context,
         number: int,
         start: Checkpoint,
-        last_heard: dict[str, float],
+        liveness: Liveness,
         decoder: ResultDecoder,
     ) -> None:
         self._context = context
@@ -36,7 +37,7 @@ class Worker:
         self.items = Partition(context.topics.items, number)
         self.results = Partition(context.topics.results, number)
         self.join = Join(start)
-        self._timer = DeadlineTimer(last_heard)
+        self.timer = DeadlineTimer(liveness)
         self._item_records: dict[int, Record] = {}
         self._sent: deque[tuple[asyncio.Future[object], int | None]] = deque()
         """Each delivery, and the offset of the item that it settles."""
@@ -54,12 +55,12 @@ class Worker:
         for reason, count in self.join.unused.items():
             metrics.UNUSED_RESULTS.labels(reason).inc(count)
         self.join.unused.clear()
-        if self._timer.has_given_up:
+        if self.timer.has_given_up:
             await self.append_deadlines()  # Or every signal would wait for the next tick.
 
     async def append_deadlines(self) -> None:
         topic, number = self.results
-        if due := self._timer.overdue(self.join, time.monotonic()):
+        if due := self.timer.overdue(self.join, time.monotonic()):
             await self._send([Outgoing(topic, d.item_id.encode(), d.encode(), number) for d in due])
 
     def settle(self) -> None:
@@ -83,7 +84,7 @@ class Worker:
             await self._send([self._dead(record, f"not an item: {describe(error)}")], record.offset)
             return None
         self._item_records[record.offset] = record
-        self._timer.saw_item(record.offset, item, time.monotonic())
+        self.timer.saw_item(record.offset, item, time.monotonic())
         return self.join.read_item(record.offset, item)
 
     async def _result(self, record: Record) -> Closed | None:
@@ -95,11 +96,11 @@ class Worker:
             await (await self._context.log.send([self._dead(record, f"not a result: {cause}")]))
             return self.join.read_result(record.offset, None)
         if isinstance(result, AgentResult):
-            self._timer.saw_result(result, time.monotonic())
+            self.timer.saw_result(result, time.monotonic())
         return self.join.read_result(record.offset, result)
 
     async def _publish(self, closed: Closed) -> None:
-        self._timer.saw_closed(closed)
+        self.timer.saw_closed(closed)
         record = self._item_records.pop(closed.offset)
         try:
             signal, value = make_signal(closed.item, closed.results)

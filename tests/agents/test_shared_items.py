@@ -10,20 +10,21 @@ def record(offset, partition=0, value=None):
     return Record(Partition("items", partition), offset, None, value, 0)
 
 
-def test_an_item_is_held_from_the_first_agents_turn_to_the_last_ones():
-    items = SharedItems(agents=2)
-    first, second, again = (items.take(record(0)) for _ in range(3))
+async def test_an_item_is_held_until_the_last_agent_has_taken_it(memory_context):
+    items = SharedItems(memory_context, agents=2)
+    first, second, again = [await items.take(record(0)) for _ in range(3)]
     assert first is second
     assert again == first and again is not first
 
 
-def test_the_same_offset_of_another_partition_is_another_item():
-    items = SharedItems(agents=2)
-    assert [items.take(record(0, partition)).id for partition in (0, 1)] == ["0/0", "1/0"]
+async def test_the_same_offset_of_another_partition_is_another_item(memory_context):
+    items = SharedItems(memory_context, agents=2)
+    assert [(await items.take(record(0, number))).id for number in (0, 1)] == ["0/0", "1/0"]
 
 
-def test_items_that_an_agent_never_comes_for_are_let_go():
-    items = SharedItems(agents=2)
-    oldest = items.take(record(0))
-    assert not any(items.take(record(n, value=b"no item")) for n in range(1, MAX_HELD + 1))
-    assert items.take(record(0)) is not oldest
+async def test_items_that_an_agent_never_takes_are_dropped(memory_context):
+    items = SharedItems(memory_context, agents=2)
+    oldest = await items.take(record(0))
+    for offset in range(1, MAX_HELD + 1):
+        assert await items.take(record(offset, value=b"no item")) is None
+    assert await items.take(record(0)) is not oldest

@@ -6,7 +6,7 @@ from rich.console import Console
 
 from newsjury.events.facts.control import Watch
 from newsjury.events.facts.prices import FreeFloat
-from newsjury.events.roster import ROSTER
+from newsjury.events.roster import BUILT_IN, ROSTER
 from newsjury.market.coverage import NEEDS, coverage
 from newsjury.market.snapshots.table import SnapshotTable
 from newsjury_cli.views.coverage import coverage_view
@@ -48,8 +48,9 @@ def test_data_that_a_market_lacks_is_not_asked_for():
 
 
 def test_every_snapshot_agent_has_something_to_load():
-    served = {agent for need in NEEDS for agent in need.agents}
-    assert {spec.agent_id for spec in ROSTER if spec.role == "snapshot"} <= served
+    for row in BUILT_IN.values():
+        assert set(row.facts) <= {need.name for need in NEEDS}
+        assert row.facts or row.role == "news"
 
 
 def test_readiness_is_what_the_agent_really_answers():

@@ -3,7 +3,7 @@
 import itertools
 import signal
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -21,7 +21,7 @@ LIVE = ("signalscope", "technical")
 NEVER_MS = 3_600_000
 
 
-class Docket:
+class Traffic:
     """Plays ingest and the agents. The agent `risk` is dead unless the test answers for it."""
 
     def __init__(self, context):
@@ -74,41 +74,45 @@ class Docket:
 async def test_a_kill_and_two_rebalances_with_items_held_open_lose_nothing(
     server_context, tmp_path
 ):
-    docket, logs = Docket(server_context), (tmp_path / f"{n}.log" for n in itertools.count())
+    traffic, logs = Traffic(server_context), (tmp_path / f"{n}.log" for n in itertools.count())
+    topics = server_context.topics
 
-    with ExitStack() as stack:
+    async with AsyncExitStack() as stack:
+        # With every agent's group empty, items would wait for the agents to return.
+        group = topics.agent_group(LIVE[0])
+        await stack.enter_async_context(server_context.log.member(topics.items, group))
 
         def synthesizer():
             command = started(server_context.settings, next(logs), "run", "synthesizer")
             return stack.enter_context(command)
 
         async def more_traffic():
-            await docket.add(2, waits_for="technical")
-            await docket.add(5, waits_for=None)
-            await docket.settled()
+            await traffic.add(2, waits_for="technical")
+            await traffic.add(5, waits_for=None)
+            await traffic.settled()
 
         first = synthesizer()
-        await docket.add(5, waits_for=None)
+        await traffic.add(5, waits_for=None)
         await more_traffic()
-        await eventually(lambda: docket.has_committed(5))
+        await eventually(lambda: traffic.has_committed(5))
         first.send_signal(signal.SIGKILL)
 
         survivor = synthesizer()
         await more_traffic()
         second = synthesizer()
-        await eventually(lambda: docket.has_members(2))
+        await eventually(lambda: traffic.has_members(2))
         await more_traffic()
         assert second.stop() == 0
         await more_traffic()
 
-        held, docket.held = docket.held, []
+        held, traffic.held = traffic.held, []
         await append(server_context.log, held)
-        await docket.settled()
-        await eventually(lambda: docket.has_committed(len(docket.ids) // len(PARTITIONS)))
+        await traffic.settled()
+        await eventually(lambda: traffic.has_committed(len(traffic.ids) // len(PARTITIONS)))
         assert survivor.stop() == 0
 
-    copies = await docket.copies()
-    assert set(copies) == docket.ids
+    copies = await traffic.copies()
+    assert set(copies) == traffic.ids
     assert any(len(values) > 1 for values in copies.values())
     assert all(len(set(values)) == 1 for values in copies.values())
     assert all(b'"degraded"' in values[0] for values in copies.values())

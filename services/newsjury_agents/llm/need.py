@@ -3,6 +3,7 @@
 from newsjury.events.assessment import Assessment
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
+from newsjury.events.roster import BUILT_IN
 from newsjury.governance.news.critique import CLEAR_DIRECTION, IN_FIELD
 from newsjury.governance.news.top_signal import AT_MOST_DIGEST
 
@@ -38,7 +39,7 @@ def is_borderline(impact: float, score: float, local_score: float) -> bool:
 def needs_search(item: Item, draft: AgentResult) -> bool:
     """A filing or an official notice is its own confirmation."""
     is_major = (draft.impact_score or 0.0) >= MAJOR and _is_fresh(item)
-    return draft.agent_id == "signalscope" and item.kind == "news" and is_major
+    return BUILT_IN[draft.agent_id].web_search and item.kind == "news" and is_major
 
 
 def _is_open(item: Item, draft: AgentResult) -> bool:

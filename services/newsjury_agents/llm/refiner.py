@@ -7,11 +7,11 @@ from functools import partial
 
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
+from newsjury.events.roster import BUILT_IN
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.providers.web_search import WebSearchError
 from newsjury.runtime.event_log.port import LogError
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.settings.llm import MODEL_AGENTS
 from newsjury_agents import metrics
 from newsjury_agents.llm import coverage, need, news
 from newsjury_agents.llm.cross_check import cross_checked
@@ -36,7 +36,9 @@ class Refiner:
         self._on_failure = on_failure
 
     def wants(self, item: Item, draft: AgentResult) -> bool:
-        return self._wants_model(item, draft) or self._wants_search(item, draft)
+        return draft.agent_id in BUILT_IN and (
+            self._wants_model(item, draft) or self._wants_search(item, draft)
+        )
 
     async def refine(
         self, item: Item, draft: AgentResult, view: SnapshotView, seconds: float
@@ -49,7 +51,7 @@ class Refiner:
             return flagged(result, "web_search_failed", note=str(pages))
         return result if pages is None else cross_checked(item, result, pages, view)
 
-    def pass_over(self, item: Item, draft: AgentResult, failure: Unrefined) -> AgentResult:
+    def skip(self, item: Item, draft: AgentResult, failure: Unrefined) -> AgentResult:
         """The draft, flagged for all that it wanted and did not get."""
         result = self._unrefined(draft, failure) if self._wants_model(item, draft) else draft
         if self._wants_search(item, draft):
@@ -62,9 +64,10 @@ class Refiner:
             await client.close()
 
     def _wants_model(self, item: Item, draft: AgentResult) -> bool:
-        if not self._panel.callers or draft.agent_id not in MODEL_AGENTS:
+        row = BUILT_IN[draft.agent_id]
+        if not (self._panel.callers and row.llm_task):
             return False
-        if draft.agent_id == "news_sentiment":
+        if row.role == "snapshot":
             return need.doubtful_coverage(item, draft, self._always) is not None
         return need.needs_model(item, draft, self._always)
 
@@ -78,7 +81,7 @@ class Refiner:
             return draft
         ask = partial(self._panel.ask, until=time.monotonic() + seconds)
         tools = Tools(view, ask, self._always, self._settings.llm_max_shift)
-        refine = coverage.refine if draft.agent_id == "news_sentiment" else news.refine
+        refine = news.refine if BUILT_IN[draft.agent_id].role == "news" else coverage.refine
         try:
             result = await refine(item, draft, tools)
         except Unrefined as failure:
@@ -96,7 +99,7 @@ class Refiner:
         if not (self._web and self._wants_search(item, draft)):
             return None
         try:
-            return await self._web.pages(item, seconds)
+            return await self._web.pages(item, draft.agent_id, seconds)
         except WebSearchError as error:
             return error
 

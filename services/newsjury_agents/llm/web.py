@@ -28,7 +28,7 @@ class RecordedWeb:
     def covers(self, item: Item) -> bool:
         return bool(self._recording.find(_key(item)))
 
-    async def pages(self, item: Item, seconds: float) -> Pages:
+    async def pages(self, item: Item, agent_id: str, seconds: float) -> Pages:
         return search_results((self._recording.find(_key(item))[0].reply or "").encode())
 
     async def close(self) -> None:
@@ -45,7 +45,7 @@ class LiveWeb:
     def covers(self, item: Item) -> bool:
         return dt.datetime.now(dt.UTC) - item.as_of <= CURRENT
 
-    async def pages(self, item: Item, seconds: float) -> Pages:
+    async def pages(self, item: Item, agent_id: str, seconds: float) -> Pages:
         if not await self._budget.reserve("searches", 1):
             metrics.SEARCHES.labels("over_budget").inc()
             raise WebSearchError("the day's cross-checks are used up")
@@ -62,9 +62,7 @@ class LiveWeb:
         ]
         reply = to_json({"results": results}).decode()
         self._recording.add(
-            Exchange(
-                kind="search", key=_key(item), agent_id="signalscope", prompt=query, reply=reply
-            )
+            Exchange(kind="search", key=_key(item), agent_id=agent_id, prompt=query, reply=reply)
         )
         return found
 

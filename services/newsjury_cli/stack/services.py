@@ -12,7 +12,7 @@ class Service(NamedTuple):
 
 SERVICES = {
     "ingest": Service("newsjury_ingest.service", 9410),
-    "agents": Service("newsjury_agents.runner", 9411),
+    "agents": Service("newsjury_agents.service", 9411),
     "synthesizer": Service("newsjury_synthesizer.service", 9412),
     "api": Service("newsjury_api.service", 9413),
     "alerts": Service("newsjury_alerts.service", 9414),

@@ -1,6 +1,6 @@
-"""The agents, and the lane that each one's assessments count in."""
+"""The built-in agents, one row each, and what an item records of the agents that it expects."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -14,22 +14,59 @@ class AgentSpec(Model):
     role: Literal["news", "snapshot"]
     lane: Lane | None = None
     weight: float = Field(default=1.0, gt=0)
-    """Within its lane."""
+    """Its weight within its lane."""
     deadline_ms: int = Field(default=5_000, gt=0)
 
 
-ROSTER: tuple[AgentSpec, ...] = (
-    AgentSpec(agent_id="signalscope", role="news", lane="sentiment", weight=3),
-    AgentSpec(agent_id="macromind", role="news", lane="macro"),
-    AgentSpec(agent_id="sectorscan", role="news", lane="sentiment", weight=2),
-    AgentSpec(agent_id="sentimentpulse", role="news", lane="sentiment"),
-    AgentSpec(agent_id="policyradar", role="news", lane="macro"),
-    AgentSpec(agent_id="smart_money", role="snapshot", lane="smart_money", weight=2),
-    AgentSpec(agent_id="broker_intel", role="snapshot", lane="smart_money"),
-    AgentSpec(agent_id="news_sentiment", role="snapshot", lane="sentiment"),
-    AgentSpec(agent_id="fundamental", role="snapshot", lane="fundamental"),
-    AgentSpec(agent_id="technical", role="snapshot", lane="technical"),
-    AgentSpec(agent_id="volume_flow", role="snapshot", lane="volume_flow"),
-    AgentSpec(agent_id="catalyst", role="snapshot"),
-    AgentSpec(agent_id="risk", role="snapshot"),
+class BuiltIn(NamedTuple):
+    """A built-in agent. Its code is the module or package `newsjury_agents.ROLE.ID`."""
+
+    role: Literal["news", "snapshot"]
+    lane: Lane | None = None
+    weight: float = 1
+    facts: tuple[str, ...] = ()
+    """The kinds of data that it needs, as `market.coverage` names them."""
+    uses_reader: bool = False
+    """Its `analyze` reads text with the reader's model, and takes `model_path`."""
+    web_search: bool = False
+    """It cross-checks major stories on the web."""
+    llm_task: str = ""
+    """Its prompt, if it may ask a language model. A change makes recorded exchanges miss."""
+
+
+# fmt: off
+BUILT_IN = {
+    "signalscope": BuiltIn("news", "sentiment", 3, web_search=True, llm_task=(
+        "Say what happened, to whom, and with which figures: a beat or a miss, guidance, a price "
+        "target, the size of a deal. Every story is in your field.")),
+    "macromind": BuiltIn("news", "macro", llm_task=(
+        "Your field is rate decisions, inflation and jobs figures, currency shocks and "
+        "geopolitics. Say which sectors they help or hurt.")),
+    "sectorscan": BuiltIn("news", "sentiment", 2, llm_task=(
+        "Your field is who else gains or suffers: the suppliers, customers and peers of the "
+        "company in the news. The effect fades with each step along the chain.")),
+    "sentimentpulse": BuiltIn("news", "sentiment", facts=("social",), llm_task=(
+        "Your field is social chatter: surges of mentions, and moods that the price contradicts. "
+        "Judge the chatter described in the facts, not the story itself.")),
+    "policyradar": BuiltIn("news", "macro", llm_task=(
+        "Your field is export controls, sanctions, tariffs, acts of agencies and courts, and "
+        "central banks' statements. Say who is exposed, and whether the measure is proposed or "
+        "enacted.")),
+    "smart_money": BuiltIn("snapshot", "smart_money", 2, ("insiders", "foreign flow", "brokers")),
+    "broker_intel": BuiltIn("snapshot", "smart_money", facts=("brokers",)),
+    "news_sentiment": BuiltIn("snapshot", "sentiment", 1, ("archive",), uses_reader=True, llm_task=(
+        "Judge the tone of the recent coverage of one company from the numbered documents alone. "
+        "Newer documents count for more.")),
+    "fundamental": BuiltIn("snapshot", "fundamental", facts=("accounts",)),
+    "technical": BuiltIn("snapshot", "technical", facts=("bars",)),
+    "volume_flow": BuiltIn("snapshot", "volume_flow", facts=("bars",)),
+    "catalyst": BuiltIn("snapshot", facts=("actions",)),
+    "risk": BuiltIn("snapshot", facts=("bars",)),
+}
+# fmt: on
+
+ROSTER = tuple(
+    AgentSpec(agent_id=name, role=row.role, lane=row.lane, weight=row.weight)
+    for name, row in BUILT_IN.items()
 )
+LLM_AGENTS = frozenset(name for name, row in BUILT_IN.items() if row.llm_task)

@@ -9,6 +9,7 @@ from newsjury.events.facts.context import Article, SocialPost
 from newsjury.events.facts.flows import BrokerFlow, ForeignFlow, InsiderTrade
 from newsjury.events.facts.prices import Bar, Dividend, FreeFloat, Meeting, Split
 from newsjury.events.facts.research import Research
+from newsjury.events.roster import BUILT_IN
 from newsjury.market.companies.filers import filed_by
 from newsjury.market.exchanges.table import market_of
 from newsjury.market.prices import price_history
@@ -22,33 +23,22 @@ DATE_FIELDS = ("period_end", "end", "date")
 class Need(NamedTuple):
     name: str
     fact_types: tuple[type[Fact], ...]
-    agents: tuple[str, ...]
     load: str
     market: str | None = None
     """The only market that has such data."""
 
 
 NEEDS = (
-    Need("bars", (Bar,), ("technical", "volume_flow", "risk"), "daily bars with volume"),
-    Need(
-        "accounts",
-        (Quarter, FiscalYear, Ratios),
-        ("fundamental",),
-        "quarterly statements or SEC companyfacts",
-    ),
-    Need(
-        "actions",
-        (Dividend, Split, Meeting, ReportDate),
-        ("catalyst",),
-        "dividends, splits or report dates",
-    ),
-    Need("insiders", (InsiderTrade,), ("smart_money",), "Form 4 filings or insider trades"),
-    Need("foreign flow", (ForeignFlow,), ("smart_money",), "IDX daily summaries", "JK"),
-    Need("brokers", (BrokerFlow,), ("smart_money", "broker_intel"), "broker summaries", "JK"),
-    Need("archive", (Article, Filing), ("news_sentiment",), "archived news or SEC submissions"),
-    Need("social", (SocialPost,), ("sentimentpulse",), "StockTwits or Reddit posts"),
-    Need("free float", (FreeFloat,), (), "the free float, for a liquidity grade"),
-    Need("research", (Research,), (), "web research, for the thesis"),
+    Need("bars", (Bar,), "daily bars with volume"),
+    Need("accounts", (Quarter, FiscalYear, Ratios), "quarterly statements or SEC companyfacts"),
+    Need("actions", (Dividend, Split, Meeting, ReportDate), "dividends, splits or report dates"),
+    Need("insiders", (InsiderTrade,), "Form 4 filings or insider trades"),
+    Need("foreign flow", (ForeignFlow,), "IDX daily summaries", "JK"),
+    Need("brokers", (BrokerFlow,), "broker summaries", "JK"),
+    Need("archive", (Article, Filing), "archived news or SEC submissions"),
+    Need("social", (SocialPost,), "StockTwits or Reddit posts"),
+    Need("free float", (FreeFloat,), "the free float, for a liquidity grade"),
+    Need("research", (Research,), "web research, for the thesis"),
 )
 
 
@@ -108,7 +98,8 @@ def _holding(view: SnapshotView, ticker: str, need: Need) -> Holding:
         }
         count, latest = len(rows), max(filter(None, map(_date, rows.values())), default=None)
     age = (view.today - latest).days if latest else None
-    return Holding(need.name, count, latest, age, need.agents, need.load)
+    agents = tuple(name for name, row in BUILT_IN.items() if need.name in row.facts)
+    return Holding(need.name, count, latest, age, agents, need.load)
 
 
 def _date(row: Fact) -> dt.date | None:

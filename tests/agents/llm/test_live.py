@@ -12,7 +12,7 @@ from newsjury.events.news import NewsItem
 from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, append
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.snapshots import publish_facts
-from newsjury_agents import runner
+from newsjury_agents import pending, service
 from newsjury_embedded.replay import Replay
 from newsjury_embedded.stack import embedded_stack
 from tests.feeds.server import Reply, serving
@@ -40,7 +40,7 @@ async def running(settings):
 @asynccontextmanager
 async def hosting_signalscope(context, *headlines):
     """The agent alone, on items that are issued once it is ready."""
-    task = asyncio.create_task(runner.serve(context, context.settings.agent_specs[:1]))
+    task = asyncio.create_task(service.serve(context, context.settings.agent_specs[:1]))
     await eventually(lambda: context.log.members(context.topics.agent_group("signalscope")))
     desk = Desk(agent_specs=context.settings.agent_specs)
     items = [Outgoing(context.topics.items, None, desk.admit(h).encode(), 0) for h in headlines]
@@ -102,10 +102,10 @@ async def test_a_late_result_that_the_log_refuses_ends_the_service_uncommitted(
     async def refuse(log, records):
         raise LogError("refused")
 
-    monkeypatch.setattr(runner, "append", refuse)
-    async with hosting_signalscope(context, MAJOR[0]) as service:
+    monkeypatch.setattr(pending, "append", refuse)
+    async with hosting_signalscope(context, MAJOR[0]) as task:
         with pytest.raises(LogError):
-            await service
+            await task
     assert await committed(context) == 0
 
 

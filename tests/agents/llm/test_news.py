@@ -4,7 +4,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from newsjury.events.facts.context import Article
-from newsjury_agents.llm.prompts import FIELDS
+from newsjury.events.roster import BUILT_IN
 from tests.support.newsroom import after, by_ticker, result_of
 from tests.support.prices import make_bars, walk
 
@@ -149,7 +149,7 @@ def test_always_asks_each_agent_with_its_own_prompt(model, judge):
     signal = judge("Zorblat declares quarterly dividend", llm_mode="always")
     agents = {each.agent for each in model.asked}
     assert agents == {"signalscope", "macromind", "sectorscan", "policyradar"}
-    assert all(FIELDS[each.agent] in each.system for each in model.asked)
+    assert all(BUILT_IN[each.agent].llm_task in each.system for each in model.asked)
     assert result_of(signal, "macromind").impact_score <= 0.05
 
 

@@ -6,10 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from newsjury.events.base import Lane
-from newsjury.events.roster import ROSTER, AgentSpec
+from newsjury.events.roster import BUILT_IN, ROSTER, AgentSpec
 from newsjury.runtime.settings.base import ANY_CASE, Names, Positive, Section
 
-_BUILT_IN = tuple(spec.agent_id for spec in ROSTER)
 # An id is part of a consumer group's name, of a metric's label and of a variable's name.
 _AGENT_ID = re.compile(r"[a-z][a-z0-9_-]{0,47}")
 
@@ -43,7 +42,7 @@ class AgentSettings(Section):
     @classmethod
     def _new_ids(cls, value: dict[str, ExtraAgent]) -> dict[str, ExtraAgent]:
         for name in value:
-            if name in _BUILT_IN:
+            if name in BUILT_IN:
                 raise ValueError(f"{name} is a built-in agent; choose another id")
             if not _AGENT_ID.fullmatch(name):
                 raise ValueError(
@@ -54,7 +53,7 @@ class AgentSettings(Section):
     @field_validator("disabled_agents")
     @classmethod
     def _known_agents(cls, value: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
-        known = [*_BUILT_IN, *info.data.get("extra_agents", ())]
+        known = [*BUILT_IN, *info.data.get("extra_agents", ())]
         if unknown := [name for name in value if name not in known]:
             raise ValueError(f"no agent is called {unknown[0]}; there are {', '.join(known)}")
         return value

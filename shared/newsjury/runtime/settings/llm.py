@@ -7,15 +7,13 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, model_validator
 
-from newsjury.events.roster import ROSTER, AgentSpec
+from newsjury.events.roster import LLM_AGENTS, AgentSpec
 from newsjury.runtime.settings.base import ANY_CASE, Positive, Section
 from newsjury.runtime.settings.feeds import BaseUrl, Key
 
 Provider = Literal["openai", "anthropic"]
 
 ANTHROPIC_URL = "https://api.anthropic.com"
-MODEL_AGENTS = frozenset({"news_sentiment", *(s.agent_id for s in ROSTER if s.role == "news")})
-"""The agents that may consult a model."""
 
 
 class Endpoint(NamedTuple):
@@ -97,7 +95,7 @@ class LlmSettings(Section):
         """The seats, with longer deadlines for the agents that may wait on a model."""
         return tuple(
             spec.model_copy(update={"deadline_ms": spec.deadline_ms + self.llm_timeout_ms})
-            if self.llm_model and spec.agent_id in MODEL_AGENTS
+            if self.llm_model and spec.agent_id in LLM_AGENTS
             else spec
             for spec in agent_specs
         )

@@ -1,4 +1,4 @@
-"""The agent runner: one result from each expected agent, whatever the agent does."""
+"""The agents service: one result from each expected agent, whatever the agent does."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -8,7 +8,7 @@ from newsjury.events.result import AgentResult
 from newsjury.events.roster import AgentSpec
 from newsjury.runtime.event_log.port import Outgoing, Partition, append
 from newsjury.runtime.snapshots import publish_facts
-from newsjury_agents import decided_items, runner
+from newsjury_agents import service, shared_items
 from tests.support.items import make_item
 from tests.support.stack import documents_of, records_of
 from tests.support.waiting import eventually
@@ -26,7 +26,7 @@ async def send_item(context, name, *agents, partition=0, **fields):
 
 @asynccontextmanager
 async def hosting(context, **agents):
-    task = asyncio.create_task(runner.run_agents(context, agents))
+    task = asyncio.create_task(service.run_agents(context, agents))
     yield lambda count: eventually(lambda: documents_of(context, context.topics.results, count))
     context.stop.set()
     await task
@@ -79,7 +79,7 @@ async def test_data_loaded_before_an_item_is_seen_by_its_agents(memory_context):
 
 async def test_a_returning_agent_skips_what_was_decided_without_it(memory_context, monkeypatch):
     context = memory_context
-    monkeypatch.setattr(decided_items, "BEHIND_SECONDS", -1)
+    monkeypatch.setattr(shared_items, "BEHIND_SECONDS", -1)
     for name in ("decided", "open"):
         await send_item(context, name, "agent")
     context.log.commit(context.topics.group("synthesizer"), {Partition(context.topics.items, 0): 1})
