@@ -2,7 +2,6 @@
 
 import structlog
 
-from newsjury.events.encoding import encode_fields, result_fields
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.runtime.event_log.port import MAX_VALUE_BYTES, Outgoing, Record
@@ -19,12 +18,12 @@ def result_record(
     agent_id = result.agent_id
     stamps = {"latency_ms": round(seconds * 1000, 3), "item_offset": record.offset}
     try:
-        value = encode_fields(result_fields(result) | stamps)
+        value = result.stamped(**stamps).encode()
         if len(value) > MAX_VALUE_BYTES:
             raise ValueError(f"{len(value):,} bytes, and the limit is {MAX_VALUE_BYTES:,}")
     except (ValueError, TypeError, AttributeError) as error:  # A plug-in may skip validation.
         result = failure(agent_id, item, f"the result cannot be sent: {error}")
-        value = encode_fields(result_fields(result) | stamps)
+        value = result.stamped(**stamps).encode()
     metrics.LATENCY.labels(agent_id).observe(seconds)
     metrics.RESULTS.labels(agent_id, result.status).inc()
     if result.status == "failed":

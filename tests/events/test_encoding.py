@@ -1,15 +1,11 @@
-import datetime as dt
-import json
-
 import numpy as np
 import pytest
 from pydantic import create_model
 
 from newsjury.events.assessment import Assessment, Value
-from newsjury.events.encoding import encode_fields, result_fields
-from newsjury.events.result import AgentResult, LinkedTicker, Refinement
-from tests.support.items import AS_OF
-from tests.support.jury import BULLISH, jury_item, signal_of
+from newsjury.events.result import AgentResult, LinkedTicker
+from newsjury.governance.decide import decide
+from tests.support.jury import jury_item
 
 
 def said(*values):
@@ -17,54 +13,46 @@ def said(*values):
     return Assessment(ticker="ACME", score=0.5, confidence=0.5, values=named)
 
 
-@pytest.mark.parametrize("microseconds", [0, 1, 250_000])
-def test_a_signal_is_encoded_as_its_model_would_be(microseconds):
-    as_of = AS_OF + dt.timedelta(microseconds=microseconds)
-    item = jury_item(as_of=as_of, metadata={"n": 10**30, "text": '利好 "\n'})
-    signal = signal_of(item=item, **BULLISH)
-    assert signal.cards[0].thesis
-    assert signal.encode() == signal.encode() == signal.model_dump_json().encode()
+@pytest.mark.parametrize("collection", [tuple, list])
+def test_what_a_plug_in_adds_in_a_subclass_is_left_out(collection):
+    item = jury_item()
 
-
-@pytest.mark.parametrize(
-    "fields",
-    [{}, {"item_offset": 0, "critique": "", "refinement": Refinement(), "draft_impact_score": 0}],
-)
-def test_a_result_is_encoded_as_its_model_would_be(fields):
-    result = AgentResult(agent_id="risk", item_id="a", assessments=(said(("a", 1)),), **fields)
-    assert encode_fields(result_fields(result)) == result.encode()
-
-
-def test_what_a_plug_in_adds_in_a_subclass_is_left_out():
-    def result(result_type, link_type, assessment_type):
-        return result_type(
-            agent_id="own",
-            item_id="a",
-            tickers_linked=(link_type(ticker="ACME", impact_score=0.5, direction=1),),
-            assessments=(assessment_type(ticker="ACME", score=0.5, confidence=0.5),),
-        )
+    def encoded(result_type, link_type, assessment_type):
+        parts = {
+            "tickers_linked": collection([link_type(ticker="ACME", impact_score=0.5, direction=1)]),
+            "assessments": collection([assessment_type(ticker="ACME", score=0.5, confidence=0.5)]),
+        }
+        result = result_type(agent_id="risk", item_id=item.id).model_copy(update=parts)
+        (assessment,) = result.assessments
+        return result.stamped().encode(), decide(item, [result]).encode(), assessment.content_id
 
     types = AgentResult, LinkedTicker, Assessment
     own = [create_model("Own", __base__=each, note=(str, "private")) for each in types]
-    assert encode_fields(result_fields(result(*own))) == result(*types).encode()
+    assert encoded(*own) == encoded(*types)
 
 
 @pytest.mark.parametrize("number", [float("nan"), np.float64("nan"), np.float64("inf")])
 def test_a_number_that_json_lacks_is_null_even_where_validation_was_skipped(number):
     result = AgentResult(agent_id="own", item_id="a").model_copy(update={"relevance": number})
-    assert b'"relevance":null' in encode_fields(result_fields(result))
+    assert b'"relevance":null' in result.encode()
 
 
-def test_a_changed_copy_of_an_assessment_inherits_nothing_derived_from_the_original():
-    def seen(assessment):
-        result = AgentResult(agent_id="risk", item_id="a", assessments=(assessment,))
-        (encoded,) = json.loads(encode_fields(result_fields(result)))["assessments"]
-        return encoded["values"][0]["value"], assessment.value("a")
+def test_the_content_id_tells_apart_values_that_python_calls_equal():
+    ids = [said(("a", value)).content_id for value in (1, 1.0, True, "1", 1)]
+    assert len(set(ids)) == 4
+    assert ids[0] == ids[-1]
 
-    original = said(("a", 1))
-    assert seen(original) == (1, 1)
-    assert seen(original.model_copy(update={"values": said(("a", 2)).values})) == (2, 2)
-    assert original == said(("a", 1))
+
+@pytest.mark.filterwarnings("ignore:The `copy` method is deprecated")
+@pytest.mark.parametrize("method", ["model_copy", "copy"])
+@pytest.mark.parametrize("deep", [False, True])
+def test_a_changed_copy_has_the_id_of_its_own_content(method, deep):
+    original, other = said(("a", 1)), said(("a", 2))
+    before = original.content_id
+    copy = getattr(original, method)(update={"values": other.values}, deep=deep)
+    assert (copy.content_id, copy.value("a")) == (other.content_id, 2)
+    assert (original, original.content_id) == (said(("a", 1)), before)
+    assert original.encode() == said(("a", 1)).encode()
 
 
 def test_of_two_values_with_one_name_the_first_counts():

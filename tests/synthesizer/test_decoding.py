@@ -1,11 +1,12 @@
 import json
 
 import pytest
+from cachetools import LRUCache
 
 from newsjury.errors import describe
+from newsjury.events import assessment_cache
 from newsjury.events.assessment import Assessment
 from newsjury.events.result import AgentResult, Deadline
-from newsjury_synthesizer import decoding
 from newsjury_synthesizer.decoding import ResultDecoder
 
 
@@ -14,38 +15,45 @@ def result(score, ticker="ACME", agent="risk", **fields):
     return AgentResult(agent_id=agent, item_id="a", item_offset=3, assessments=(said,))
 
 
-def decoded(decoder, *arguments, **fields):
+def decoded(*arguments, **fields):
     sent = result(*arguments, **fields)
-    found = decoder.decode(sent.encode())
+    found = ResultDecoder().decode(sent.encode())
     assert found == sent
     return found.assessments[0]
 
 
 def test_a_repeated_assessment_is_the_same_object_until_it_changes():
-    decoder = ResultDecoder()
-    first = decoded(decoder, 0.1)
-    decoded(decoder, 0.2, "BOLT")
-    decoded(decoder, 0.3, agent="technical")
-    assert decoded(decoder, 0.1) is first
-    assert decoded(decoder, 0.4).score == 0.4
+    first = decoded(0.1)
+    decoded(0.2, "BOLT")
+    decoded(0.3, agent="technical")
+    assert decoded(0.1) is first
+    assert decoded(0.4).score == 0.4
 
 
-def test_the_least_recently_seen_assessment_makes_room(monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_KEPT", 2)
-    decoder = ResultDecoder()
-    first, second, *_ = [decoded(decoder, 0.1, ticker) for ticker in "ABAC"]
-    assert decoded(decoder, 0.1, "A") is first
-    assert decoded(decoder, 0.1, "B") is not second
+def test_the_least_recently_seen_assessment_makes_room_by_its_size(monkeypatch):
+    small_cache = LRUCache(25_000, assessment_cache._CACHE.getsizeof)
+    monkeypatch.setattr(assessment_cache, "_CACHE", small_cache)
+    large = {"flags": ("x" * 10_000,)}
+    first, second, *_ = [decoded(0.1, ticker, **large) for ticker in "ABAC"]
+    assert decoded(0.1, "A", **large) is first
+    assert decoded(0.1, "B", **large) is not second
 
 
-def test_large_assessments_make_room_sooner(monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_KEPT_BYTES", 25_000)
-    decoder, large = ResultDecoder(), {"flags": ("x" * 10_000,)}
-    for score in (0.2, 0.3, 0.4):  # One that is replaced counts no more.
-        decoded(decoder, score, "A", **large)
-    first, second, *_ = [decoded(decoder, 0.1, ticker, **large) for ticker in "ABAC"]
-    assert decoded(decoder, 0.1, "A", **large) is first
-    assert decoded(decoder, 0.1, "B", **large) is not second
+@pytest.mark.parametrize("indent", [None, 2])
+def test_an_id_that_an_agent_sends_is_ignored(indent):
+    known = decoded(0.1)
+    document = json.loads(result(-0.9).encode())
+    document["assessments"][0] |= {"id": known.content_id, "content_id": known.content_id}
+    (found,) = ResultDecoder().decode(json.dumps(document, indent=indent).encode()).assessments
+    assert (found.score, found.content_id) == (-0.9, result(-0.9).assessments[0].content_id)
+    assert decoded(0.1).score == 0.1
+
+
+def test_an_object_that_a_plug_in_changes_in_place_is_not_handed_to_the_decoder():
+    (own,) = result(0.1, "HELD").assessments
+    assert assessment_cache.derive(repr, own) == repr(own)
+    own.tables["late"] = ()
+    assert decoded(0.1, "HELD").tables == {}
 
 
 def test_a_deadline_is_told_from_a_result():

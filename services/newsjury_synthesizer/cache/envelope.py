@@ -1,46 +1,33 @@
-"""The little that the cache must know of a signal. Most of its bytes are never decoded."""
+"""What the cache stores of a signal. The agents' results and the cards stay as their bytes."""
 
-import datetime as dt
-from typing import Annotated
+import re
 
-import msgspec
-
-from newsjury.events.base import SignalType, Urgency
+from newsjury.events import partial_json as partial
+from newsjury.events.signal import Signal
 from newsjury.runtime.cache.port import CachedSignal, rank_of
 from newsjury.runtime.event_log.port import Record
-from newsjury_synthesizer.decoding import OfTicker, ticker_of
 
-
-class _TopSignal(msgspec.Struct):
-    urgency: Urgency
-    signal_type: SignalType
-
-
-class _Envelope(msgspec.Struct):
-    id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,200}\Z")]
-    as_of: Annotated[dt.datetime, msgspec.Meta(tz=True)]
-    top_signal: _TopSignal | None = None
-    tickers_linked: tuple[OfTicker, ...] = ()
-    cards: tuple[msgspec.Raw, ...] = ()
-
-
-_ENVELOPE = msgspec.json.Decoder(_Envelope)
+_ID = re.compile(r"[\w-]{1,200}")
 
 
 def cached_signal(record: Record) -> CachedSignal:
     """Raises ValueError for a record that is no signal."""
-    record.value.decode()  # The API serves these bytes, and msgspec checks no text that it skips.
+    record.value.decode()  # The API serves these bytes, so the undecoded parts must be UTF-8 too.
     try:
-        signal = _ENVELOPE.decode(record.value)
-        cards = {ticker_of(card): bytes(card) for card in signal.cards}
-        as_of = signal.as_of.astimezone(dt.UTC)
-    except (msgspec.DecodeError, RecursionError, OverflowError) as error:
+        fields = partial.split_object(record.value)
+        undecoded = map(bytes, partial.split_array(fields.pop("cards", b"[]")))
+        cards = {partial.text_field(card, "ticker"): card for card in undecoded}
+        fields.pop("agents_breakdown", None)
+        signal = Signal.model_validate(partial.decode_fields(fields))
+    except partial.MALFORMED as error:
         raise ValueError(str(error)) from None
+    if not _ID.fullmatch(signal.id):
+        raise ValueError("id: must be 1 to 200 letters, digits, hyphens or underscores")
     top = signal.top_signal
     return CachedSignal(
         record.offset,
         signal.id,
-        rank_of(as_of, signal.id),
+        rank_of(signal.as_of, signal.id),
         record.value,
         cards=cards,
         linked=tuple(link.ticker for link in signal.tickers_linked),

@@ -1,15 +1,12 @@
 """One agent's view of one company, with its evidence."""
 
 import datetime as dt
-from collections.abc import Callable
-from typing import Any, Literal, TypeVar, TypeVarTuple
+from functools import cached_property
+from typing import Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny
 
-from newsjury.events.base import Fraction, Model, Score, Time
-
-T = TypeVar("T")
-Args = TypeVarTuple("Args")
+from newsjury.events.base import Fraction, Model, Score, Time, digest
 
 Cell = str | float | int | bool | None
 """The commonest first, since validation tries them in turn."""
@@ -84,8 +81,6 @@ class CalendarEntry(Model):
 
 
 class Assessment(Model):
-    __slots__ = ("_derived",)
-
     ticker: str
     score: Score
     confidence: Fraction
@@ -101,25 +96,24 @@ class Assessment(Model):
 
     def value(self, name: str) -> Cell:
         """The named value, or None."""
-        return self.derived(_values_by_name).get(name)
+        return next((each.value for each in self.values if each.name == name), None)
 
-    def derived(self, compute: Callable[["Assessment", *Args], T], *args: *Args) -> T:
-        """`compute(self, *args)`, kept with this object until it is asked with other `args`.
+    def encode(self) -> bytes:
+        """Leaves out the fields that a plug-in's subclass adds."""
+        return Assessment.__pydantic_serializer__.to_json(self)
 
-        An agent gives the same object for as long as its data stands, so most work on an
-        assessment need be done only once. `compute` must be a pure, named function.
-        """
-        kept: dict[object, tuple[tuple[object, ...], Any]]
-        try:
-            kept = object.__getattribute__(self, "_derived")
-        except AttributeError:
-            object.__setattr__(self, "_derived", kept := {})
-        last = kept.get(compute)
-        if last is None or last[0] != args:
-            last = kept[compute] = args, compute(self, *args)
-        result: T = last[1]
-        return result
+    @cached_property
+    def content_id(self) -> str:
+        """A hash of `encode()`. It is no field, so no sender can give a wrong one."""
+        return digest(self.encode())
 
+    def model_copy(self, **options: Any) -> Self:
+        return super().model_copy(**options)._without_id()
 
-def _values_by_name(assessment: Assessment) -> dict[str, Cell]:
-    return {each.name: each.value for each in reversed(assessment.values)}
+    def copy(self, **options: Any) -> Self:
+        return super().copy(**options)._without_id()
+
+    def _without_id(self) -> Self:
+        """Pydantic's copies take cached properties along, even when they change the content."""
+        vars(self).pop("content_id", None)
+        return self

@@ -62,6 +62,17 @@ class AgentResult(Event):
     item_offset: int | None = Field(default=None, ge=0, exclude_if=_is_absent)
     """The item's offset in `items`. Set on the `results` topic, absent inside a signal."""
 
+    def encode(self) -> bytes:
+        """Leaves out the fields that a plug-in's subclasses add."""
+        return AgentResult.__pydantic_serializer__.to_json(self)
+
+    def stamped(self, **fields: float | None) -> "AgentResult":
+        """A copy with these fields. A plug-in's `model_copy` may have put a list for a tuple."""
+        links, assessments = tuple(self.tickers_linked), tuple(self.assessments)
+        return self.model_copy(
+            update={"tickers_linked": links, "assessments": assessments, **fields}
+        )
+
 
 class Deadline(Event):
     """Closes an item's join. Results that follow it on the topic are late."""

@@ -13,7 +13,6 @@ from newsjury.events.base import (
     Urgency,
 )
 from newsjury.events.card import Card
-from newsjury.events.encoding import encode_fields, result_fields
 from newsjury.events.result import AgentResult, LinkedTicker
 
 
@@ -61,7 +60,3 @@ class Signal(Event):
     flags: tuple[str, ...] = ()
     versions: dict[str, str] = Field(default_factory=dict)
     disclaimer: str = DISCLAIMER
-
-    def encode(self) -> bytes:
-        results = [result_fields(each) for each in self.agents_breakdown]
-        return encode_fields({**vars(self), "agents_breakdown": results})

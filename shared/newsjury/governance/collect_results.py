@@ -37,6 +37,4 @@ def _answer(item: Item, spec: AgentSpec, result: AgentResult | None) -> AgentRes
             status="timed_out",
             error="No answer before the deadline.",
         )
-    if result.item_offset is None:
-        return result
-    return result.model_copy(update={"item_offset": None})
+    return result.stamped(item_offset=None)

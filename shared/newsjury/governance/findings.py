@@ -7,6 +7,8 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 
 from newsjury.events.assessment import Assessment, Citation, Finding, Theme
+from newsjury.events.assessment_cache import derive
+from newsjury.events.facts.base import ALWAYS_KNOWN
 from newsjury.events.thesis import Likelihood, Point
 from newsjury.events.verdict import Claim
 from newsjury.numbers import band
@@ -29,7 +31,7 @@ _FIGURE = re.compile(r"\d(?<![\w.]\d)\d*+(?:,\d{3})*+(?:\.\d++)?+(?!-[a-z])")
 
 @dataclass(eq=False)
 class Quotable:
-    """A finding that may be quoted. It lasts as long as its assessment."""
+    """A finding that may be quoted. Signals that share its assessment share it."""
 
     agent_id: str
     text: str
@@ -65,15 +67,18 @@ def quotable_findings(
     """Strongest first, and none with less direction than `weakest`."""
     found: list[Quotable] = []
     for agent, assessment in assessments.items():
-        if newest := assessment.derived(_newest_evidence):
-            # From its newest evidence on, the time no longer changes the answer.
-            found += assessment.derived(_quotable, agent, min(as_of, newest), weakest)
+        newest, quotes = derive(_once_all_is_known, assessment, agent, weakest)
+        found += _quotable(assessment, agent, as_of, weakest) if as_of < newest else quotes
     return sorted(found, key=lambda each: -abs(each.strength))
 
 
-def _newest_evidence(assessment: Assessment) -> datetime | None:
+def _once_all_is_known(
+    assessment: Assessment, agent: str, weakest: float
+) -> tuple[datetime, list[Quotable]]:
+    """The time of the newest citation, and what may be quoted from then on."""
     cited = [*assessment.citations, *[each.citation for each in assessment.findings]]
-    return max([each.known_at for each in cited if each], default=None)
+    newest = max([each.known_at for each in cited if each], default=ALWAYS_KNOWN)
+    return newest, _quotable(assessment, agent, newest, weakest)
 
 
 def _quotable(
