@@ -1,21 +1,21 @@
-"""Gets more out of the labelled rows, without changing what they say."""
+"""Data augmentation that leaves the meaning of the labelled rows unchanged."""
 
 import random
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from newsjury.reading.model.inputs import Span
-from training.examples import SENTFIN, TWEETS, Example, Shares
+from newsjury.reading.text.words import Span
+from training.examples import SENTFIN, TWEETS, Example, ToneProbabilities
 
 _CASHTAG = re.compile(r"\$[A-Z]{1,5}\b")
 _LEADING_CASHTAGS = re.compile(rf"(?:{_CASHTAG.pattern} )+- ")
 _LINK = re.compile(r"\s*https?://\S+")
 _CAPITALISED = re.compile(r"(?<![\w$#/])[A-Z]\w+")
-_JOINTS = (", while ", "; ", ", but ", " as ", ", ", " while ", ". ")
+_CONNECTIVES = (", while ", "; ", ", but ", " as ", ", ", " while ", ". ")
 
 _IMPLIED_WEIGHT = 0.6
-"""What a label that was inferred counts for, beside one of the public data."""
+"""The weight of an inferred label, where a label of the public data has 1."""
 _JOINED_SHARE = 0.2
 _MAX_JOINED = 80
 
@@ -47,7 +47,7 @@ def varied(examples: Iterable[Example], rng: random.Random) -> list[Example]:
     if len(halves) % 2:
         kept.append(halves.pop())
     pairs = zip(halves[::2], halves[1::2], strict=True)
-    return kept + [joined(first, rng.choice(_JOINTS), second) for first, second in pairs]
+    return kept + [joined(first, rng.choice(_CONNECTIVES), second) for first, second in pairs]
 
 
 def with_implied_labels(example: Example, rng: random.Random) -> Example:
@@ -75,5 +75,5 @@ def joined(first: Example, joint: str, second: Example) -> Example:
     return Example(first.source, first.text + joint + second.text, targets=(*first.targets, *moved))
 
 
-def _implied(tone: Shares) -> Shares:
+def _implied(tone: ToneProbabilities) -> ToneProbabilities:
     return tuple(share * _IMPLIED_WEIGHT for share in tone)

@@ -44,13 +44,13 @@ class Batcher:
         rng.shuffle(batches)
         return batches
 
-    def _batch(self, members: Sequence[tuple[Example, Encoded]]) -> Batch:
-        examples = [example for example, _ in members]
-        ids = torch.tensor([encoded.ids for _, encoded in members])
+    def _batch(self, pairs: Sequence[tuple[Example, Encoded]]) -> Batch:
+        examples = [example for example, _ in pairs]
+        ids = torch.tensor([encoded.ids for _, encoded in pairs])
         rows = 1 + max(len(example.targets) for example in examples)
-        pooling = torch.zeros(len(members), rows, ids.shape[1])
-        tones = torch.zeros(len(members), rows, len(TONES))
-        for i, (example, encoded) in enumerate(members):
+        pooling = torch.zeros(len(pairs), rows, ids.shape[1])
+        tones = torch.zeros(len(pairs), rows, len(TONES))
+        for i, (example, encoded) in enumerate(pairs):
             labels = [example.tone or (0.0,) * len(TONES), *(tone for _, tone in example.targets)]
             pooling[i, : len(labels)] = torch.from_numpy(encoded.pooling(example.spans))
             tones[i, : len(labels)] = torch.tensor(labels)

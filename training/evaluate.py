@@ -20,9 +20,9 @@ from training.examples import (
     read_examples,
     read_scored,
 )
-from training.made_up import read_patterns
-from training.measures import Answer, accuracy, calibration_error, rank_correlation
+from training.metrics import Answer, accuracy, calibration_error, rank_correlation
 from training.splits import split, unlike
+from training.synthetic import read_patterns
 
 _DIFFERING = "differing"
 _SEMEVAL = "semeval17_headlines.csv"
@@ -36,7 +36,7 @@ _ACCURACIES = {
 }
 
 
-class Figure(NamedTuple):
+class Metric(NamedTuple):
     name: str
     value: float
     goal: float | None = None
@@ -48,36 +48,36 @@ class Figure(NamedTuple):
         return self.goal is not None and self.value < self.goal
 
 
-def accuracies(model: TextModel, examples: Sequence[Example]) -> Iterator[Figure]:
+def accuracies(model: TextModel, examples: Sequence[Example]) -> Iterator[Metric]:
     answers: defaultdict[str, list[Answer]] = defaultdict(list)
     for example in examples:
-        said, own = model.classify(example.text, example.spans), answers[example.source]
+        got, own = model.classify(example.text, example.spans), answers[example.source]
         if example.topic:
-            own.append(Answer(said.topic == example.topic, said.topic_confidence))
+            own.append(Answer(got.topic == example.topic, got.topic_confidence))
         if example.tone:
-            own.append(Answer(said.tone.label == label_of(example.tone), said.tone.confidence))
+            own.append(Answer(got.tone.label == label_of(example.tone), got.tone.confidence))
         labels = [label_of(shares) for _, shares in example.targets]
-        for tone, label in zip(said.target_tones, labels, strict=True):
+        for tone, label in zip(got.target_tones, labels, strict=True):
             own.append(Answer(tone.label == label, tone.confidence))
             if example.source == SENTFIN and len(set(labels)) > 1:
                 answers[_DIFFERING].append(own[-1])
     for key, (name, goal) in _ACCURACIES.items():
         if found := answers[key]:
-            yield Figure(name, accuracy(found), goal, len(found), calibration_error(found))
+            yield Metric(name, accuracy(found), goal, len(found), calibration_error(found))
 
 
-def correlations(model: TextModel, path: Path, trained_on: Sequence[str]) -> Iterator[Figure]:
+def correlations(model: TextModel, path: Path, trained_on: Sequence[str]) -> Iterator[Metric]:
     scored = read_scored(path)
     scored = [scored[i] for i in unlike([row.text for row in scored], trained_on)]
-    said = [model.classify(row.text, [row.span]) for row in scored]
+    got = [model.classify(row.text, [row.span]) for row in scored]
     scores = [row.score for row in scored]
-    toward = rank_correlation([each.target_tones[0].score for each in said], scores)
-    whole = rank_correlation([each.tone.score for each in said], scores)
-    yield Figure("Rank correlation, SemEval per company", toward, _SEMEVAL_GOAL, len(scored))
-    yield Figure("  without naming the company", whole, None, len(scored))
+    toward = rank_correlation([each.target_tones[0].score for each in got], scores)
+    whole = rank_correlation([each.tone.score for each in got], scores)
+    yield Metric("Rank correlation, SemEval per company", toward, _SEMEVAL_GOAL, len(scored))
+    yield Metric("  without naming the company", whole, None, len(scored))
 
 
-def figures(model: TextModel, data: Path) -> Iterator[Figure]:
+def metrics(model: TextModel, data: Path) -> Iterator[Metric]:
     """The files for evaluation alone are optional, since a user's own folder lacks them."""
     splits, folder = split(read_examples(data)), labelled_folder(data)
     yield from accuracies(model, splits.test)
@@ -87,8 +87,8 @@ def figures(model: TextModel, data: Path) -> Iterator[Figure]:
     above = folder.resolve().parent
     if _have(above / "labelled/ticker_links.csv", above / "reference/company_tickers.json"):
         precision, recall = linking_scores(above)
-        yield Figure("Linking precision", precision, _PRECISION_GOAL)
-        yield Figure("Linking recall", recall, _RECALL_GOAL)
+        yield Metric("Linking precision", precision, _PRECISION_GOAL)
+        yield Metric("Linking recall", recall, _RECALL_GOAL)
 
 
 def _have(*paths: Path) -> bool:
@@ -98,11 +98,11 @@ def _have(*paths: Path) -> bool:
     return not missing
 
 
-def line(figure: Figure) -> str:
-    goal = "" if figure.goal is None else f"{figure.goal:.2f}"
-    error = "" if figure.calibration_error is None else f"{figure.calibration_error:.3f}"
-    cells = f"{figure.name:<40}{figure.value:>7.3f}{goal:>7}{figure.rows or '':>7}{error:>7}"
-    return f"{cells}  {'MISSED' if figure.missed else ''}".rstrip()
+def line(metric: Metric) -> str:
+    goal = "" if metric.goal is None else f"{metric.goal:.2f}"
+    error = "" if metric.calibration_error is None else f"{metric.calibration_error:.3f}"
+    cells = f"{metric.name:<40}{metric.value:>7.3f}{goal:>7}{metric.rows or '':>7}{error:>7}"
+    return f"{cells}  {'MISSED' if metric.missed else ''}".rstrip()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -110,10 +110,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--model", type=Path, help="a model folder (default: the shipped model)")
     options = parser.parse_args(arguments)
     model = load_model(options.model)
-    found = list(figures(model, options.data))
+    found = list(metrics(model, options.data))
     print(f"{'Model ' + model.version:<40}{'Value':>7}{'Goal':>7}{'Rows':>7}{'ECE':>7}")
     print(*map(line, found), sep="\n")
-    if any(figure.missed for figure in found):
+    if any(metric.missed for metric in found):
         sys.exit(1)
 
 

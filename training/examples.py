@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from newsjury.errors import UserError
 from newsjury.reading.model.files import TONES
-from newsjury.reading.model.inputs import Span
+from newsjury.reading.text.words import Span
 
-Shares = tuple[float, ...]
+ToneProbabilities = tuple[float, ...]
 """A tone label, as a probability for each of TONES."""
 
 Row = dict[str, str]
@@ -23,8 +23,8 @@ Row = dict[str, str]
 class Example:
     source: str
     text: str
-    tone: Shares | None = None
-    targets: tuple[tuple[Span, Shares], ...] = ()
+    tone: ToneProbabilities | None = None
+    targets: tuple[tuple[Span, ToneProbabilities], ...] = ()
     topic: str | None = None
 
     @property
@@ -38,11 +38,11 @@ class Scored(NamedTuple):
     score: float
 
 
-def label_of(shares: Shares) -> str:
+def label_of(shares: ToneProbabilities) -> str:
     return TONES[shares.index(max(shares))]
 
 
-def certain(label: str) -> Shares:
+def one_hot(label: str) -> ToneProbabilities:
     return tuple(float(label == tone) for tone in TONES)
 
 
@@ -84,11 +84,11 @@ def find_span(text: str, name: str) -> Span | None:
     return None
 
 
-def _tone(row: Row, path: Path) -> Shares:
+def _tone(row: Row, path: Path) -> ToneProbabilities:
     label = row["label"].strip().lower()
     if label not in TONES:
         raise UserError(f"{path}: the label {row['label']!r} is not one of {', '.join(TONES)}")
-    return certain(label)
+    return one_hot(label)
 
 
 def _text_tones(path: Path) -> Iterator[Example]:

@@ -1,6 +1,6 @@
 """Writes the network as ONNX, with 8-bit weights and 8-bit inputs to every linear layer.
 
-The inputs' scales are fixed here. ONNX Runtime's dynamic rounding takes them from each batch,
+The inputs' scales are fixed here. ONNX Runtime's dynamic quantisation takes them from each batch,
 which would make one text's answer depend on the others.
 """
 
@@ -16,10 +16,10 @@ from torch import Tensor, nn
 
 from training.batches import Batch
 
-_LARGEST_WEIGHT = 63
+_MAX_WEIGHT = 63
 """Seven bits, because processors without VNNI saturate on the eighth."""
 _CLIPPED = 0.01
-"""The share of texts in which a layer's most extreme input is cut short."""
+"""The share of texts in which a layer's most extreme input is clipped."""
 
 Range = tuple[float, float]
 
@@ -30,9 +30,9 @@ def export(network: nn.Module, samples: Iterable[Batch], path: Path) -> None:
     ranges = _input_ranges(network, samples)
     for name, part in list(network.named_modules()):
         if isinstance(part, nn.Linear):
-            network.set_submodule(name, _RoundedLinear(part, ranges[part]))
+            network.set_submodule(name, _QuantisedLinear(part, ranges[part]))
         elif isinstance(part, nn.Embedding):
-            network.set_submodule(name, _RoundedEmbedding(part))
+            network.set_submodule(name, _QuantisedEmbedding(part))
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network,
@@ -71,26 +71,26 @@ def _input_ranges(network: nn.Module, samples: Iterable[Batch]) -> dict[nn.Modul
     return ranges
 
 
-def _rounded_rows(matrix: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+def _quantised_rows(matrix: Tensor, largest: int) -> tuple[Tensor, Tensor]:
     """Whole numbers, and the scale of each row."""
     scales = matrix.detach().abs().amax(dim=1, keepdim=True).clamp(min=1e-8) / largest
     return (matrix.detach() / scales).round().to(torch.int8), scales
 
 
-class _RoundedEmbedding(nn.Module):
+class _QuantisedEmbedding(nn.Module):
     def __init__(self, exact: nn.Embedding) -> None:
         super().__init__()
-        self.table, self.scales = _rounded_rows(exact.weight, torch.iinfo(torch.int8).max)
+        self.table, self.scales = _quantised_rows(exact.weight, torch.iinfo(torch.int8).max)
 
     def forward(self, ids: Tensor) -> Tensor:
         return self.table[ids].float() * self.scales[ids]
 
 
-class _RoundedLinear(nn.Module):
+class _QuantisedLinear(nn.Module):
     def __init__(self, exact: nn.Linear, inputs: Range) -> None:
         super().__init__()
         self.in_features, self.out_features = exact.in_features, exact.out_features
-        weights, scales = _rounded_rows(exact.weight, _LARGEST_WEIGHT)
+        weights, scales = _quantised_rows(exact.weight, _MAX_WEIGHT)
         low, high = inputs
         step = (high - low) / torch.iinfo(torch.uint8).max
         self._of_inputs = torch.tensor(step), torch.tensor(round(-low / step), dtype=torch.uint8)

@@ -22,7 +22,7 @@ def loss_of(network: nn.Module, batch: Batch) -> Tensor:
     return loss / BATCH_SIZE
 
 
-class Fitter:
+class Trainer:
     """Steps a network's optimiser at a rate that the caller schedules."""
 
     def __init__(self, network: nn.Module, peak_rate: float) -> None:
@@ -54,7 +54,7 @@ class Fitter:
         return total / max(len(batches), 1)
 
 
-def rise_and_fall(epoch: int, epochs: int) -> Callable[[float], float]:
+def warmup_and_decay(epoch: int, epochs: int) -> Callable[[float], float]:
     """One epoch's part of a schedule that warms up briefly and then falls to zero."""
 
     def schedule(share: float) -> float:

@@ -1,4 +1,4 @@
-"""Fits the linear member: a support vector machine for topic."""
+"""Fits the linear topic model, a support vector machine."""
 
 from collections.abc import Sequence
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from training.batches import Batch
-from training.fitting import Fitter
+from training.fitting import Trainer
 from training.transformer import Layer, Transformer
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def prune(network: Transformer, batches: Sequence[Batch]) -> None:
                 layer.observe()
 
         part = batches[number :: len(_SIZES)]
-        loss = Fitter(network, _RATE).fit(part, lambda done: min(done / 0.15, 1.0), observe)
+        loss = Trainer(network, _RATE).fit(part, lambda done: min(done / 0.15, 1.0), observe)
         for layer in layers:
             layer.prune(heads, units)
         log.info("pruned to %d heads and %d units; loss %.3f", heads, units, loss)

@@ -15,16 +15,16 @@ from training.augment import varied, with_implied_labels
 from training.bases import Base
 from training.batches import Batch, Batcher
 from training.checkpoints import Checkpoints
+from training.distillation import distilled
 from training.examples import FINENTITY, Example
-from training.fitting import Fitter, rise_and_fall
-from training.made_up import Pattern, named
+from training.fitting import Trainer, warmup_and_decay
 from training.neighbours import neighbours
 from training.ngrams import fit_ngrams
 from training.pruning import prune
 from training.remixing import remixed
 from training.splits import words_of
+from training.synthetic import Pattern, named
 from training.teacher import TeacherVocabulary, teacher_network
-from training.teaching import taught
 from training.transformer import Transformer
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ _SAMPLES = 2000
 @dataclass(frozen=True)
 class Recipe:
     examples: Sequence[Example]
-    made_up: Sequence[Pattern]
+    synthetic: Sequence[Pattern]
     student_base: Base
     teacher_base: Base
     checkpoints: Checkpoints
@@ -54,7 +54,7 @@ class Recipe:
     def student(self) -> Transformer:
         def work(rng: random.Random) -> Transformer:
             network, numbers = self._pruned(), range(1, 1 + _RECOVERY_PASSES)
-            passes = [self._lessons(rng) + self._remixes(n % _REMIXES) for n in numbers]
+            passes = [self._labelled(rng) + self._remixes(n % _REMIXES) for n in numbers]
             _fit(network, _RECOVERY_RATE, passes, self._batcher, rng)
             return network
 
@@ -67,7 +67,7 @@ class Recipe:
 
     def _pruned(self) -> Transformer:
         def work(rng: random.Random) -> Transformer:
-            network, examples = self._tuned(), self._lessons(rng) + self._remixes(0)
+            network, examples = self._tuned(), self._labelled(rng) + self._remixes(0)
             prune(network, self._batcher.batches(varied(examples, rng), rng))
             return network
 
@@ -78,7 +78,7 @@ class Recipe:
 
         def work(rng: random.Random) -> Transformer:
             network = Transformer(load_file(self.student_base.weights), len(self.topics))
-            _fit(network, _TUNED_RATE, [self._toned] * _TUNED_PASSES, self._batcher, rng)
+            _fit(network, _TUNED_RATE, [self._with_tone] * _TUNED_PASSES, self._batcher, rng)
             return network
 
         return self.checkpoints.stage("tuned", work)
@@ -86,34 +86,34 @@ class Recipe:
     def _teacher(self) -> Transformer:
         def work(rng: random.Random) -> Transformer:
             network = teacher_network(self.teacher_base.weights, len(self.topics))
-            passes = [self._toned, self._toned + named(self.made_up, rng)]
+            passes = [self._with_tone, self._with_tone + named(self.synthetic, rng)]
             _fit(network, _TEACHER_RATE, passes, self._teacher_batcher, rng)
             return network
 
         return self.checkpoints.stage("teacher", work)
 
-    def _lessons(self, rng: random.Random) -> list[Example]:
+    def _labelled(self, rng: random.Random) -> list[Example]:
         """Every text with a label of its own. The made-up ones get new names each time."""
-        return self._toned + named(self.made_up, rng) + self._topical()
+        return self._with_tone + named(self.synthetic, rng) + self._with_topic()
 
-    def _topical(self) -> list[Example]:
+    def _with_topic(self) -> list[Example]:
         def work(rng: random.Random) -> list[Example]:
             distinct = {words_of(each.text): each for each in self.examples if each.topic}
-            return taught(self._teacher(), list(distinct.values()), self._teacher_batcher, rng)
+            return distilled(self._teacher(), list(distinct.values()), self._teacher_batcher, rng)
 
         return self.checkpoints.stage("topical", work)
 
     def _remixes(self, number: int) -> list[Example]:
         def work(rng: random.Random) -> list[Example]:
-            short = [with_implied_labels(e, rng) for e in self._toned if e.source != FINENTITY]
+            short = [with_implied_labels(e, rng) for e in self._with_tone if e.source != FINENTITY]
             alike = neighbours(self.student_base)
-            texts = remixed(short + named(self.made_up[number::_REMIXES], rng), alike, rng)
-            return taught(self._teacher(), texts, self._teacher_batcher, rng)
+            texts = remixed(short + named(self.synthetic[number::_REMIXES], rng), alike, rng)
+            return distilled(self._teacher(), texts, self._teacher_batcher, rng)
 
         return self.checkpoints.stage(f"remixes-{number}", work)
 
     @cached_property
-    def _toned(self) -> list[Example]:
+    def _with_tone(self) -> list[Example]:
         return [example for example in self.examples if not example.topic]
 
     @cached_property
@@ -133,8 +133,8 @@ def _fit(
     batcher: Batcher,
     rng: random.Random,
 ) -> None:
-    fitter = Fitter(network, rate)
+    trainer = Trainer(network, rate)
     for number, examples in enumerate(passes):
         batches = batcher.batches(varied(examples, rng), rng)
-        loss = fitter.fit(batches, rise_and_fall(number, len(passes)))
+        loss = trainer.fit(batches, warmup_and_decay(number, len(passes)))
         log.info("pass %d of %d: loss %.3f", number + 1, len(passes), loss)

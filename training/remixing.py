@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from newsjury.reading.model.inputs import Span
-from training.examples import Example, Shares
+from newsjury.reading.text.words import Span
+from training.examples import Example, ToneProbabilities
 
 REMIXED = "remixed"
 
@@ -52,7 +52,7 @@ def swapped(
     example: Example, neighbours: Mapping[str, Sequence[str]], share: float, rng: random.Random
 ) -> Example:
     text = example.text
-    targets: Sequence[tuple[Span, Shares]] = example.targets
+    targets: Sequence[tuple[Span, ToneProbabilities]] = example.targets
     for word in reversed(_plain_words(example)):
         if word[0] in neighbours and rng.random() < share:
             other = rng.choice(neighbours[word[0]])

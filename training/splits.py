@@ -91,7 +91,7 @@ def require_each_kind(splits: Splits) -> None:
 
 
 def _draw(words: Words) -> str:
-    lot = crc32(" ".join(sorted(words)).encode()) % 100
-    if not words or lot >= _TEST_PERCENT + _VALIDATION_PERCENT:
+    bucket = crc32(" ".join(sorted(words)).encode()) % 100
+    if not words or bucket >= _TEST_PERCENT + _VALIDATION_PERCENT:
         return "train"
-    return "test" if lot < _TEST_PERCENT else "validation"
+    return "test" if bucket < _TEST_PERCENT else "validation"

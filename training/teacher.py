@@ -1,4 +1,4 @@
-"""The teacher: DistilRoBERTa, which is too slow to ship, but reads tone better than what does."""
+"""The teacher: DistilRoBERTa, which is too slow to ship, but reads tone better than the student."""
 
 import re
 from functools import cache
@@ -7,7 +7,8 @@ from pathlib import Path
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
-from newsjury.reading.model.inputs import MAX_TOKENS, Encoded, Span
+from newsjury.reading.model.inputs import MAX_TOKENS, Encoded
+from newsjury.reading.text.words import Span
 from training.transformer import Transformer
 
 _WORD = re.compile(r"(?<!\S)(?!https?://|www\.)\S+")

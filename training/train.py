@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from newsjury.errors import UserError
@@ -18,8 +19,8 @@ from newsjury.reading.model.files import (
     NGRAMS,
     PARTS,
     TOKENIZER,
+    Ensemble,
     Manifest,
-    Members,
     checksum,
 )
 from training.bases import STUDENT_BASE, TEACHER_BASE, Base
@@ -28,9 +29,9 @@ from training.checkpoints import Checkpoints
 from training.command import parser_for, run
 from training.examples import Example, read_examples
 from training.export import export
-from training.made_up import HEADLINES, read_patterns
 from training.recipe import Recipe
 from training.splits import require_each_kind, split, unlike
+from training.synthetic import HEADLINES, read_patterns
 
 log = logging.getLogger("training")
 
@@ -44,9 +45,9 @@ def train(recipe: Recipe, validation: Sequence[Example], out: Path) -> None:
     with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as name:
         draft = Path(name)
         shutil.copyfile(recipe.student_base.tokenizer, draft / TOKENIZER)
-        recipe.ngrams().save(draft / NGRAMS)
+        np.savez_compressed(draft / NGRAMS, **recipe.ngrams()._asdict())
         export(student, recipe.samples(), draft / NETWORK)
-        calibration = calibrate(Members(draft), validation, recipe.topics)
+        calibration = calibrate(Ensemble(draft), validation, recipe.topics)
         sums = {part: checksum(draft / part) for part in PARTS}
         manifest = Manifest(
             name=NAME, topics=tuple(recipe.topics), calibration=calibration, sha256=sums
@@ -92,16 +93,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     require_each_kind(splits)
     patterns = read_patterns(options.made_up)
     held_out = [example.text for example in splits.validation + splits.test]
-    made_up = [patterns[i] for i in unlike([pattern.bare for pattern in patterns], held_out)]
+    synthetic = [patterns[i] for i in unlike([pattern.bare for pattern in patterns], held_out)]
     for folder in (options.out, options.work):
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UserError(f"Cannot write to {folder}: {error.strerror}") from error
     bases = Base.find(STUDENT_BASE, options.base), Base.find(TEACHER_BASE, options.teacher)
-    checkpoints = Checkpoints(options.work / fingerprint((splits.train, made_up), bases))
+    checkpoints = Checkpoints(options.work / fingerprint((splits.train, synthetic), bases))
     log.info("training on %d texts; checkpoints in %s", len(splits.train), checkpoints.folder)
-    train(Recipe(splits.train, made_up, *bases, checkpoints), splits.validation, options.out)
+    train(Recipe(splits.train, synthetic, *bases, checkpoints), splits.validation, options.out)
     log.info("the model is in %s", options.out)
 
 

@@ -14,7 +14,7 @@ from newsjury.reading.model.files import TONES
 from newsjury.reading.model.inputs import MAX_TOKENS
 
 HEADS = 12
-"""In each layer of both base models, before pruning."""
+"""The attention heads in each layer of both base models, before pruning."""
 
 
 class Layer(nn.Module):
@@ -36,12 +36,12 @@ class Layer(nn.Module):
     def head_size(self) -> int:
         return self.merge.out_features // HEADS
 
-    def forward(self, readers: Tensor, tokens: Tensor) -> Tensor:
-        query = self._heads(self.query(readers))
+    def forward(self, queries: Tensor, tokens: Tensor) -> Tensor:
+        query = self._heads(self.query(queries))
         key, value = self._heads(self.key(tokens)), self._heads(self.value(tokens))
         attention = (query @ key.transpose(2, 3) * self.head_size**-0.5).softmax(dim=-1)
-        read = (attention @ value).transpose(1, 2).flatten(2)
-        states = self.first_norm(readers + self.dropout(self.merge(read)))
+        attended = (attention @ value).transpose(1, 2).flatten(2)
+        states = self.first_norm(queries + self.dropout(self.merge(attended)))
         inner = functional.gelu(self.widen(states))
         result: Tensor = self.second_norm(states + self.dropout(self.narrow(inner)))
         return result
@@ -72,10 +72,10 @@ class Transformer(nn.Module):
         *early, last = self.layers
         for layer in early:
             states = layer(states, states)
-        read = last(pooling @ states, states)
-        text = self.text_tone(read[:, :1])
-        tones = torch.cat([text, text + self.target_tone(read)[:, 1:]], dim=1)
-        return tones, self.topic(read[:, 0])
+        attended = last(pooling @ states, states)
+        text = self.text_tone(attended[:, :1])
+        tones = torch.cat([text, text + self.target_tone(attended)[:, 1:]], dim=1)
+        return tones, self.topic(attended[:, 0])
 
 
 def _linear(weights: Mapping[str, Tensor], name: str) -> nn.Linear:

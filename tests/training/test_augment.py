@@ -2,9 +2,9 @@ import random
 from collections import Counter
 
 from training.augment import varied, with_implied_labels
-from training.examples import SENTFIN, TWEETS, Example, certain, label_of, read_examples
+from training.examples import SENTFIN, TWEETS, Example, label_of, one_hot, read_examples
 
-GOOD, BAD = certain("positive"), certain("negative")
+GOOD, BAD = one_hot("positive"), one_hot("negative")
 
 
 def named(example):

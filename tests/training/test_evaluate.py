@@ -3,11 +3,11 @@ import pytest
 from newsjury.reading.model.classifier import load_model
 from tests.support.data import REAL_DATA, needs_real_data
 from training.evaluate import accuracies, correlations, main
-from training.examples import SENTFIN, Example, certain
+from training.examples import SENTFIN, Example, one_hot
 
 
 def test_accuracy_counts_each_company_of_a_headline():
-    targets = (((0, 4), certain("positive")), ((19, 25), certain("neutral")))
+    targets = (((0, 4), one_hot("positive")), ((19, 25), one_hot("neutral")))
     example = Example(SENTFIN, "Acme shares surge; Norvik shares plunge", targets=targets)
     per_company, differing = accuracies(load_model(), [example])
     assert (per_company.value, per_company.rows, per_company.missed) == (0.5, 2, True)

@@ -1,7 +1,7 @@
 import pytest
 
 from newsjury.errors import UserError
-from training.examples import SENTFIN, certain, find_span, read_examples, read_scored
+from training.examples import SENTFIN, find_span, one_hot, read_examples, read_scored
 
 
 def test_the_companies_of_one_headline_make_one_example(labelled):
@@ -12,7 +12,7 @@ def test_the_companies_of_one_headline_make_one_example(labelled):
         b'"Acme up, Norvik down",norvik,negative\r\n'
     )
     first, _ = [each for each in read_examples(labelled.parent) if each.source == SENTFIN]
-    assert first.targets == (((0, 4), certain("positive")), ((9, 15), certain("negative")))
+    assert first.targets == (((0, 4), one_hot("positive")), ((9, 15), one_hot("negative")))
 
 
 def test_files_for_evaluation_alone_are_never_read_for_training(labelled):

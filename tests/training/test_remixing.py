@@ -1,6 +1,6 @@
 import random
 
-from training.examples import SENTFIN, Example, certain, find_span
+from training.examples import SENTFIN, Example, find_span, one_hot
 from training.remixing import crossed, remixed
 
 NAMES = ("Acme", "Bank of Norvik", "Calder")
@@ -8,7 +8,7 @@ NAMES = ("Acme", "Bank of Norvik", "Calder")
 
 def example(text):
     spans = filter(None, (find_span(text, name) for name in NAMES))
-    return Example(SENTFIN, text, targets=tuple((span, certain("neutral")) for span in spans))
+    return Example(SENTFIN, text, targets=tuple((span, one_hot("neutral")) for span in spans))
 
 
 def names(example):

@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import save_file
 
 from newsjury.reading.model.classifier import SHIPPED, load_model
-from training.calibration import Question, best_factors
+from training.calibration import Prediction, best_factors
 from training.train import main
 
 INNER, WORDS = 1536, 30522
@@ -40,12 +40,12 @@ def random_base(folder, width, prefix=""):
 
 
 def test_training_makes_a_model_that_loads_and_has_learnt_the_labels(labelled, tmp_path):
-    out, made_up = tmp_path / "out", tmp_path / "made-up"
-    made_up.mkdir()
-    (made_up / "few.csv").write_text("text,a,b\n{A} soars,3,\n{B} plunges as {A} soars,2,-2\n")
+    out, synthetic = tmp_path / "out", tmp_path / "made-up"
+    synthetic.mkdir()
+    (synthetic / "few.csv").write_text("text,a,b\n{A} soars,3,\n{B} plunges as {A} soars,2,-2\n")
     base = random_base(tmp_path / "base", 384)
     teacher = random_base(tmp_path / "teacher", 192, "roberta.")
-    folders = {"data": labelled, "made-up": made_up, "base": base, "teacher": teacher, "out": out}
+    folders = {"data": labelled, "made-up": synthetic, "base": base, "teacher": teacher, "out": out}
     main([f"--work={tmp_path}", *(f"--{name}={path}" for name, path in folders.items())])
     model = load_model(out)
     assert model.classify("Acme soars in Oslo", [(0, 4)]).target_tones[0].label == "positive"
@@ -57,5 +57,5 @@ def test_calibration_recovers_the_true_weights_and_ignores_a_member_that_guesses
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(3000, 3, 3))
     answers = (2 * scores[:, 1] + scores[:, 2] + rng.gumbel(size=(3000, 3))).argmax(axis=1)
-    factors = best_factors(list(map(Question, scores, answers)))
+    factors = best_factors(list(map(Prediction, scores, answers)))
     assert factors == pytest.approx([0, 2, 1], abs=0.15)

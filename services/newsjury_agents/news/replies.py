@@ -1,6 +1,6 @@
 """The one shape in which all five news agents answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from newsjury.events.assessment import Assessment, Citation, Theme
@@ -13,9 +13,9 @@ from newsjury.numbers import clamp
 from newsjury_agents.assessment_builder import AssessmentBuilder
 
 NO_NEWS = "A review has no news to judge."
-OUTSIDE_IMPACT, OUTSIDE_CONFIDENCE = 0.05, 0.5
-STATED_FACT = 0.7
-"""The least confidence in a happening that the headline states, however unsure its tone."""
+IRRELEVANT_IMPACT, IRRELEVANT_CONFIDENCE = 0.05, 0.5
+EVENT_FLOOR = 0.7
+"""The minimum confidence in an event that the headline states, however unsure its tone."""
 MAX_CITED_URL = 300
 
 
@@ -35,9 +35,10 @@ def reply(
     confidence: float,
     relevance: float,
     links: Sequence[LinkedTicker] = (),
-    assessments: Iterable[Assessment] = (),
+    assess: Callable[[LinkedTicker], Assessment] | None = None,
 ) -> AgentResult:
-    impact = clamp(impact, 0)
+    """`assess` is called for the links that are subjects, since only those get a card."""
+    impact, subjects = clamp(impact, 0), {subject.ticker for subject in item.subjects}
     return AgentResult(
         agent_id=agent_id,
         item_id=item.id,
@@ -50,56 +51,50 @@ def reply(
         summary_en=summary.en,
         summary_zh=summary.zh,
         reasoning=reasoning,
-        assessments=tuple(assessments),
+        assessments=tuple(assess(link) for link in links if assess and link.ticker in subjects),
     )
 
 
-def outside_field(agent_id: str, item: Item, reading: Reading, summary: Summary) -> AgentResult:
-    """Never above the story's own impact, so that "nothing here" never becomes the headline."""
+def not_relevant(agent_id: str, item: Item, reading: Reading, summary: Summary) -> AgentResult:
+    """Its impact stays below the story's own, so that this reply never becomes the headline."""
     return reply(
         agent_id,
         item,
         "routine_news",
         summary,
         "",
-        impact=min(OUTSIDE_IMPACT, reading.impact / 2),
-        confidence=min(OUTSIDE_CONFIDENCE, confidence_in(reading)),
+        impact=min(IRRELEVANT_IMPACT, reading.impact / 2),
+        confidence=min(IRRELEVANT_CONFIDENCE, confidence_in(reading)),
         relevance=0,
     )
 
 
 def confidence_in(reading: Reading, tone_confidence: float | None = None) -> float:
-    """The model's confidence in the tone, raised where the wording says what happened."""
+    """The model's confidence in the tone, raised where the headline states an event."""
     confidence = reading.confidence if tone_confidence is None else tone_confidence
-    return STATED_FACT + (1 - STATED_FACT) * confidence**2 if reading.happenings else confidence
+    return EVENT_FLOOR + (1 - EVENT_FLOOR) * confidence**2 if reading.happenings else confidence
 
 
-def on_subjects(item: Item, links: Iterable[LinkedTicker]) -> list[LinkedTicker]:
-    """Only subjects get a card, so only they are worth an assessment."""
-    subjects = {subject.ticker for subject in item.subjects}
-    return [link for link in links if link.ticker in subjects]
-
-
-def news_sheet(item: Item, ticker: str) -> AssessmentBuilder:
-    """A worksheet that cites the item itself."""
-    sheet = AssessmentBuilder(ticker)
+def builder_for(item: Item, ticker: str) -> AssessmentBuilder:
+    """An assessment builder that cites the item itself."""
+    builder = AssessmentBuilder(ticker)
     url = item.url if len(item.url or "") <= MAX_CITED_URL else None
     source = item.source or "news"
-    sheet.cite(
+    builder.cite(
         Citation(kind=item.kind, subject=ticker, source=source, known_at=item.as_of, url=url)
     )
-    return sheet
+    return builder
 
 
-def concluded(
-    sheet: AssessmentBuilder,
+def scored(
+    builder: AssessmentBuilder,
     link: LinkedTicker,
     confidence: float,
     theme: Theme,
     finding: str | None,
 ) -> Assessment:
-    """A news agent's score is direction times impact. `finding` is a template of the sheet's."""
+    """A news agent's score is direction times impact. `finding` is a template for `say`."""
     score = link.direction * link.impact_score
     if finding:
-        sheet.say(finding, theme, score)
-    return sheet.assessment(score, confidence)
+        builder.say(finding, theme, score)
+    return builder.assessment(score, confidence)

@@ -12,15 +12,15 @@ from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import neighbours
 from newsjury_agents.news import replies
 from newsjury_agents.news.replies import Summary
-from newsjury_agents.news.summaries import phrases
-from newsjury_agents.news.summaries.events import told
+from newsjury_agents.news.summaries import fragments
+from newsjury_agents.news.summaries.events import describe
 
 AGENT_ID = "sectorscan"
 HOPS = 2
 MAX_LINKS = 16
 MAX_PATHS_SHOWN = 6
 CONFIDENCE_PER_HOP = 0.8
-"""An effect on a neighbour is inferred, not reported."""
+"""Scales confidence at each hop, since an effect on a neighbour is inferred and not reported."""
 
 ROLES: dict[LinkType, Summary] = {
     "supplier": Summary("supplier", "供应商"),
@@ -36,25 +36,23 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         return abstain(AGENT_ID, item, replies.NO_NEWS)
     links = _links(item, reading, snapshots)
     if not links:
-        return replies.outside_field(AGENT_ID, item, reading, NOTHING)
+        return replies.not_relevant(AGENT_ID, item, reading, NOTHING)
     strongest = max(link.impact_score for link in links)
     confidence = replies.confidence_in(reading)
-    cause = told(item, reading, reading.happenings[:1]) if reading.happenings else None
+    cause = describe(item, reading, reading.happenings[:1]) if reading.happenings else None
     paths = "; ".join(map(_path, links[:MAX_PATHS_SHOWN]))
     return replies.reply(
         AGENT_ID,
         item,
         reading.signal_type,
-        phrases.summary(item, cause, _reached(links), phrases.winners_and_losers(links)),
+        fragments.summary(item, cause, _reached(links), fragments.winners_and_losers(links)),
         f"The effect is inferred from links between companies: {paths}.",
         impact=strongest,
         confidence=confidence * CONFIDENCE_PER_HOP,
-        # A company's own affair barely carries, and must not be marked down for that.
+        # Company-specific news barely spreads, which must not lower the story's score.
         relevance=min(1.0, strongest / reading.impact) ** 3,
         links=links,
-        assessments=(
-            _assess(item, reading, link, confidence) for link in replies.on_subjects(item, links)
-        ),
+        assess=lambda link: _assess(item, reading, link, confidence),
     )
 
 
@@ -71,13 +69,13 @@ def _reached(links: list[LinkedTicker]) -> Summary:
     groups = []
     for link_type, role in ROLES.items():
         symbols = [link.ticker for link in links if link.link_type == link_type]
-        names = phrases.tickers(symbols)
+        names = fragments.tickers(symbols)
         plural = "s" * (len(symbols) > 1)
-        groups.append(phrases.filled(Summary(f"{role.en}{plural} {{}}", f"{role.zh}{{}}"), names))
+        groups.append(fragments.filled(Summary(f"{role.en}{plural} {{}}", f"{role.zh}{{}}"), names))
     everyone = Summary(
-        "; ".join(filter(None, (e.en for e in groups))), phrases.listed(groups, "，").zh
+        "; ".join(filter(None, (e.en for e in groups))), fragments.listed(groups, "，").zh
     )
-    return phrases.filled(Summary("this may reach {}", "可能波及{}"), everyone)
+    return fragments.filled(Summary("this may reach {}", "可能波及{}"), everyone)
 
 
 def _path(link: LinkedTicker) -> str:
@@ -88,14 +86,14 @@ def _path(link: LinkedTicker) -> str:
 def _assess(item: Item, reading: Reading, link: LinkedTicker, confidence: float) -> Assessment:
     origin = link.via[0]
     cause = next((each for each in reading.happenings if origin in each.tickers), None)
-    sheet = replies.news_sheet(item, link.ticker)
-    sheet.cite(
+    builder = replies.builder_for(item, link.ticker)
+    builder.cite(
         Citation(kind=SupplyLink.kind, subject=origin, source="supply graph", known_at=ALWAYS_KNOWN)
     )
-    sheet.note("origin", origin)
-    sheet.note("event", phrases.happened(cause).en if cause else "an event")
-    sheet.note("path", " > ".join((*link.via, link.ticker)))
-    sheet.note("relation", ROLES[link.link_type].en)
+    builder.note("origin", origin)
+    builder.note("event", fragments.event_names(cause).en if cause else "an event")
+    builder.note("path", " > ".join((*link.via, link.ticker)))
+    builder.note("relation", ROLES[link.link_type].en)
     finding = "News of {event} at {origin} may reach it as a {relation} ({path})."
     confidence *= CONFIDENCE_PER_HOP ** len(link.via)
-    return replies.concluded(sheet, link, confidence, "sector", finding)
+    return replies.scored(builder, link, confidence, "sector", finding)

@@ -4,7 +4,7 @@ from newsjury.agent import abstain
 from newsjury.events.assessment import Assessment, Theme
 from newsjury.events.base import SignalType
 from newsjury.events.item import Item
-from newsjury.events.reading import Genre, Mention, Reading
+from newsjury.events.reading import Genre, Reading
 from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist
@@ -12,14 +12,14 @@ from newsjury.reading.effects import named
 from newsjury.reading.taxonomy import PUBLIC_TYPES, kind_of
 from newsjury_agents.news import replies
 from newsjury_agents.news.replies import Summary
-from newsjury_agents.news.summaries import figures, phrases
-from newsjury_agents.news.summaries.events import told
+from newsjury_agents.news.summaries import figures, fragments
+from newsjury_agents.news.summaries.events import describe
 
 AGENT_ID = "signalscope"
 PUBLIC_SHARE = 0.97
-"""Macro and policy news bears on companies indirectly, and its specialist tells it better."""
+"""Scales the impact of macro and policy news, so that macromind or policyradar leads on it."""
 UNWATCHED_SHARE, MINOR_BELOW = 0.8, 0.6
-"""For the minor news of a company that only borders on the watchlist."""
+"""Scales the impact of an unwatched company's news, where that impact is under `MINOR_BELOW`."""
 
 GENRES: dict[Genre, Summary] = {
     "other": Summary("a story with no clear event", "一般报道，未见明确事件"),
@@ -42,7 +42,7 @@ TOPICS: dict[SignalType, Summary] = {
     "management": Summary("personnel news", "人事消息"),
     "merger": Summary("deal news", "并购或投资消息"),
 }
-"""For an event that only the model's topic describes."""
+"""Names for an event that only the model's topic describes."""
 COMPANY_NEWS = Summary("company news", "公司消息")
 UNREAD = Summary("The text is not in English, so it was not read.", "原文不是英文，未作解读。")
 THEMES: dict[SignalType, Theme] = {
@@ -68,7 +68,6 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     if reading is None:
         return abstain(AGENT_ID, item, replies.NO_NEWS)
     links = named(reading)
-    mentions = {mention.ticker: mention for mention in reading.mentions}
     return replies.reply(
         AGENT_ID,
         item,
@@ -79,10 +78,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         confidence=replies.confidence_in(reading),
         relevance=1,
         links=links,
-        assessments=(
-            _assess(item, reading, mentions[link.ticker], link)
-            for link in replies.on_subjects(item, links)
-        ),
+        assess=lambda link: _assess(item, reading, link),
     )
 
 
@@ -99,15 +95,15 @@ def _share(
 
 def _summary(item: Item, reading: Reading, links: tuple[LinkedTicker, ...]) -> Summary:
     if "unknown_language" in reading.flags:
-        return phrases.summary(item, Summary("", UNREAD.zh))
+        return fragments.summary(item, Summary("", UNREAD.zh))
     hit = [link for link in links if link.impact_score > reading.impact / 2]
     if not reading.happenings:
-        about = phrases.filled(Summary("", "有关{}的"), phrases.tickers([e.ticker for e in hit]))
-        return phrases.summary(item, Summary("", f"这是{about.zh}{_genre(reading).zh}"))
-    what, move = told(item, reading, reading.happenings), figures.share_move(reading)
+        about = f"有关{fragments.tickers([e.ticker for e in hit]).zh}的" if hit else ""
+        return fragments.summary(item, Summary("", f"这是{about}{_genre(reading).zh}"))
+    what, move = describe(item, reading, reading.happenings), figures.share_move(reading)
     # A quoted headline has already said how the shares moved.
     move = move if what.en else Summary("", move.zh)
-    return phrases.summary(item, what, move, phrases.winners_and_losers(hit))
+    return fragments.summary(item, what, move, fragments.winners_and_losers(hit))
 
 
 def _genre(reading: Reading) -> Summary:
@@ -118,7 +114,7 @@ def _reasoning(item: Item, reading: Reading) -> str:
     if "unknown_language" in reading.flags:
         return UNREAD.en
     if reading.happenings:
-        what = f"The story reports {phrases.listed(map(phrases.happened, reading.happenings)).en}."
+        what = f"The story reports {fragments.event_names(*reading.happenings).en}."
     elif reading.is_event:
         what = f"This reads as {_genre(reading).en}, but no known kind of event is in its wording."
     else:
@@ -134,23 +130,23 @@ def _reasoning(item: Item, reading: Reading) -> str:
     return " ".join(sentences)
 
 
-def _assess(item: Item, reading: Reading, mention: Mention, link: LinkedTicker) -> Assessment:
-    sheet = replies.news_sheet(item, link.ticker)
-    sheet.note("tone", mention.tone, digits=2)
+def _assess(item: Item, reading: Reading, link: LinkedTicker) -> Assessment:
+    mention = next(each for each in reading.mentions if each.ticker == link.ticker)
+    builder = replies.builder_for(item, link.ticker)
+    builder.note("tone", mention.tone, digits=2)
     own = [each for each in reading.happenings if link.ticker in each.tickers]
     finding, theme = None, THEMES.get(kind_of(own[0].name).type if own else "routine_news", "news")
     if own:
-        sheet.note("event", phrases.listed(map(phrases.happened, own)).en)
+        builder.note("event", fragments.event_names(*own).en)
         finding = "The story reports {event}."
-        if said := told(item, reading, own).en:
-            sheet.note(
-                "summary", phrases.sentences(Summary(said, ""), figures.share_move(reading)).en
-            )
+        if said := describe(item, reading, own).en:
+            summary = fragments.sentences(Summary(said, ""), figures.share_move(reading))
+            builder.note("summary", summary.en)
             finding = "{summary}"
     # In a story about several companies, the figures are taken to be the first one's.
     if link.ticker == next((t for each in reading.happenings for t in each.tickers), link.ticker):
         for figure in reversed(reading.figures):
-            sheet.note(figure.name, figure.value, figure.unit, digits=4)
-    sheet.flag(*reading.flags)
+            builder.note(figure.name, figure.value, figure.unit, digits=4)
+    builder.flag(*reading.flags)
     confidence = replies.confidence_in(reading, mention.confidence) if own else mention.confidence
-    return replies.concluded(sheet, link, confidence * mention.relevance, theme, finding)
+    return replies.scored(builder, link, confidence * mention.relevance, theme, finding)

@@ -23,7 +23,7 @@ from newsjury_cli.inputs.lines import arriving_lines, name_of
 from newsjury_cli.views.text import safe
 
 _BATCH = 1024
-"""The model runs texts of one length together, and needs this many to find them."""
+"""The model runs texts of one length together, so it needs this many lines to fill its batches."""
 _UNREAD = {"tickers": (), "tone": None, "tone_label": None, "topic": None, "signal_type": None}
 _READ_FIELDS = {"headline", "title", "body", "summary", "description", "tickers", "symbols"}
 _SHOWN = ("tone", "tone_label", "confidence", "topic", "signal_type", "impact", "flags")
@@ -57,7 +57,7 @@ def _batches(file: Path | None) -> Iterator[list[str]]:
 
 
 def _answers(model: TextModel, view: SnapshotView, lines: list[str]) -> list[dict[str, Any]]:
-    texts = [_text_or_fault(line) for line in lines]
+    texts = [_text_or_error(line) for line in lines]
     readings = iter(read_all(model, view, [each for each in texts if isinstance(each, Text)]))
     return [
         _answer(each, next(readings)) if isinstance(each, Text) else {**_UNREAD, "error": each}
@@ -65,7 +65,7 @@ def _answers(model: TextModel, view: SnapshotView, lines: list[str]) -> list[dic
     ]
 
 
-def _text_or_fault(line: str) -> Text | str:
+def _text_or_error(line: str) -> Text | str:
     try:
         fields = decode_object(line.encode()) if _JSON_OBJECT.match(line) else {"headline": line}
         target = fields.get("target")

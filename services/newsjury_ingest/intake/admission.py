@@ -24,10 +24,10 @@ from newsjury.stories.memory import StoryMemory
 from newsjury.stories.story_record import StoryRecord, story_record
 from newsjury_ingest.intake import record
 from newsjury_ingest.intake.arrival import Arrival, read_ahead
-from newsjury_ingest.intake.subjects import effects_of, subject_of, worth_a_card
+from newsjury_ingest.intake.subjects import card_effects, effects_of, subject_of
 
 MAX_TAGS = 100
-"""Of a producer's tickers, this many are looked at."""
+"""Only this many of a producer's tickers are used."""
 
 Dated = tuple[NewsItem, dt.datetime]
 """A story and its `as_of`."""
@@ -61,13 +61,12 @@ class Intake:
         return self.admit_all([(news, as_of)])[0]
 
     def admit_all(self, stories: Sequence[Dated]) -> list[Item | Dropped]:
-        """The same as one by one, and sooner, since the model reads them together."""
+        """Gives the same outcomes as `admit`, and is faster, since the model reads in batches."""
         arrivals = [self._arrival(*each) for each in stories]
         unread = [e for e in arrivals if isinstance(e, Arrival) and e.draft.kind != "review"]
         read_ahead(self._model, self._memory, unread)
         return [
-            self._outcome(each, news) if isinstance(each, Arrival) else each
-            for each, (news, _) in zip(arrivals, stories, strict=True)
+            self._outcome(each, news) for each, (news, _) in zip(arrivals, stories, strict=True)
         ]
 
     def remember(self, item: Item) -> None:
@@ -79,13 +78,10 @@ class Intake:
         as_of = as_of.astimezone(dt.UTC) if as_of.tzinfo else as_of.replace(tzinfo=dt.UTC)
         if reason := future_date(news, as_of):
             return Dropped("dead_letter", reason)
-        fields, flags = record.own_fields(news, as_of)
         view = self._table.view(as_of)
         weights = ledger_weights(view)
         draft = Item(
-            **fields,
-            story_id=fields["id"],
-            flags=tuple(flags),
+            **record.own_fields(news, as_of),
             expected=self._agent_specs,
             profile=self._profile,
             ledger_weights={name: weights[name] for name in self._agents if name in weights},
@@ -96,7 +92,9 @@ class Intake:
             return Dropped("dead_letter", "headline: holds no text, only markup")
         return Arrival(view, draft, news.tickers[:MAX_TAGS], self._extractor)
 
-    def _outcome(self, arrival: Arrival, news: NewsItem) -> Item | Dropped:
+    def _outcome(self, arrival: Arrival | Dropped, news: NewsItem) -> Item | Dropped:
+        if isinstance(arrival, Dropped):
+            return arrival
         if news.kind == "review":
             return self._review(arrival.view, arrival.draft, news)
         return self._story(arrival)
@@ -116,7 +114,7 @@ class Intake:
         )
 
     def _story(self, arrival: Arrival) -> Item | Dropped:
-        """The checks run from the cheapest to the dearest, so that few drops cost a model run."""
+        """The checks run from the cheapest to the costliest, and the model runs last."""
         view, draft = arrival.view, arrival.draft
         if draft.id in self._memory:
             return Dropped("duplicate", f"item {draft.id} was already issued")
@@ -137,12 +135,12 @@ class Intake:
         return self._placed(view, item, story_record(item, reading), revises)
 
     def _placed(
-        self, view: SnapshotView, item: Item, trace: StoryRecord, revises: StoryRecord | None
+        self, view: SnapshotView, item: Item, new_record: StoryRecord, revises: StoryRecord | None
     ) -> Item:
         assert item.reading
-        story_id, novelty, is_copy = place(self._memory, trace, revises)
+        story_id, novelty, is_copy = place(self._memory, new_record, revises)
         relevance = {each.ticker: each.relevance for each in item.reading.mentions if each.impact}
-        cards = worth_a_card(view, item.effects)
+        cards = card_effects(view, item.effects)
         flags = {
             "revision": revises,
             "copy": is_copy,
@@ -152,7 +150,7 @@ class Intake:
             subject_of(view, self._memory, each, relevance.get(each.ticker, each.impact_score))
             for each in cards[:MAX_SUBJECTS]
         )
-        self._memory.add(dataclasses.replace(trace, story_id=story_id, is_copy=is_copy))
+        self._memory.add(dataclasses.replace(new_record, story_id=story_id, is_copy=is_copy))
         return item.model_copy(
             update={
                 "story_id": story_id,

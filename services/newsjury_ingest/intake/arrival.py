@@ -8,12 +8,11 @@ from newsjury.events.item import Item
 from newsjury.events.reading import Reading
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.extractor import EventExtractor
-from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.model.classifier import TextModel
 from newsjury.reading.official import issuer_of
 from newsjury.reading.reader import interpret, skim
 from newsjury.reading.skimming import Skim
-from newsjury.stories.fingerprints import fingerprints_of, headline_fingerprint
+from newsjury.stories import fingerprints
 from newsjury.stories.memory import StoryMemory
 from newsjury_ingest.intake.subjects import concerns_watchlist
 
@@ -25,7 +24,7 @@ class Arrival:
     tags: Sequence[str]
     extractor: EventExtractor
     reading: Reading | None = None
-    """Set if it was read ahead."""
+    """Set if the story was read in a batch, by `read_ahead`."""
 
     @cached_property
     def skimmed(self) -> Skim:
@@ -35,11 +34,11 @@ class Arrival:
 
     @property
     def tickers(self) -> set[str]:
-        return {each.ticker for each in self.skimmed.links if each.relevance >= SUBJECT_RELEVANCE}
+        return {each.ticker for each in self.skimmed.links if each.is_subject}
 
     @cached_property
     def is_wanted(self) -> bool:
-        """Whatever the model will say of it."""
+        """Whether the story passes the filter, whatever the model will say of it."""
         return self.draft.kind == "policy" or concerns_watchlist(self.view, self.tickers)
 
     @property
@@ -48,13 +47,13 @@ class Arrival:
 
 
 def read_ahead(model: TextModel, memory: StoryMemory, arrivals: Sequence[Arrival]) -> None:
-    """Reads together those that are no repeats. A reading depends on no other story."""
+    """Reads in one batch the stories that are not repeats. A reading depends on no other story."""
     fresh, seen = [], set[str]()
     for each in arrivals:
-        marks = (*fingerprints_of(each.draft), headline_fingerprint(each.draft))
-        if seen.isdisjoint(marks) and not any(map(memory.has_key, marks)):
+        keys = (*fingerprints.of_address(each.draft), fingerprints.of_headline(each.draft))
+        if seen.isdisjoint(keys) and not any(map(memory.has_key, keys)):
             fresh.append(each)
-        seen.update(marks)
+        seen.update(keys)
     unread = [each for each in fresh if each.may_pass]
     readings = interpret(model, [each.skimmed for each in unread])
     for each, reading in zip(unread, readings, strict=True):

@@ -18,11 +18,11 @@ from newsjury.reading.effects import exposed, named, neighbours
 from newsjury.reading.impact import NAME_CHARS
 from newsjury.reading.taxonomy import kind_of
 from newsjury.stories.memory import HORIZON, StoryMemory, coverage_key
-from newsjury.stories.story_record import covering
+from newsjury.stories.story_record import covered_story
 from newsjury.text import shortened
 
 STRONGEST_COVERED, LATEST_COVERED = 4, 6
-"""A coverage digest holds the week's strongest stories and its latest."""
+"""A coverage digest holds this many of the week's strongest stories, and of its latest."""
 MAX_SEARCHED = 24
 MIN_MACRO_IMPACT = 0.25
 REASON_CHARS = 400
@@ -34,10 +34,15 @@ def concerns_watchlist(view: SnapshotView, tickers: Iterable[str]) -> bool:
 
 
 def _concerns_watchlist(view: SnapshotView, ticker: str) -> bool:
-    watched = view.cached(_watched_issuers)
-    if not watched or directory(view).main_ticker(ticker) in watched:
+    if _is_watched(view, ticker):
         return True
-    return any(hop.ticker in watched for hop in graph(view).reach(ticker))
+    return any(hop.ticker in view.cached(_watched_issuers) for hop in graph(view).reach(ticker))
+
+
+def _is_watched(view: SnapshotView, ticker: str) -> bool:
+    """With an empty watchlist, every company is."""
+    watched = view.cached(_watched_issuers)
+    return not watched or directory(view).main_ticker(ticker) in watched
 
 
 def _watched_issuers(view: SnapshotView) -> frozenset[str]:
@@ -46,8 +51,7 @@ def _watched_issuers(view: SnapshotView) -> frozenset[str]:
 
 def effects_of(view: SnapshotView, reading: Reading) -> tuple[LinkedTicker, ...]:
     """Each company once: the named, then those that the story reaches, by their strongest link."""
-    direct = named(reading)
-    effects = {each.ticker: each for each in direct}
+    effects = {each.ticker: each for each in named(reading)}
     reached = list(neighbours(view, reading))
     for event in reading.happenings:
         if kind_of(event.name).is_public:
@@ -57,21 +61,16 @@ def effects_of(view: SnapshotView, reading: Reading) -> tuple[LinkedTicker, ...]
     return tuple(effects.values())
 
 
-def worth_a_card(view: SnapshotView, effects: Sequence[LinkedTicker]) -> list[LinkedTicker]:
+def card_effects(view: SnapshotView, effects: Sequence[LinkedTicker]) -> list[LinkedTicker]:
     """The companies named and the watched ones reached. Watched names are the last to be cut."""
-    watched, companies = view.cached(_watched_issuers), directory(view)
-
-    def is_watched(effect: LinkedTicker) -> bool:
-        return not watched or companies.main_ticker(effect.ticker) in watched
-
     direct = [each for each in effects if each.link_type == "direct"]
     if len(direct) > MAX_SUBJECTS:
-        direct.sort(key=lambda each: not is_watched(each))
+        direct.sort(key=lambda each: not _is_watched(view, each.ticker))
     reached = [
         each
         for each in effects
         if each.link_type != "direct"
-        and is_watched(each)
+        and _is_watched(view, each.ticker)
         and (each.link_type != "macro" or each.impact_score >= MIN_MACRO_IMPACT)
     ]
     return direct + reached
@@ -99,15 +98,15 @@ def subject_of(
 
 
 def _coverage(memory: StoryMemory, ticker: str, now: float) -> tuple[CoveredStory, ...]:
-    """Stories that name the ticker. One that only reached it says nothing of its own press."""
+    """Stories that name the ticker. One that only reached it as a neighbour is not coverage."""
     strongest = islice(
         memory.strongest(ticker, now - HORIZON, now, STRONGEST_COVERED), MAX_SEARCHED
     )
-    direct = (trace for trace in strongest if ticker in trace.tickers)
+    direct = (record for record in strongest if ticker in record.tickers)
     latest = memory.latest(coverage_key(ticker), now - HORIZON, now, LATEST_COVERED)
-    traces = {trace.id: trace for trace in (*islice(direct, STRONGEST_COVERED), *latest)}
-    ordered = sorted(traces.values(), key=lambda trace: (trace.time, trace.id))
-    return tuple(covering(trace, ticker) for trace in ordered)
+    records = {record.id: record for record in (*islice(direct, STRONGEST_COVERED), *latest)}
+    ordered = sorted(records.values(), key=lambda record: (record.time, record.id))
+    return tuple(covered_story(record, ticker) for record in ordered)
 
 
 def _unpriced(
@@ -116,5 +115,5 @@ def _unpriced(
     # News from the very instant of the close is not in that bar; old news that came late is.
     close = last_bar.timestamp() if last_bar else -math.inf
     arrived = memory.strongest(ticker, max(now - HORIZON, close), now, STRONGEST_COVERED)
-    strongest = next((trace for trace in arrived if trace.version >= close), None)
-    return covering(strongest, ticker) if strongest else None
+    strongest = next((record for record in arrived if record.version >= close), None)
+    return covered_story(strongest, ticker) if strongest else None

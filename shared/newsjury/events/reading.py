@@ -30,21 +30,21 @@ class Mention(Model):
     tone: Score
     confidence: Fraction
     impact: Fraction = 0.0
-    """On this company: less than the story's if it is a bystander, and 0 if it is no subject."""
+    """The story's impact on this company: reduced for a bystander, and 0 for a non-subject."""
     direction: Score = 0.0
     """The tone, combined with the sign of what happened to the company."""
 
 
 class Happening(Model):
-    """Something that the text reports, such as results above estimates or a rate cut."""
+    """An event that the text reports, such as results above estimates or a rate cut."""
 
     name: str
-    """A row of the reader's table of happenings."""
+    """A kind of event in the reader's taxonomy."""
     stage: Stage = "done"
     sign: Score = 0.0
     impact: Fraction
     tickers: tuple[str, ...] = ()
-    """The companies that it happened to."""
+    """The companies that the event happened to."""
 
 
 class Figure(Model):
@@ -58,7 +58,7 @@ class Figure(Model):
 
 class Reading(Model):
     mentions: tuple[Mention, ...] = ()
-    """Most relevant first."""
+    """The companies in the text, most relevant first."""
     tone: Score
     """P(positive) - P(negative)."""
     tone_label: ToneLabel
@@ -68,17 +68,17 @@ class Reading(Model):
     is_event: bool
     """Something happened; false for opinion, lists, previews and transcripts."""
     impact: Fraction
-    """The reader's own estimate, made before any agent has answered."""
+    """The reader's own estimate of the story's impact, made before any agent has answered."""
     flags: tuple[str, ...] = ()
     genre: Genre = "other"
     happenings: tuple[Happening, ...] = ()
-    """Strongest first; empty unless `is_event`."""
+    """The events that the text reports, strongest first; empty unless `is_event`."""
     figures: tuple[Figure, ...] = ()
     authority: str | None = None
     """The central bank, agency, court or government that the headline names first."""
     trades: tuple[str, ...] = ()
-    """The lines of business that a policy names, such as chips or steel."""
+    """The industries that a policy names, such as chips or steel."""
     stance: Score | None = None
-    """Of a central bank, from -1, dovish, to 1, hawkish. Null for any other news."""
+    """A central bank's stance, from -1, dovish, to 1, hawkish. Null for any other news."""
     keywords: tuple[str, ...] = ()
-    """The stems of the headline's telling words, without the companies' names."""
+    """The stems of the headline's content words, without the companies' names."""

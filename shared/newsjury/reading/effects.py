@@ -1,9 +1,9 @@
-"""Whom a story bears on: the companies named, their neighbours, and those in exposed sectors."""
+"""Whom a story affects: the companies named, their neighbours, and those in exposed sectors."""
 
 import re
 from collections.abc import Collection
 
-from newsjury.events.reading import Happening, Mention, Reading
+from newsjury.events.reading import Happening, Reading
 from newsjury.events.result import LinkedTicker
 from newsjury.market.companies.directory import Listing, directory
 from newsjury.market.companies.graph import Relation, graph
@@ -13,25 +13,25 @@ from newsjury.numbers import clamp
 from newsjury.reading.materiality import STAGES
 from newsjury.reading.taxonomy import CLEAR_STANCE, INDUSTRIES, kind_of
 
-_SAME_DEMAND: dict[Relation, float] = {"supplier": 1.15, "customer": 1.0, "sector": 1.15}
-_ITS_OWN_AFFAIR: dict[Relation, float] = {"supplier": 0.4, "customer": 0.3, "sector": -0.3}
+_SHARED_DEMAND: dict[Relation, float] = {"supplier": 1.15, "customer": 1.0, "sector": 1.15}
+_COMPANY_SPECIFIC: dict[Relation, float] = {"supplier": 0.4, "customer": 0.3, "sector": -0.3}
 SPREAD: dict[str, dict[Relation, float]] = {
-    "earnings": _SAME_DEMAND,
-    "guidance": _SAME_DEMAND,
+    "earnings": _SHARED_DEMAND,
+    "guidance": _SHARED_DEMAND,
     "policy_change": {"supplier": 1.0, "customer": 0.6, "sector": 0.9},
     "supply_chain": {"supplier": 0.8, "customer": 1.3, "sector": -0.6},
     "failure": {"supplier": 1.1, "customer": 0.8, "sector": -0.4},
     "product": {"supplier": 0.8, "customer": 0.5, "sector": -0.6},
     "merger": {"supplier": 0.3, "customer": 0.3, "sector": 0.5},
 }
-"""By kind of event, what the graph's strength is multiplied by. Negative: one's loss is the
-other's gain."""
+"""By type of event, the factor on the strength of each link in the company graph. Where it is
+negative, one company's loss is the other's gain."""
 MIN_SOURCE_IMPACT = 0.3
 MIN_IMPACT = 0.03
 MAX_NEIGHBOURS = 24
 MAX_EXPOSED = 24
-TRADE_EXPOSURE = 0.85
-"""For a company in the line of business that a policy names."""
+INDUSTRY_EXPOSURE = 0.85
+"""The share of a policy's impact that reaches a company in an industry that it names."""
 
 
 def named(reading: Reading) -> tuple[LinkedTicker, ...]:
@@ -48,18 +48,18 @@ def neighbours(view: SnapshotView, reading: Reading, hops: int = 1) -> tuple[Lin
     if not reading.is_event:
         return ()
     # A company that is named beside the event may still feel it more as a neighbour.
-    least = {each.ticker: each.impact for each in reading.mentions if each.impact}
-    least |= {ticker: 1.0 for each in reading.happenings for ticker in each.tickers}
+    floors = {each.ticker: each.impact for each in reading.mentions if each.impact}
+    floors |= {ticker: 1.0 for each in reading.happenings for ticker in each.tickers}
     best: dict[str, LinkedTicker] = {}
     for source in reading.mentions:
-        lead = _befell(reading, source)
+        lead = next((each for each in reading.happenings if source.ticker in each.tickers), None)
         if source.impact < MIN_SOURCE_IMPACT or (reading.happenings and not lead):
             continue
         spread = (lead and (kind_of(lead.name).spread or kind_of(lead.name).type)) or ""
         for ticker, relation, via, share in view.cached(_reach, source.ticker, spread, hops):
             impact = clamp(source.impact * abs(share))
             known = best.get(ticker)
-            if impact > (known.impact_score if known else least.get(ticker, MIN_IMPACT)):
+            if impact > (known.impact_score if known else floors.get(ticker, MIN_IMPACT)):
                 best[ticker] = LinkedTicker(
                     ticker=ticker,
                     impact_score=impact,
@@ -75,55 +75,51 @@ def neighbours(view: SnapshotView, reading: Reading, hops: int = 1) -> tuple[Lin
 
 
 def exposed(view: SnapshotView, reading: Reading, event: Happening) -> tuple[LinkedTicker, ...]:
-    """The watched companies, unless named, whose sector or trade a public happening bears on."""
-    name, turn = _acts_like(reading, event)
+    """The watched companies, unless named, whose sector or industry a public event affects."""
+    name, factor = _acts_like(reading, event)
     sources = {each.ticker for each in reading.mentions if each.impact}
     return tuple(
         LinkedTicker(
             ticker=ticker,
-            impact_score=clamp(event.impact * abs(lean * turn)),
-            direction=1 if lean * turn > 0 else -1,
+            impact_score=clamp(event.impact * abs(effect * factor)),
+            direction=1 if effect * factor > 0 else -1,
             link_type="macro",
         )
-        for ticker, lean in view.cached(_leanings, name, reading.trades)
-        if turn and ticker not in sources
+        for ticker, effect in view.cached(_exposures, name, reading.trades)
+        if factor and ticker not in sources
     )
 
 
-def sector_leanings(reading: Reading, event: Happening) -> dict[str, float]:
+def sector_effects(reading: Reading, event: Happening) -> dict[str, float]:
     """How each sector fares, from -1 to 1."""
-    name, turn = _acts_like(reading, event)
-    return {sector: lean * turn for sector, lean in kind_of(name).sectors.items() if turn}
+    name, factor = _acts_like(reading, event)
+    return {sector: effect * factor for sector, effect in kind_of(name).sectors.items() if factor}
 
 
 def _acts_like(reading: Reading, event: Happening) -> tuple[str, float]:
-    """A kind, and how much of its effect the event has. Hawkish words act like a small rise."""
+    """A kind, and the event's share of that kind's effect. Hawkish words act like a small hike."""
     kind, stance = kind_of(event.name), reading.stance or 0.0
     if kind.central_bank and not kind.sectors and abs(stance) >= CLEAR_STANCE:
         return "rate_hike", stance
     return event.name, STAGES[event.stage][1]
 
 
-def _leaning(name: str, named_trades: Collection[str], company: Listing | None) -> float:
+def _exposure(name: str, industries: Collection[str], company: Listing | None) -> float:
     kind = kind_of(name)
     if company is None:
         return 0.0
-    if kind.type == "policy_change" and named_trades:
+    if kind.type == "policy_change" and industries:
         industry = (company.industry or "").lower()
-        rows = (INDUSTRIES[trade] for trade in named_trades if trade in INDUSTRIES)
-        return kind.sign * TRADE_EXPOSURE * any(re.search(row.listed_as, industry) for row in rows)
+        patterns = (INDUSTRIES[each].listed_as for each in industries if each in INDUSTRIES)
+        return kind.sign * INDUSTRY_EXPOSURE * any(re.search(each, industry) for each in patterns)
     return kind.sectors.get(company.sector or "", 0.0)
-
-
-def _befell(reading: Reading, mention: Mention) -> Happening | None:
-    return next((each for each in reading.happenings if mention.ticker in each.tickers), None)
 
 
 def _reach(
     view: SnapshotView, ticker: str, spread: str, hops: int
 ) -> tuple[tuple[str, Relation, tuple[str, ...], float], ...]:
     """Bounded, so that a company with thousands of links costs no more than one with dozens."""
-    factors, watched = SPREAD.get(spread, _ITS_OWN_AFFAIR), watchlist(view)
+    factors, watched = SPREAD.get(spread, _COMPANY_SPECIFIC), watchlist(view)
     reached = [
         (hop.ticker, hop.link_type, hop.via, hop.strength * factors[hop.link_type])
         for hop in graph(view).reach(ticker, hops)
@@ -132,12 +128,12 @@ def _reach(
     return tuple(reached[:MAX_NEIGHBOURS])
 
 
-def _leanings(
-    view: SnapshotView, name: str, named_trades: tuple[str, ...]
+def _exposures(
+    view: SnapshotView, name: str, industries: tuple[str, ...]
 ) -> tuple[tuple[str, float], ...]:
     companies = directory(view)
     rows = [
-        (ticker, _leaning(name, named_trades, companies.get(ticker))) for ticker in watchlist(view)
+        (ticker, _exposure(name, industries, companies.get(ticker))) for ticker in watchlist(view)
     ]
     rows.sort(key=lambda row: (-abs(row[1]), row[0]))
     return tuple(row for row in rows[:MAX_EXPOSED] if row[1])

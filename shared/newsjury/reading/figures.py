@@ -25,7 +25,7 @@ _SCALES = {
 _PER_DOLLAR = {
     "JPY": 100, "INR": 100, "IDR": 10_000, "KRW": 1_000, "TWD": 30, "CNY": 7, "HKD": 8, "BRL": 5,
 }
-"""Orders of magnitude only: enough to tell a large sum from a small one, and never shown."""
+"""Rough exchange rates: enough to tell a large sum from a small one, and never shown."""
 # fmt: on
 
 _DIGIT = re.compile(r"\d")
@@ -59,7 +59,7 @@ class _Rules(NamedTuple):
 
 
 def _compiled(*rows: tuple[str, str | None, str | None]) -> _Rules:
-    """A row is a name, the words just before the number, and the words just after it."""
+    """A row is a figure's name, the words just before the number, and the words just after it."""
     return _Rules(
         [(name, re.compile(before)) for name, before, _ in rows if before],
         [(name, re.compile(after)) for name, _, after in rows if after],
@@ -106,7 +106,7 @@ _SUMS = _compiled(
 _MISSED = re.compile(r"\bmiss\w*(?: \w+)? by $")
 _NO_SIZE = ("market_value", "revenue", "guidance", "estimate")
 _PER_SHARE_BELOW = 1_000
-_CONTEXT = 70
+_CONTEXT_CHARS = 70
 _NOT_A_SHARE_PRICE = re.compile(
     r"\b(?:prices|yen|dollar|euro|lira|peso|rupee|yuan|pound|oil|gold|rate|orders|exports|\w+ies) "
 )
@@ -171,8 +171,8 @@ def _figure(match: re.Match[str], text: str) -> Figure | None:
         return None
     value = float(match["number"].replace(",", "") + (match["decimals"] or ""))
     value *= _SCALES.get(match["scale"], 1) * (-1 if match["minus"] or match["loss"] else 1)
-    before = text[max(0, match.start() - _CONTEXT) : match.start()].rstrip() + " "
-    after = text[match.end() : match.end() + _CONTEXT].lstrip(" -")
+    before = text[max(0, match.start() - _CONTEXT_CHARS) : match.start()].rstrip() + " "
+    after = text[match.end() : match.end() + _CONTEXT_CHARS].lstrip(" -")
     if currency or unit == "cents":
         name = _name(_SUMS, before, after) or "amount"
         if name in ("revenue", "profit", "guidance") and abs(value) < _PER_SHARE_BELOW:
@@ -194,7 +194,7 @@ def _figure(match: re.Match[str], text: str) -> Figure | None:
 
 
 def _name(rules: _Rules, before: str, after: str) -> str | None:
-    """The first that fits. What follows a number binds tighter than what precedes it."""
+    """The first name that fits. What follows a number binds tighter than what precedes it."""
     following = (name for name, pattern in rules.after if pattern.match(after))
     preceding = (name for name, pattern in rules.before if pattern.search(before))
     return next(following, None) or next(preceding, None)

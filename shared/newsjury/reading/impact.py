@@ -6,14 +6,14 @@ from typing import NamedTuple
 from newsjury.events.base import SignalType
 from newsjury.events.reading import Genre, Happening, Mention
 from newsjury.numbers import clamp
-from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
+from newsjury.reading.linking import Link
 from newsjury.reading.materiality import UNKNOWN_COMPANY
 from newsjury.reading.model.classifier import Classification, Tone
 from newsjury.reading.skimming import Skim
 from newsjury.reading.taxonomy import PUBLIC_TYPES, kind_of
 from newsjury.text import shortened
 
-WEAK_IMPACT: dict[Genre, float] = {
+GENRE_IMPACT: dict[Genre, float] = {
     "other": 0.24,
     "price_move": 0.22,
     "preview": 0.2,
@@ -47,7 +47,7 @@ BYSTANDER_SHARE = 0.4
 """The share of an event's impact for a company that is only named beside it."""
 NAME_CHARS = 120
 FACT_WEIGHT = 0.6
-"""In a company's direction, the share of what happened; the rest is the model's tone."""
+"""The share of a company's direction that its events decide; the rest is the model's tone."""
 OUTLOOK_WEIGHT = 2.0
 """When results and outlook disagree, the outlook counts this many times."""
 
@@ -56,44 +56,41 @@ class StoryImpact(NamedTuple):
     genre: Genre
     signal_type: SignalType
     impact: float
-    happenings: tuple[Happening, ...] = ()
+    events: tuple[Happening, ...] = ()
 
 
 def story_impact(skim: Skim, classification: Classification) -> StoryImpact:
     """Extracted events decide where there are any, and the model's topic elsewhere."""
     by_topic = _topic_type(skim, classification)
-    happenings = skim.happenings
+    events = skim.happenings
     if by_topic == "macro_event" and not skim.links:
         # "The IMF cuts its forecast" is worded like a company's guidance.
-        happenings = tuple(each for each in happenings if kind_of(each.name).is_public)
-    if happenings:
-        lead = happenings[0]
-        return StoryImpact("event", kind_of(lead.name).type, lead.impact, happenings)
+        events = tuple(each for each in events if kind_of(each.name).is_public)
+    if events:
+        lead = events[0]
+        return StoryImpact("event", kind_of(lead.name).type, lead.impact, events)
     genre, mentioned = skim.extraction.genre, skim.extraction.signal_type
     if genre not in ("event", "other"):
-        return StoryImpact(genre, mentioned or by_topic or "routine_news", WEAK_IMPACT[genre])
-    has_company = any(link.relevance >= SUBJECT_RELEVANCE for link in skim.links)
+        return StoryImpact(genre, mentioned or by_topic or "routine_news", GENRE_IMPACT[genre])
+    has_company = any(link.is_subject for link in skim.links)
     if by_topic and abs(classification.tone.score) >= CLEAR_TONE:
         known = has_company or by_topic in PUBLIC_TYPES
-        return StoryImpact(
-            "event", by_topic, UNLISTED_EVENT_IMPACT * (1 if known else UNKNOWN_COMPANY)
-        )
+        impact = UNLISTED_EVENT_IMPACT * (1 if known else UNKNOWN_COMPANY)
+        return StoryImpact("event", by_topic, impact)
     mentioned = None if skim.happenings else mentioned
-    return StoryImpact("other", mentioned or by_topic or "routine_news", WEAK_IMPACT["other"])
+    return StoryImpact("other", mentioned or by_topic or "routine_news", GENRE_IMPACT["other"])
 
 
 def mention_of(link: Link, tone: Tone, story: StoryImpact, skim: Skim) -> Mention:
-    own = [each for each in story.happenings if link.ticker in each.tickers]
+    own = [each for each in story.events if link.ticker in each.tickers]
     # The tone of a headline about one company says nothing of another that is only tagged.
-    only_tagged = not link.span and any(
-        e.span and e.relevance >= SUBJECT_RELEVANCE for e in skim.links
-    )
-    if link.relevance < SUBJECT_RELEVANCE:
+    only_tagged = not link.span and any(e.span and e.is_subject for e in skim.links)
+    if not link.is_subject:
         impact = 0.0
     elif own:
         impact = own[0].impact
     else:
-        impact = story.impact * (BYSTANDER_SHARE if story.happenings or only_tagged else 1.0)
+        impact = story.impact * (BYSTANDER_SHARE if story.events or only_tagged else 1.0)
     return Mention(
         ticker=link.ticker,
         name=shortened(link.name, NAME_CHARS),
@@ -114,10 +111,10 @@ def _topic_type(skim: Skim, classification: Classification) -> SignalType | None
     return signal_type
 
 
-def _direction(happenings: Sequence[Happening], tone: float) -> float:
+def _direction(events: Sequence[Happening], tone: float) -> float:
     weighted = [
         (each.impact * (OUTLOOK_WEIGHT if kind_of(each.name).type == "guidance" else 1), each.sign)
-        for each in happenings
+        for each in events
         if each.sign
     ]
     if not weighted:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from newsjury.events.reading import Figure, Happening, Stage
+from newsjury.numbers import band
 from newsjury.reading.extractor import Extraction, FoundEvent
 from newsjury.reading.figures import in_dollars, price_move
 from newsjury.reading.table_files import load_table
@@ -52,7 +53,7 @@ def _weigh(
     kind, impact = KINDS[event.name], IMPACTS["base"][event.name]
     if event.name in IMPACTS["scaled_by_amount"]:
         dollars = max(map(in_dollars, figures), default=0.0)
-        impact += next((bonus for minimum, bonus in AMOUNT_BONUSES if dollars >= minimum), 0.0)
+        impact += band(dollars, AMOUNT_BONUSES, 0.0)
     if kind.story and impact < MAJOR_IMPACT and price_move(figures) >= SHARP_MOVE_PCT:
         impact = min(MAJOR_IMPACT, impact + SHARP_MOVE_BONUS)
     elif kind.story and price_move(figures) >= HUGE_MOVE_PCT:

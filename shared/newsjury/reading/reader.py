@@ -57,19 +57,12 @@ def read_all(
     extractor: EventExtractor = DEFAULT_EXTRACTOR,
 ) -> list[Reading]:
     """Faster than one by one, since the model runs texts of one length together."""
-    skims, targets = [], []
-    for text in texts:
-        headline = plain_text(text.headline[:MARKUP_CHARS])[:MAX_HEADLINE_CHARS]
-        skims.append(skim(view, headline, start_of(text.body), text.tickers, None, extractor))
-        targets.append(_find(view, skims[-1], text.target) if text.target else None)
-    return [
-        reading.model_copy(update={"flags": (*reading.flags, "target_not_found")})
-        if text.target and not target
-        else reading
-        for text, target, reading in zip(
-            texts, targets, interpret(model, skims, targets), strict=True
-        )
-    ]
+    skims = [_skim_text(view, text, extractor) for text in texts]
+    readings = interpret(model, skims)
+    for at, (text, each) in enumerate(zip(texts, readings, strict=True)):
+        if text.target and not skims[at].target:
+            readings[at] = each.model_copy(update={"flags": (*each.flags, "target_not_found")})
+    return readings
 
 
 def start_of(body: str) -> str:
@@ -91,15 +84,9 @@ def skim(
     return examine(text, body[:BODY_CHARS], links, issuer, extractor)
 
 
-def interpret(
-    model: TextModel, skims: Sequence[Skim], targets: Sequence[Span | None] = ()
-) -> list[Reading]:
-    """The other half of `read`, which runs the model. A target is where the tone is directed."""
-    targets = targets or [None] * len(skims)
-    answers = model.classify_all(
-        [(e.text, _spans(e, t)) for e, t in zip(skims, targets, strict=True)]
-    )
-    return list(map(_reading, skims, answers, targets))
+def interpret(model: TextModel, skims: Sequence[Skim]) -> list[Reading]:
+    """The other half of `read`, which runs the model."""
+    return list(map(_reading, skims, model.classify_all([(e.text, _spans(e)) for e in skims])))
 
 
 def hinted(tone: Tone, hint: int) -> Tone:
@@ -110,14 +97,21 @@ def hinted(tone: Tone, hint: int) -> Tone:
     return Tone(hint * HINTED_SCORE, label, HINTED_CONFIDENCE)
 
 
-def _spans(skimmed: Skim, target: Span | None) -> list[Span]:
+def _skim_text(view: SnapshotView, text: Text, extractor: EventExtractor) -> Skim:
+    headline = plain_text(text.headline[:MARKUP_CHARS])[:MAX_HEADLINE_CHARS]
+    skimmed = skim(view, headline, start_of(text.body), text.tickers, None, extractor)
+    target = text.target and plain_text(text.target[:MAX_HEADLINE_CHARS])
+    return skimmed._replace(target=_find(view, skimmed, target)) if target else skimmed
+
+
+def _spans(skimmed: Skim) -> list[Span]:
     """The places toward which the model is asked for a tone."""
-    return list(dict.fromkeys(filter(None, [*(each.span for each in skimmed.links), target])))
+    return list(dict.fromkeys(filter(None, [*(e.span for e in skimmed.links), skimmed.target])))
 
 
-def _reading(skimmed: Skim, answer: Classification, target: Span | None) -> Reading:
+def _reading(skimmed: Skim, answer: Classification) -> Reading:
     extraction, hints = skimmed.extraction, skimmed.extraction.tone_hints
-    tones = dict(zip(_spans(skimmed, target), answer.target_tones, strict=True))
+    tones = dict(zip(_spans(skimmed), answer.target_tones, strict=True))
 
     def toward(span: Span | None) -> Tone:
         if skimmed.flags:
@@ -127,11 +121,9 @@ def _reading(skimmed: Skim, answer: Classification, target: Span | None) -> Read
         named = (hints.get(each.ticker, 0) for each in skimmed.links if each.span == span)
         return hinted(tones[span], next(named, 0))
 
-    story, tone = story_impact(skimmed, answer), toward(target)
+    story, tone = story_impact(skimmed, answer), toward(skimmed.target)
     return Reading(
-        mentions=tuple(
-            mention_of(each, toward(each.span), story, skimmed) for each in skimmed.links
-        ),
+        mentions=tuple(mention_of(e, toward(e.span), story, skimmed) for e in skimmed.links),
         tone=tone.score,
         tone_label=tone.label,
         confidence=tone.confidence,
@@ -141,7 +133,7 @@ def _reading(skimmed: Skim, answer: Classification, target: Span | None) -> Read
         impact=story.impact,
         flags=skimmed.flags,
         genre=story.genre,
-        happenings=story.happenings,
+        happenings=story.events,
         figures=skimmed.figures,
         authority=extraction.authority,
         trades=extraction.industries,
@@ -152,8 +144,6 @@ def _reading(skimmed: Skim, answer: Classification, target: Span | None) -> Read
 
 def _find(view: SnapshotView, skimmed: Skim, target: str) -> Span | None:
     """Where the headline names the target, in these words or by another of its names."""
-    if not (target := plain_text(target[:MAX_HEADLINE_CHARS])):
-        return None
     pattern = rf"(?<!\w){re.escape(target)}(?!\w)"
     for flags in (re.NOFLAG, re.IGNORECASE):
         if found := re.search(pattern, skimmed.text, flags):

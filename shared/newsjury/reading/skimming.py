@@ -5,7 +5,7 @@ from typing import NamedTuple
 from newsjury.events.reading import Figure, Happening
 from newsjury.reading.extractor import Article, EventExtractor, Extraction
 from newsjury.reading.figures import figures_in, merged
-from newsjury.reading.linking import SUBJECT_RELEVANCE, Link
+from newsjury.reading.linking import Link
 from newsjury.reading.linking.links import RELEVANCE
 from newsjury.reading.materiality import weighed
 from newsjury.reading.official import Issuer
@@ -14,7 +14,7 @@ from newsjury.reading.text.boilerplate import without_boilerplate
 from newsjury.reading.text.headline import keywords_of, without_commands
 from newsjury.reading.text.language import is_english
 from newsjury.reading.text.phrases import word_set
-from newsjury.reading.text.words import COMPANY, words_of
+from newsjury.reading.text.words import COMPANY, Span, words_of
 
 _IN_BODY_TOO = RELEVANCE["tagged and in the body"]
 
@@ -31,6 +31,8 @@ class Skim(NamedTuple):
     """The extraction's events with their impacts, strongest first."""
     figures: tuple[Figure, ...] = ()
     has_macro_word: bool = False
+    target: Span | None = None
+    """Where the headline names the company whose tone the caller asked for."""
 
     @property
     def may_be_public(self) -> bool:
@@ -50,7 +52,7 @@ def examine(
         return Skim(text, links, keywords, ("unknown_language",))
     by_offset = {link.span[0]: link for link in reversed(links) if link.span}
     named = {at: by_offset[words.offsets[at]] for at, t in enumerate(words.tokens) if t == COMPANY}
-    tagged = [e for e in links if e.relevance >= SUBJECT_RELEVANCE and e not in named.values()]
+    tagged = [e for e in links if e.is_subject and e not in named.values()]
     # A headline about a company with a known name would have used that name.
     presumed = {e.ticker for e in tagged if e.name != e.ticker and e.relevance < _IN_BODY_TOO}
     figures, tickers = figures_in(" ".join(headline.split())), tuple(e.ticker for e in tagged)

@@ -4,60 +4,60 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from newsjury.reading.taxonomy import PUBLIC_TYPES
-from newsjury.stories.memory import DAY, HORIZON, StoryMemory, event_key, told_key, wording_keys
+from newsjury.stories.memory import DAY, HORIZON, StoryMemory, event_key, minhash_keys, story_key
 from newsjury.stories.story_record import NO_COMPANY, Claim, StoryRecord
 
 SIMILAR = 0.6
-"""Two headlines with this share of their words in common tell one story."""
+"""Two headlines with this share of their words in common belong to one story."""
 STORY_DAYS = {"results": 7.0, "deal": 5.0, "distress": 7.0, "chief": 5.0}
 USUAL_STORY_DAYS = 3.0
-"""For this long, news of one kind about one company is one story, however it is worded."""
+"""For this many days, news of one kind about one company is one story, however it is worded."""
 PUBLIC_STORY_DAYS = 1.0
-SHARED_WORDS, SHARED_SUBJECT_MATTER = 2, 0.2
+MIN_SHARED_WORDS, LOOSELY_SIMILAR = 2, 0.2
 # fmt: off
 REPEATABLE = frozenset({
     "setback", "approval", "trial", "safety", "lawsuit", "divestment", "deal", "conflict",
     "currency", "contract", "launch", "partnership", "investment",
 })
 # fmt: on
-"""These can happen twice in a week, so two reports must also share some words beyond the name."""
+"""These stories can recur within a week, so two reports must also share words beyond the name."""
 RELEASES = ("inflation", "jobs")
-"""A report of these that names no country is taken for the day's release, however it is worded."""
-WORTH_TELLING = 0.6
-"""Below this impact, what a headline mentions in second place adds nothing to a story."""
+"""A report of these statistics that names no country is taken for the day's release."""
+MIN_SECONDARY_IMPACT = 0.6
+"""Below this impact, a claim that is not the headline's strongest adds nothing to a story."""
 STRONGER_BY = 0.1
 """A claim that is this much stronger than the story's earlier ones adds to it."""
 COPY_NOVELTY, ADDITION_NOVELTY = 0.25, 0.6
-CANDIDATES, TELLINGS = 8, 30
+MAX_CANDIDATES, MAX_REPORTS = 8, 30
 
 
-class Place(NamedTuple):
+class Placement(NamedTuple):
     story_id: str
     novelty: float = 1.0
     is_copy: bool = False
 
 
-def place(memory: StoryMemory, new: StoryRecord, revises: StoryRecord | None = None) -> Place:
+def place(memory: StoryMemory, new: StoryRecord, revises: StoryRecord | None = None) -> Placement:
     related: dict[str, StoryRecord] = {}
     for earlier in [revises] if revises else _related(memory, new):
         related.setdefault(earlier.story_id, earlier)
-    told = {story_id: _told(memory, earlier, new.time) for story_id, earlier in related.items()}
-    # What any related story has told is no news, whichever story this item joins.
-    adds = _adds(new, {claim for claims in told.values() for claim in claims})
+    known = {story: _claims(memory, earlier, new.time) for story, earlier in related.items()}
+    # A claim in any related story is no news, whichever story this item joins.
+    adds = _adds(new, {claim for claims in known.values() for claim in claims})
     for story_id, earlier in related.items():
-        contradicts = _contradicts(new.claims, told[story_id])
+        contradicts = _contradicts(new.claims, known[story_id])
         if contradicts and not revises:
             continue
         if contradicts or adds or (revises and _corrects(new, earlier)):
-            return Place(story_id, ADDITION_NOVELTY)
+            return Placement(story_id, ADDITION_NOVELTY)
         novelty = round(COPY_NOVELTY * (1 - _similarity(new, earlier) / 2), 4)
-        return Place(story_id, novelty, is_copy=True)
-    return Place(new.id)
+        return Placement(story_id, novelty, is_copy=True)
+    return Placement(new.id)
 
 
-def _told(memory: StoryMemory, earlier: StoryRecord, now: float) -> set[Claim]:
-    tellings = memory.latest(told_key(earlier.story_id), now - HORIZON, now, TELLINGS)
-    return {claim for trace in (earlier, *tellings) for claim in trace.claims}
+def _claims(memory: StoryMemory, earlier: StoryRecord, now: float) -> set[Claim]:
+    reports = memory.latest(story_key(earlier.story_id), now - HORIZON, now, MAX_REPORTS)
+    return {claim for record in (earlier, *reports) for claim in record.claims}
 
 
 def _related(memory: StoryMemory, new: StoryRecord) -> Iterator[StoryRecord]:
@@ -66,27 +66,28 @@ def _related(memory: StoryMemory, new: StoryRecord) -> Iterator[StoryRecord]:
         if claim.story:
             days = STORY_DAYS.get(claim.story, USUAL_STORY_DAYS)
             since = new.time - DAY * (PUBLIC_STORY_DAYS if claim.ticker == NO_COMPANY else days)
-            found = memory.latest(event_key(claim.ticker, claim.story), since, new.time, CANDIDATES)
+            key = event_key(claim.ticker, claim.story)
+            found = memory.latest(key, since, new.time, MAX_CANDIDATES)
             yield from (earlier for earlier in found if _same_event(new, earlier, claim))
     candidates = {
-        trace.id: trace
-        for key in (new.headline_fingerprint, *wording_keys(new))
-        for trace in memory.latest(key, new.time - HORIZON, new.time, CANDIDATES)
+        record.id: record
+        for key in (new.headline_fingerprint, *minhash_keys(new))
+        for record in memory.latest(key, new.time - HORIZON, new.time, MAX_CANDIDATES)
     }
-    alike = [trace for trace in candidates.values() if _reworded(new, trace)]
-    yield from sorted(alike, key=lambda trace: (-_similarity(new, trace), -trace.time, trace.id))
+    alike = [record for record in candidates.values() if _reworded(new, record)]
+    yield from sorted(alike, key=lambda each: (-_similarity(new, each), -each.time, each.id))
 
 
 def _same_event(new: StoryRecord, earlier: StoryRecord, claim: Claim) -> bool:
     if claim.story != "results" and _other_region(new, earlier):
         return False
-    is_unplaced = claim.ticker == NO_COMPANY and not new.region and claim.story not in RELEASES
-    if claim.story in REPEATABLE or is_unplaced:
+    has_no_region = claim.ticker == NO_COMPANY and not new.region and claim.story not in RELEASES
+    if claim.story in REPEATABLE or has_no_region:
         shared = set(new.words).intersection(earlier.words) - {claim.ticker}
         if shared.intersection(new.tickers):
             return True  # Both name the same other party.
         similarity = _similarity(new, earlier)
-        return similarity >= (SHARED_SUBJECT_MATTER if len(shared) >= SHARED_WORDS else SIMILAR)
+        return similarity >= (LOOSELY_SIMILAR if len(shared) >= MIN_SHARED_WORDS else SIMILAR)
     return True
 
 
@@ -102,34 +103,34 @@ def _reworded(new: StoryRecord, earlier: StoryRecord) -> bool:
 def _corrects(new: StoryRecord, earlier: StoryRecord) -> bool:
     """Whether a figure differs, or one rises, falls or denies where the other does not."""
     ours, theirs = set(new.directions), set(earlier.directions)
-    turned = bool((ours - theirs) - {"not"}) and bool((theirs - ours) - {"not"})
+    is_opposite = bool((ours - theirs) - {"not"}) and bool((theirs - ours) - {"not"})
     shared = {name for name, _ in new.figures} & {name for name, _ in earlier.figures}
     agreed = {name for name, _ in set(new.figures) & set(earlier.figures)}
-    return turned or "not" in ours ^ theirs or bool(shared - agreed)
+    return is_opposite or "not" in ours ^ theirs or bool(shared - agreed)
 
 
 def _other_region(new: StoryRecord, earlier: StoryRecord) -> bool:
     return bool(new.region and earlier.region and new.region != earlier.region)
 
 
-def _contradicts(new: Sequence[Claim], told: Collection[Claim]) -> bool:
-    """The opposite fact is never a copy. A story that is itself mixed has told both sides."""
+def _contradicts(new: Sequence[Claim], known: Collection[Claim]) -> bool:
+    """The opposite fact is never a copy. A mixed story already holds both sides."""
     for claim in new:
-        signs = {old.sign for old in told if old[:3] == claim[:3]}
+        signs = {old.sign for old in known if old[:3] == claim[:3]}
         both_sides = any(other[:3] == claim[:3] and other.sign == -claim.sign for other in new)
         if claim.sign and -claim.sign in signs and claim.sign not in signs and not both_sides:
             return True
     return False
 
 
-def _adds(new: StoryRecord, told: Collection[Claim]) -> bool:
+def _adds(new: StoryRecord, known: Collection[Claim]) -> bool:
     """A policy that a company's headline names in second place is context, not news."""
     lead = max((claim.impact for claim in new.claims), default=0.0)
     return any(
-        not any(_covers(old, claim) for old in told)
+        not any(_covers(old, claim) for old in known)
         for claim in new.claims
         if claim.impact == lead
-        or (claim.impact >= WORTH_TELLING and claim.aspect not in PUBLIC_TYPES)
+        or (claim.impact >= MIN_SECONDARY_IMPACT and claim.aspect not in PUBLIC_TYPES)
     )
 
 

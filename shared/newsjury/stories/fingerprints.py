@@ -14,32 +14,32 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _HOST_PREFIX = re.compile(r"^(?:www|m|amp|mobile)\.")
-_ITEMS_IN_HAND = 256
-"""An item's marks are cached, since it is looked up and soon after remembered."""
+_CACHE_SIZE = 256
+"""Ingest needs an item's fingerprints to look it up, and again to remember it."""
 
 
-def fingerprints_of(item: Item) -> tuple[str, ...]:
-    return _marks(item.url, item.source, item.source_id)
+def of_address(item: Item) -> tuple[str, ...]:
+    return _of_address(item.url, item.source, item.source_id)
 
 
-@lru_cache(maxsize=_ITEMS_IN_HAND)
-def _marks(url: str | None, source: str | None, source_id: str | None) -> tuple[str, ...]:
+@lru_cache(maxsize=_CACHE_SIZE)
+def _of_address(url: str | None, source: str | None, source_id: str | None) -> tuple[str, ...]:
     """A source's ids are its own: two sources may both count from 1."""
     url = canonical_url(url or "")
     by_id = source_id and digest("id", (source or "").casefold(), source_id)
-    return tuple(mark for mark in (by_id, url and digest("url", url)) if mark)
+    return tuple(filter(None, (by_id, url and digest("url", url))))
 
 
-def headline_fingerprint(item: Item) -> str:
-    return _headline_mark(item.headline, item.source)
+def of_headline(item: Item) -> str:
+    return _of_headline(item.headline, item.source)
 
 
-@lru_cache(maxsize=_ITEMS_IN_HAND)
-def _headline_mark(headline: str, source: str | None) -> str:
+@lru_cache(maxsize=_CACHE_SIZE)
+def _of_headline(headline: str, source: str | None) -> str:
     return digest("headline", normalised(headline, source))
 
 
-def text_fingerprint(item: Item) -> str:
+def of_text(item: Item) -> str:
     return digest(item.headline, item.body)
 
 

@@ -24,37 +24,34 @@ _TIME = attrgetter("time")
 class StoryMemory:
     def __init__(self, size: int) -> None:
         self._size = size
-        self._traces: dict[str, StoryRecord] = {}
+        self._records: dict[str, StoryRecord] = {}
         self._oldest_first: list[tuple[float, str]] = []
         self._timelines: dict[Hashable, list[StoryRecord]] = {}
         self._impacts: dict[str, list[float]] = {}
         """By ticker, the ascending impacts that have a timeline."""
 
     def __contains__(self, item_id: str) -> bool:
-        return item_id in self._traces
-
-    def __len__(self) -> int:
-        return len(self._traces)
+        return item_id in self._records
 
     def has_key(self, key: Hashable) -> bool:
         return key in self._timelines
 
-    def add(self, trace: StoryRecord) -> None:
-        if trace.id in self._traces:
+    def add(self, record: StoryRecord) -> None:
+        if record.id in self._records:
             return
-        self._traces[trace.id] = trace
-        heapq.heappush(self._oldest_first, _ORDER(trace))
-        for key in _keys(trace):
-            insort(self._timelines.setdefault(key, []), trace, key=_ORDER)
-        for ticker, impact in _effects(trace):
+        self._records[record.id] = record
+        heapq.heappush(self._oldest_first, _ORDER(record))
+        for key in _keys(record):
+            insort(self._timelines.setdefault(key, []), record, key=_ORDER)
+        for ticker, impact in _effects(record):
             impacts = self._impacts.setdefault(ticker, [])
             if impact not in impacts:
                 insort(impacts, impact)
-        if len(self._traces) > self._size:
-            self._forget(self._traces.pop(heapq.heappop(self._oldest_first)[1]))
+        if len(self._records) > self._size:
+            self._forget(self._records.pop(heapq.heappop(self._oldest_first)[1]))
 
     def latest(self, key: Hashable, since: float, until: float, limit: int) -> list[StoryRecord]:
-        """Up to `limit` traces under this key, from `since` to `until` inclusive, newest first."""
+        """Up to `limit` records under this key, from `since` to `until` inclusive, newest first."""
         timeline = self._timelines.get(key)
         if not timeline or timeline[-1].time < since:
             return []
@@ -65,56 +62,56 @@ class StoryMemory:
     def strongest(
         self, ticker: str, since: float, until: float, each: int
     ) -> Iterator[StoryRecord]:
-        """The stories that bore on a ticker, by falling impact; the newest `each` of any impact."""
+        """A ticker's stories by falling impact, with at most the newest `each` at one impact."""
         for impact in reversed(self._impacts.get(ticker, ())):
             if self._timelines[ticker, impact][-1].time >= since:  # Most are older.
                 yield from self.latest((ticker, impact), since, until, each)
 
-    def _forget(self, trace: StoryRecord) -> None:
-        for key in _keys(trace):
+    def _forget(self, record: StoryRecord) -> None:
+        for key in _keys(record):
             del self._timelines[key][0]
             if not self._timelines[key]:
                 del self._timelines[key]
-        for ticker, impact in _effects(trace):
+        for ticker, impact in _effects(record):
             if (ticker, impact) not in self._timelines:
                 self._impacts[ticker].remove(impact)
                 if not self._impacts[ticker]:
                     del self._impacts[ticker]
 
 
-def wording_keys(trace: StoryRecord) -> list[str]:
+def minhash_keys(record: StoryRecord) -> list[str]:
     """A min-hash sketch: headlines with most words in common almost surely share one of these."""
-    sketch = sorted(trace.words, key=lambda word: zlib.crc32(word.encode()))[:SKETCH_WORDS]
-    return [f"word {ticker} {word}" for ticker in trace.tickers[:2] for word in sketch]
+    sketch = sorted(record.words, key=lambda word: zlib.crc32(word.encode()))[:SKETCH_WORDS]
+    return [f"word {ticker} {word}" for ticker in record.tickers[:2] for word in sketch]
 
 
 def event_key(ticker: str, story: str | None) -> str:
     return f"event {ticker} {story}"
 
 
-def told_key(story_id: str) -> str:
-    return f"told {story_id}"
+def story_key(story_id: str) -> str:
+    return f"story {story_id}"
 
 
 def coverage_key(ticker: str) -> str:
     return f"about {ticker}"
 
 
-def _keys(trace: StoryRecord) -> set[Hashable]:
-    keys: set[Hashable] = {*trace.marks, trace.headline_fingerprint, *wording_keys(trace)}
-    if not trace.is_copy:
-        keys.add(told_key(trace.story_id))
-        keys.update(event_key(claim.ticker, claim.story) for claim in trace.claims if claim.story)
-        keys.update(map(coverage_key, trace.tickers))
-        keys.update(_effects(trace))
+def _keys(record: StoryRecord) -> set[Hashable]:
+    keys: set[Hashable] = {*record.fingerprints, record.headline_fingerprint, *minhash_keys(record)}
+    if not record.is_copy:
+        keys.add(story_key(record.story_id))
+        keys.update(event_key(claim.ticker, claim.story) for claim in record.claims if claim.story)
+        keys.update(map(coverage_key, record.tickers))
+        keys.update(_effects(record))
     return keys
 
 
-def _effects(trace: StoryRecord) -> set[tuple[str, float]]:
-    """A copy repeats a story, so it neither covers a company anew nor is unpriced.
+def _effects(record: StoryRecord) -> set[tuple[str, float]]:
+    """A copy repeats a story, so it is neither new coverage nor unpriced news.
 
     Impacts are rounded down to hundredths, which bounds the timelines of a ticker.
     """
-    if trace.is_copy:
+    if record.is_copy:
         return set()
-    return {(each.ticker, round(each.impact * 10_000) // 100 / 100) for each in trace.effects}
+    return {(each.ticker, round(each.impact * 10_000) // 100 / 100) for each in record.effects}

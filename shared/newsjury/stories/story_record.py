@@ -11,18 +11,13 @@ from newsjury.events.item import CoveredStory, Item
 from newsjury.events.reading import Reading
 from newsjury.reading.taxonomy import AUTHORITIES, kind_of
 from newsjury.reading.text.headline import bare, directions_in
-from newsjury.stories.fingerprints import (
-    fingerprints_of,
-    headline_fingerprint,
-    text_fingerprint,
-    version_of,
-)
+from newsjury.stories import fingerprints
 from newsjury.text import shortened
 
 NO_COMPANY = ""
 """Stands in for a ticker in stories about the economy at large."""
 MIN_KEPT_EFFECT = 0.35
-"""A weaker effect on a company that the story does not name is not worth its memory."""
+"""A weaker effect on a company that the story does not name is not remembered."""
 HEADLINE_CHARS, URL_CHARS, SOURCE_CHARS = 160, 300, 60
 
 
@@ -52,7 +47,7 @@ class StoryRecord:
     as_of: dt.datetime
     time: float
     """`as_of` as a Unix time."""
-    marks: tuple[str, ...]
+    fingerprints: tuple[str, ...]
     """Hashes of the source's id and of the canonical URL."""
     headline_fingerprint: str
     text_fingerprint: str
@@ -64,7 +59,7 @@ class StoryRecord:
     claims: tuple[Claim, ...]
     figures: tuple[tuple[str, float], ...]
     words: tuple[str, ...]
-    """Its tickers and keywords."""
+    """The item's tickers and keywords."""
     directions: tuple[str, ...]
     """Which of rise, fall and negation the headline has."""
     effects: tuple[Effect, ...]
@@ -75,17 +70,17 @@ class StoryRecord:
 
 
 @lru_cache(maxsize=4_096)
-def covering(trace: StoryRecord, ticker: str) -> CoveredStory:
+def covered_story(record: StoryRecord, ticker: str) -> CoveredStory:
     """Cached, because one story is stamped on every later item about the ticker."""
-    effect = next(each for each in trace.effects if each.ticker == ticker)
+    effect = next(each for each in record.effects if each.ticker == ticker)
     return CoveredStory(
-        story_id=trace.story_id,
-        as_of=trace.as_of,
-        headline=trace.headline,
-        source=trace.source,
-        url=trace.url,
+        story_id=record.story_id,
+        as_of=record.as_of,
+        headline=record.headline,
+        source=record.source,
+        url=record.url,
         tone=effect.direction,
-        confidence=trace.confidence,
+        confidence=record.confidence,
         impact=effect.impact,
         link_type=effect.link_type,
     )
@@ -100,10 +95,10 @@ def story_record(item: Item, reading: Reading) -> StoryRecord:
         story_id=item.story_id,
         as_of=item.as_of,
         time=item.as_of.timestamp(),
-        marks=fingerprints_of(item),
-        headline_fingerprint=headline_fingerprint(item),
-        text_fingerprint=text_fingerprint(item),
-        version=version_of(item),
+        fingerprints=fingerprints.of_address(item),
+        headline_fingerprint=fingerprints.of_headline(item),
+        text_fingerprint=fingerprints.of_text(item),
+        version=fingerprints.version_of(item),
         is_copy="copy" in item.flags,
         tickers=tickers or (NO_COMPANY,),
         region=authority.region if authority else None,
@@ -124,17 +119,10 @@ def story_record(item: Item, reading: Reading) -> StoryRecord:
 
 
 def _claims(reading: Reading) -> tuple[Claim, ...]:
-    has_company = any(each.impact for each in reading.mentions)
-    return tuple(
-        Claim(
-            ticker,
-            kind.story,
-            kind.type,
-            (each.sign > 0) - (each.sign < 0),
-            each.stage,
-            each.impact,
-        )
-        for each in reading.happenings
-        if each.stage != "background" and (kind := kind_of(each.name))
-        for ticker in each.tickers or ((NO_COMPANY,) if kind.is_public or not has_company else ())
-    )
+    has_company, claims = any(each.impact for each in reading.mentions), []
+    for event in (each for each in reading.happenings if each.stage != "background"):
+        kind, sign = kind_of(event.name), (event.sign > 0) - (event.sign < 0)
+        at_large = (NO_COMPANY,) if kind.is_public or not has_company else ()
+        for ticker in event.tickers or at_large:
+            claims.append(Claim(ticker, kind.story, kind.type, sign, event.stage, event.impact))
+    return tuple(claims)

@@ -54,7 +54,7 @@ def test_a_rate_move_helps_some_sectors_and_hurts_others(verb, side):
 def test_the_regime_is_read_from_each_series():
     found = regime(SnapshotTable(STRESS).view(AS_OF))
     assert found.name.en == "risk-off"
-    assert [dial.value for dial in found.dials] == [35, -0.6, 2, 6, 0.6]
+    assert [each.value for each in found.values] == [35, -0.6, 2, 6, 0.6]
     assert regime(SnapshotTable(monthly("VIXCLS", [12])).view(AS_OF)).name.en == "risk-on"
 
 
@@ -77,7 +77,7 @@ def test_a_review_gets_the_regime_if_there_is_one():
     assert cyclical.score < defensive.score < 0
 
 
-def test_an_enacted_policy_outweighs_a_proposed_one_and_hits_its_trade():
+def test_an_enacted_policy_outweighs_a_proposed_one_and_hits_its_industry():
     enacted, proposed = (
         Desk().signal(f"US {verb} export controls on chips") for verb in ("imposes", "considers")
     )
@@ -113,7 +113,7 @@ def test_the_form_of_an_official_document_gives_its_stage(form, said, urgency):
     assert top.urgency == urgency
 
 
-def test_a_policy_hits_its_trade_in_full_however_faint_the_supply_path():
+def test_a_policy_hits_its_industry_in_full_however_faint_the_supply_path():
     links = by_ticker(Desk().signal("US bans Zorblat chip exports").tickers_linked)
     assert links["LENZ"].impact_score >= 0.6
 

@@ -50,7 +50,7 @@ def test_without_a_sentence_that_fits_the_headline_is_quoted(headline):
     assert "ZORB" in top.summary_zh
 
 
-def test_no_deed_is_put_down_to_a_company_that_is_only_tagged():
+def test_no_action_is_attributed_to_a_company_that_is_only_tagged():
     headline = "Chipmaker cuts its outlook"
     assert top_of(headline, tickers=["ZORB"]).headline.startswith(headline)
 

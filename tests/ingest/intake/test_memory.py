@@ -47,14 +47,14 @@ def test_a_restart_changes_no_item(memory_size):
 def test_what_is_forgotten_leaves_nothing_in_the_indexes():
     desk = Desk()
     outcomes = (desk.admit(headline, hours, **fields) for headline, hours, fields in stream(100))
-    traces = [story_record(each, each.reading) for each in outcomes if isinstance(each, Item)]
-    traces.sort(key=lambda trace: (trace.time, trace.id))
+    records = [story_record(each, each.reading) for each in outcomes if isinstance(each, Item)]
+    records.sort(key=lambda record: (record.time, record.id))
     long_lived, fresh = StoryMemory(10), StoryMemory(10)
-    for trace in traces:
-        long_lived.add(trace)
-    for trace in traces[-10:]:
-        fresh.add(trace)
-    assert len(long_lived) == 10
+    for record in records:
+        long_lived.add(record)
+    for record in records[-10:]:
+        fresh.add(record)
+    assert [each for each in records if each.id in long_lived] == records[-10:]
     assert (long_lived._timelines, long_lived._impacts) == (fresh._timelines, fresh._impacts)
 
 

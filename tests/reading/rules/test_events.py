@@ -43,7 +43,7 @@ MAJOR, MODERATE = 0.65, 0.40
         ("US employers shed 90,000 jobs", "jobs_weak", []),
     ],
 )
-def test_a_major_event_is_named_with_those_it_befalls(headline, name, tickers):
+def test_a_major_event_is_named_with_its_companies(headline, name, tickers):
     reading = reading_of(headline)
     lead = reading.happenings[0]
     assert (lead.name, list(lead.tickers)) == (name, tickers)
@@ -115,8 +115,8 @@ def test_the_words_of_a_major_event_do_not_make_one(headline):
     ],
 )
 def test_the_stage_of_an_act_sets_its_sign(headline, stage, sign):
-    (happening,) = reading_of(headline).happenings
-    assert (happening.stage, happening.sign) == (stage, sign)
+    (event,) = reading_of(headline).happenings
+    assert (event.stage, event.sign) == (stage, sign)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_stopping_something_is_told_from_ending_a_stoppage(headline, sign):
         "Zorblat price target cut to $40 at Barclays",
     ],
 )
-def test_an_analysts_call_befalls_the_company_and_not_the_bank(headline):
+def test_an_analysts_call_is_about_the_company_and_not_the_bank(headline):
     lead = reading_of(headline).happenings[0]
     assert (lead.tickers, lead.sign < 0, lead.impact >= MODERATE) == (("ZORB",), True, True)
 
@@ -163,7 +163,7 @@ def test_a_tag_counts_for_less_than_a_name_in_the_headline():
     assert named > tagged > MAJOR
 
 
-def test_a_war_does_not_befall_the_company_that_it_is_filed_under():
+def test_a_war_does_not_happen_to_the_company_that_it_is_tagged_with():
     reading = reading_of("Russia launches attack on Ukraine", tickers=["FONO"])
     assert [(each.name, each.tickers) for each in reading.happenings] == [("conflict", ())]
 

@@ -13,8 +13,8 @@ from newsjury.numbers import clamp
 from newsjury_agents.news.replies import Summary
 
 STALE_DAYS, EXPIRED_DAYS = 45, 180
-"""Since a series' latest release."""
-LEANS_FROM = 0.2
+"""A series is stale, and then unused, this many days after its latest release."""
+MIN_REGIME_SCORE = 0.2
 RISK_ON = Summary("risk-on", "风险偏好上升")
 RISK_OFF = Summary("risk-off", "避险")
 NEUTRAL = Summary("neutral", "中性")
@@ -25,7 +25,7 @@ Series = Sequence[MacroValue]
 class Gauge(NamedTuple):
     name: str
     series: tuple[str, ...]
-    """The first of these that gives a value is used."""
+    """FRED series ids. The first that gives a value is used."""
     measure: Callable[[Series], float | None]
     unit: str | None
     good: float
@@ -34,7 +34,7 @@ class Gauge(NamedTuple):
     text: str
 
 
-class Dial(NamedTuple):
+class GaugeValue(NamedTuple):
     gauge: Gauge
     value: float
     citation: Citation
@@ -43,24 +43,20 @@ class Dial(NamedTuple):
     def score(self) -> float:
         return clamp(2 * (self.value - self.gauge.bad) / (self.gauge.good - self.gauge.bad) - 1)
 
-    @property
-    def text(self) -> str:
-        return self.gauge.text.format(self.value)
-
 
 class Regime(NamedTuple):
-    dials: tuple[Dial, ...]
+    values: tuple[GaugeValue, ...]
     score: float
 
     @property
     def name(self) -> Summary:
-        if abs(self.score) < LEANS_FROM:
+        if abs(self.score) < MIN_REGIME_SCORE:
             return NEUTRAL
         return RISK_ON if self.score > 0 else RISK_OFF
 
     @property
     def evidence(self) -> str:
-        return ", ".join(dial.text for dial in self.dials)
+        return ", ".join(each.gauge.text.format(each.value) for each in self.values)
 
 
 def _latest(rows: Series) -> float:
@@ -109,14 +105,15 @@ def regime(view: SnapshotView) -> Regime | None:
 
 
 def _regime(view: SnapshotView) -> Regime | None:
-    dials = tuple(filter(None, (_dial(view, gauge) for gauge in GAUGES)))
-    return Regime(dials, clamp(fmean(dial.score for dial in dials))) if dials else None
+    values = tuple(filter(None, (_value_of(view, gauge) for gauge in GAUGES)))
+    return Regime(values, clamp(fmean(each.score for each in values))) if values else None
 
 
-def _dial(view: SnapshotView, gauge: Gauge) -> Dial | None:
+def _value_of(view: SnapshotView, gauge: Gauge) -> GaugeValue | None:
     for series in gauge.series:
         if rows := view.rows(MacroValue, series):
             age = (view.today - rows[-1].known_at.date()).days
             if age <= EXPIRED_DAYS and (value := gauge.measure(rows)) is not None:
-                return Dial(gauge, round(value, 2) + 0.0, rows[-1].cite(stale=age > STALE_DAYS))
+                citation = rows[-1].cite(stale=age > STALE_DAYS)
+                return GaugeValue(gauge, round(value, 2) + 0.0, citation)
     return None

@@ -15,11 +15,11 @@ from newsjury_agents.snapshot.freshness import daily_freshness
 
 DAY = dt.timedelta(days=1)
 BASELINE_DAYS, MIN_BASELINE_DAYS = 30, 3
-MAX_READ = 200
-"""The mood is that of the newest posts."""
-SURGE_FROM, SURGE_POSTS = 3.0, 5
+MAX_POSTS_READ = 200
+"""The mood comes from this many of the newest posts."""
+SURGE_RATIO, SURGE_POSTS = 3.0, 5
 MOOD_PRIOR = 2
-"""This many undecided voices are added, so that two posts make no strong mood."""
+"""This many undecided authors are added, so that two posts make no strong mood."""
 CLEAR_MOOD, CLEAR_MOVE_PCT, MOVE_SESSIONS = 0.3, 3.0, 5
 
 _KNOWN_AT = attrgetter("known_at")
@@ -27,12 +27,12 @@ _KNOWN_AT = attrgetter("known_at")
 
 class Chatter(NamedTuple):
     posts: int
-    """In the last 24 hours."""
+    """The number of posts in the last 24 hours."""
     baseline: float | None
-    """Posts a day before that; None while the ticker's record is too short."""
+    """Mean posts a day before the last 24 hours; None while the ticker's record is too short."""
     bullish: int
     bearish: int
-    """Authors, each by their latest post that takes a side."""
+    """Bullish and bearish authors, each counted by their latest post that takes a side."""
     move_pct: float | None
     citations: tuple[Citation, ...]
 
@@ -46,7 +46,7 @@ class Chatter(NamedTuple):
 
     @property
     def surges(self) -> bool:
-        return self.posts >= SURGE_POSTS and (self.times_baseline or 0) >= SURGE_FROM
+        return self.posts >= SURGE_POSTS and (self.times_baseline or 0) >= SURGE_RATIO
 
     @property
     def diverges(self) -> bool:
@@ -66,7 +66,7 @@ def chatter(view: SnapshotView, ticker: str) -> Chatter | None:
     first_recent = bisect_right(history, day_ago, key=_KNOWN_AT)
     earlier = first_recent - bisect_right(history, day_ago - BASELINE_DAYS * DAY, key=_KNOWN_AT)
     days = (day_ago - since) / DAY
-    recent = history[max(first_recent, len(history) - MAX_READ) :]
+    recent = history[max(first_recent, len(history) - MAX_POSTS_READ) :]
     sides = _sides(recent)
     move, price_citations = view.cached(_move, ticker)
     newest = {post.platform: post for post in recent}
@@ -84,13 +84,13 @@ def chatter(view: SnapshotView, ticker: str) -> Chatter | None:
 
 
 def _sides(posts: Sequence[SocialPost]) -> list[int]:
-    """One voice an author, so that one account cannot make a mood."""
-    voices = {}
+    """One side for each author, so that one account cannot set the mood."""
+    by_author = {}
     for post in posts:
         side = {"bullish": 1, "bearish": -1}.get(post.sentiment or "") or side_of(post.text)
         if side:
-            voices[post.platform, post.author or post.id] = side
-    return list(voices.values())
+            by_author[post.platform, post.author or post.id] = side
+    return list(by_author.values())
 
 
 def _move(view: SnapshotView, ticker: str) -> tuple[float | None, tuple[Citation, ...]]:

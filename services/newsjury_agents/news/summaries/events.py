@@ -8,93 +8,91 @@ from newsjury.reading.linking.links import RELEVANCE
 from newsjury.reading.sentences import Sentence, sentences_for
 from newsjury.reading.taxonomy import kind_of
 from newsjury_agents.news.replies import Summary
-from newsjury_agents.news.summaries import phrases
+from newsjury_agents.news.summaries import fragments
 from newsjury_agents.news.summaries.figures import figures_of
 
 NAMED_ABOVE = RELEVANCE["tagged and in the body"]
-"""No deed is put down to a company that the headline does not name."""
+"""Above this relevance the headline names the company. No action is attributed to any other."""
 UNCONFIRMED = Summary("this is only proposed or reported", "")
 
 
-def told(item: Item, reading: Reading, happenings: Sequence[Happening]) -> Summary:
-    """The English is empty if any of them has no sentence, so that the headline is quoted."""
-    shown = [each for each in happenings if each.stage != "background"] or happenings
+def describe(item: Item, reading: Reading, events: Sequence[Happening]) -> Summary:
+    """The English is empty if any event has no sentence, so that the headline is quoted."""
+    shown = [each for each in events if each.stage != "background"] or events
     found = {each: _row(item, reading, each) for each in shown}
     covered = {row.other for row in found.values() if row}
-    deeds: dict[Summary, list[Summary]] = {}
+    actions: dict[Summary, list[Summary]] = {}
     for each, row in found.items():
         if each.name not in covered:
-            deeds.setdefault(_party(reading, each), []).append(_deed(item, reading, each, row))
+            actions.setdefault(_party(reading, each), []).append(_action(item, reading, each, row))
     is_unconfirmed = all(row and each.stage == "proposed" for each, row in found.items())
-    said = phrases.sentences(
-        *(_clause(party, what) for party, what in deeds.items()),
+    said = fragments.sentences(
+        *(_clause(party, what) for party, what in actions.items()),
         UNCONFIRMED if is_unconfirmed else None,
     )
-    is_whole = all(deed.en for what in deeds.values() for deed in what)
+    is_whole = all(action.en for what in actions.values() for action in what)
     return said if is_whole else Summary("", said.zh)
 
 
-def _clause(party: Summary, deeds: Sequence[Summary]) -> Summary:
-    what = phrases.listed(deeds, "，")
-    if len(deeds) == 2 and "," in deeds[0].en:
-        what = what._replace(en=f"{deeds[0].en}, and {deeds[1].en}")
+def _clause(party: Summary, actions: Sequence[Summary]) -> Summary:
+    what = fragments.listed(actions, "，")
+    if len(actions) == 2 and "," in actions[0].en:
+        what = what._replace(en=f"{actions[0].en}, and {actions[1].en}")
     return Summary(f"{party.en} {what.en}", party.zh + what.zh)
 
 
-def _row(item: Item, reading: Reading, happening: Happening) -> Sentence | None:
-    if happening.stage not in ("done", "proposed") or not _has_one_actor(reading, happening):
+def _row(item: Item, reading: Reading, event: Happening) -> Sentence | None:
+    if event.stage not in ("done", "proposed") or not _has_one_actor(reading, event):
         return None
-    if _is_mixed(reading, happening):
+    if _is_mixed(reading, event):
         return None
-    rows = sentences_for(happening.name, item.headline)
-    return next((row for row in rows if not row.other or _other(reading, row, happening)), None)
+    rows = sentences_for(event.name, item.headline)
+    return next((row for row in rows if not row.other or _other(reading, row, event)), None)
 
 
-def _is_mixed(reading: Reading, happening: Happening) -> bool:
+def _is_mixed(reading: Reading, event: Happening) -> bool:
     """Only the headline says which figure beat and which missed."""
     return any(
-        each.sign * happening.sign < 0 and kind_of(each.name).type == kind_of(happening.name).type
+        each.sign * event.sign < 0 and kind_of(each.name).type == kind_of(event.name).type
         for each in reading.happenings
-        if each.tickers == happening.tickers
+        if each.tickers == event.tickers
     )
 
 
-def _has_one_actor(reading: Reading, happening: Happening) -> bool:
-    if kind_of(happening.name).central_bank:
+def _has_one_actor(reading: Reading, event: Happening) -> bool:
+    if kind_of(event.name).central_bank:
         return bool(reading.authority)
     named = {each.ticker for each in reading.mentions if each.relevance > NAMED_ABOVE}
-    return len(happening.tickers) == 1 and happening.tickers[0] in named
+    return len(event.tickers) == 1 and event.tickers[0] in named
 
 
-def _other(reading: Reading, row: Sentence, happening: Happening) -> Happening | None:
-    others = (
-        e for e in reading.happenings if e.name == row.other and e.tickers != happening.tickers
-    )
+def _other(reading: Reading, row: Sentence, event: Happening) -> Happening | None:
+    others = (e for e in reading.happenings if e.name == row.other and e.tickers != event.tickers)
     return next((each for each in others if _has_one_actor(reading, each)), None)
 
 
-def _party(reading: Reading, happening: Happening) -> Summary:
-    kind = kind_of(happening.name)
+def _party(reading: Reading, event: Happening) -> Summary:
+    kind = kind_of(event.name)
     if kind.central_bank:
-        return phrases.authority(reading)
+        return fragments.authority(reading)
     if kind.is_public:
-        return phrases.NOTHING
-    return phrases.listed(phrases.company(reading, ticker) for ticker in happening.tickers)
+        return fragments.NOTHING
+    return fragments.listed(fragments.company(reading, ticker) for ticker in event.tickers)
 
 
-def _deed(item: Item, reading: Reading, happening: Happening, row: Sentence | None) -> Summary:
+def _action(item: Item, reading: Reading, event: Happening, row: Sentence | None) -> Summary:
     # In a story about several companies, the figures are taken to be the first one's.
-    is_first = happening.tickers == reading.happenings[0].tickers
-    figures = figures_of(item.headline, reading, happening) if is_first else phrases.NOTHING
+    is_first = event.tickers == reading.happenings[0].tickers
+    figures = figures_of(item.headline, reading, event) if is_first else fragments.NOTHING
     if row is None:
         aside = figures.zh if figures.zh.startswith("，") else ""
-        return Summary("", f"相关消息：{phrases.happened(happening).zh}{aside}")
+        return Summary("", f"相关消息：{fragments.event_names(event).zh}{aside}")
     en, zh = row.en, row.zh
-    if happening.stage == "proposed":
+    if event.stage == "proposed":
         en, zh = row.may and f"may {row.may}", f"据报可能{zh}"
-    if other := _other(reading, row, happening):
+    if other := _other(reading, row, event):
         name = _party(reading, other)
         en, zh = en.format(other=name.en), zh.format(other=name.zh)
     # "The central bank" is no name, and the headline has one.
-    is_nameless = kind_of(happening.name).central_bank and (reading.authority or "")[:2] == "a "
+    is_nameless = kind_of(event.name).central_bank and (reading.authority or "")[:2] == "a "
     return Summary("" if is_nameless or not en else en + figures.en, zh + figures.zh)

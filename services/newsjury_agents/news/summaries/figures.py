@@ -1,4 +1,4 @@
-"""A story's figures in words. Only those are quoted that belong to what happened."""
+"""A story's figures in words. Only those are quoted that belong to the event."""
 
 import re
 from collections.abc import Sequence
@@ -7,42 +7,42 @@ from typing import NamedTuple
 from newsjury.events.reading import Figure, Happening, Reading
 from newsjury.reading.taxonomy import kind_of
 from newsjury_agents.news.replies import Summary
-from newsjury_agents.news.summaries import phrases
+from newsjury_agents.news.summaries import fragments
 
 
-class Use(NamedTuple):
+class Template(NamedTuple):
     kinds: tuple[str, ...]
-    """How the names of the happenings begin whose figure it is."""
+    """The figure is quoted for the kinds of event whose names begin with one of these."""
     en: str
     zh: str
 
 
 _RESULTS, _MOVES = ("results",), ("rate_cut", "rate_hike")
 MEASURES = {
-    "revenue": Use(_RESULTS, "revenue of {}", "营收{}"),
-    "profit": Use(_RESULTS, "a profit of {}", "利润{}"),
-    "eps": Use(_RESULTS, "earnings of {} a share", "每股收益{}"),
-    "revenue_change": Use(_RESULTS, "revenue {}", "营收{}"),
-    "profit_change": Use(_RESULTS, "profit {}", "利润{}"),
-    "guidance": Use(("outlook",), "guidance of {}", "指引为{}"),
+    "revenue": Template(_RESULTS, "revenue of {}", "营收{}"),
+    "profit": Template(_RESULTS, "a profit of {}", "利润{}"),
+    "eps": Template(_RESULTS, "earnings of {} a share", "每股收益{}"),
+    "revenue_change": Template(_RESULTS, "revenue {}", "营收{}"),
+    "profit_change": Template(_RESULTS, "profit {}", "利润{}"),
+    "guidance": Template(("outlook",), "guidance of {}", "指引为{}"),
 }
-"""These follow the word "with"."""
-EXTENTS = (
-    ("deal_size", Use(("takeover", "contract"), " in a deal worth {}", "，金额{}")),
-    ("per_share", Use(("takeover",), " at {} a share", "，每股{}")),
-    ("buyback", Use(("buyback",), " worth {}", "，规模{}")),
-    ("fine", Use(("penalty",), " {}", "{}")),
-    ("price_target", Use(("target",), " to {}", "至{}")),
-    ("jobs", Use(("layoffs",), " ({} in all)", "{}人")),
-    ("tariff", Use(("tariffs",), " of {}", "，税率{}")),
-    ("rate_change", Use(_MOVES, " by {}", "{}")),
-    ("rate", Use(_MOVES, " to {}", "，利率调至{}")),
-    ("rate", Use(("rate_hold",), " at {}", "，利率为{}")),
+"""Templates for figures that follow the word "with"."""
+AMOUNTS = (
+    ("deal_size", Template(("takeover", "contract"), " in a deal worth {}", "，金额{}")),
+    ("per_share", Template(("takeover",), " at {} a share", "，每股{}")),
+    ("buyback", Template(("buyback",), " worth {}", "，规模{}")),
+    ("fine", Template(("penalty",), " {}", "{}")),
+    ("price_target", Template(("target",), " to {}", "至{}")),
+    ("jobs", Template(("layoffs",), " ({} in all)", "{}人")),
+    ("tariff", Template(("tariffs",), " of {}", "，税率{}")),
+    ("rate_change", Template(_MOVES, " by {}", "{}")),
+    ("rate", Template(_MOVES, " to {}", "，利率调至{}")),
+    ("rate", Template(("rate_hold",), " at {}", "，利率为{}")),
 )
-"""These follow the verb, in this order."""
+"""Templates for figures that follow the verb, in this order."""
 CHANGES = frozenset({"price_move", "profit_change", "revenue_change"})
 RANGED = frozenset({"guidance", "rate"})
-"""Often one end of a range, which must not pass for the whole."""
+"""These figures are often one end of a range, which must not pass for the whole."""
 
 _RANGE = re.compile(r"\d ?(?:%|[bm](?:l?n|illion)?)? ?(?:[-–]|to|and) ?[$€£]?\d", re.IGNORECASE)
 _SCALES_EN = ((1e12, " trillion"), (1e9, " billion"), (1e6, " million"))
@@ -57,20 +57,20 @@ _UNITS_ZH = {
 # fmt: on
 
 
-def figures_of(headline: str, reading: Reading, happening: Happening) -> Summary:
+def figures_of(headline: str, reading: Reading, event: Happening) -> Summary:
     """What follows the verb: " by 25 basis points to 3.5%", or ", with revenue up 8%"."""
     has_range = _RANGE.search(headline)
 
-    def said(name: str, use: Use) -> Summary:
-        figure = _only(reading, name) if happening.name.startswith(use.kinds) else None
+    def said(name: str, template: Template) -> Summary:
+        figure = _only(reading, name) if event.name.startswith(template.kinds) else None
         if not figure or (has_range and name in RANGED):
-            return phrases.NOTHING
-        return phrases.filled(Summary(use.en, use.zh), _worded(figure))
+            return fragments.NOTHING
+        return fragments.filled(Summary(template.en, template.zh), _formatted(figure))
 
-    measures = phrases.listed((said(*row) for row in MEASURES.items()), "，")
+    measures = fragments.listed((said(*row) for row in MEASURES.items()), "，")
     parts = [
-        *(said(*row) for row in EXTENTS),
-        phrases.filled(Summary(", with {}", "，{}"), measures),
+        *(said(*row) for row in AMOUNTS),
+        fragments.filled(Summary(", with {}", "，{}"), measures),
     ]
     return Summary("".join(part.en for part in parts), "".join(part.zh for part in parts))
 
@@ -80,8 +80,8 @@ def share_move(reading: Reading) -> Summary:
     move = _only(reading, "price_move")
     is_public = any(kind_of(each.name).is_public for each in reading.happenings[:1])
     if not move or is_public or sum(bool(each.impact) for each in reading.mentions) != 1:
-        return phrases.NOTHING
-    return phrases.filled(Summary("its shares are {}", "股价{}"), _worded(move))
+        return fragments.NOTHING
+    return fragments.filled(Summary("its shares are {}", "股价{}"), _formatted(move))
 
 
 def _only(reading: Reading, name: str) -> Figure | None:
@@ -90,7 +90,7 @@ def _only(reading: Reading, name: str) -> Figure | None:
     return found[0] if len(found) == 1 else None
 
 
-def _worded(figure: Figure) -> Summary:
+def _formatted(figure: Figure) -> Summary:
     value, unit = figure.value, figure.unit
     if figure.name in CHANGES:
         way = Summary("up", "上涨") if value > 0 else Summary("down", "下跌")

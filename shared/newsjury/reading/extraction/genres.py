@@ -1,4 +1,4 @@
-"""Tells a report of an event from opinion, lists, previews and other weak genres."""
+"""Distinguishes a report of an event from opinion, lists, previews and other weak genres."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

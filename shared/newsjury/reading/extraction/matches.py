@@ -7,7 +7,6 @@ from newsjury.reading.extraction.roles import affected_tickers, an_analyst_acts
 from newsjury.reading.extraction.stages import PRECEDENCE, stage_of
 from newsjury.reading.extractor import Article
 from newsjury.reading.figures import gap_to_estimate, price_move
-from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.taxonomy import KINDS
 from newsjury.reading.text.phrases import Match, word_set
 
@@ -44,13 +43,12 @@ def find_events(article: Article, *, names_a_bank: bool) -> list[EventMatch]:
 def _applies(match: Match[str], article: Article, names_a_bank: bool) -> bool:
     kind, pattern = KINDS[match.key], PATTERNS[match.key]
     if (kind.central_bank or pattern.statistic) and any(
-        at < match.end and link.relevance >= SUBJECT_RELEVANCE
-        for at, link in article.companies.items()
+        at < match.end and link.is_subject for at, link in article.companies.items()
     ):
         return False
     if kind.type == "guidance":
         words = article.words.tokens[match.start : match.end]
-        if word_set("OWN").isdisjoint(words) and not word_set("ECONOMY").isdisjoint(words):
+        if word_set("BUSINESS").isdisjoint(words) and not word_set("ECONOMY").isdisjoint(words):
             return False
     moved_enough = price_move(article.figures) >= pattern.min_move_pct
     return moved_enough and (names_a_bank or not kind.central_bank)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from newsjury.reading.extractor import Article
-from newsjury.reading.linking import SUBJECT_RELEVANCE
 from newsjury.reading.linking.links import RELEVANCE
 from newsjury.reading.text.phrases import Match, word_set
 
@@ -13,7 +12,7 @@ _PREPOSITIONS = ("for", "at", "of", "from", "against", "on", "with", "to", "into
 
 
 def affected_tickers(article: Article, match: Match[str], role: str) -> tuple[str, ...]:
-    if not any(link.relevance >= SUBJECT_RELEVANCE for link in article.companies.values()):
+    if not any(link.is_subject for link in article.companies.values()):
         return article.tagged
     if role == "any":
         positions = _in_clause(article, match) or list(article.companies)
@@ -30,8 +29,8 @@ def affected_tickers(article: Article, match: Match[str], role: str) -> tuple[st
     return tuple(
         article.companies[position].ticker
         for position in positions
-        if article.companies[position].relevance >= SUBJECT_RELEVANCE
-        and tokens[position + 1] not in word_set("RELATIVE")
+        if article.companies[position].is_subject
+        and tokens[position + 1] not in word_set("RELATED_PARTY")
         and not (role == "object" and _is_staff(tokens, position))
     )
 
@@ -41,12 +40,9 @@ def an_analyst_acts(article: Article, match: Match[str]) -> bool:
     tokens = article.words.tokens
 
     def is_analyst(position: int) -> bool:
-        link = article.companies.get(position)
-        return (
-            link.relevance <= RELEVANCE["source"]
-            if link
-            else tokens[position] in word_set("ANALYST")
-        )
+        if link := article.companies.get(position):
+            return link.relevance <= RELEVANCE["source"]
+        return tokens[position] in word_set("ANALYST")
 
     parties = (at for at in range(match.start, 0, -1) if at in article.companies or is_analyst(at))
     opens = is_analyst(1) and word_set("CAUSE").isdisjoint(tokens[: match.start])
@@ -56,9 +52,8 @@ def an_analyst_acts(article: Article, match: Match[str]) -> bool:
 
 def _is_the_actor(article: Article, match: Match[str]) -> bool:
     """In "A sues a supplier", A is not the one sued."""
-    return match.start - 1 in article.companies and article.words.tokens[match.start] in word_set(
-        "PURSUES"
-    )
+    verb = article.words.tokens[match.start]
+    return match.start - 1 in article.companies and verb in word_set("ACTS_ON")
 
 
 def _is_staff(tokens: Sequence[str], position: int) -> bool:
@@ -74,21 +69,17 @@ def _is_staff(tokens: Sequence[str], position: int) -> bool:
 
 
 def _later_objects(article: Article, match: Match[str]) -> list[int]:
-    """Not in "sued by A", nor in "charges a trader with fraud in A shares"."""
-    tokens, later = (
-        article.words.tokens,
-        [at for at in _first_subjects(article) if at > match.start],
-    )
+    """Companies after the phrase, but not in "sued by A" or "charges B with fraud in A"."""
+    tokens = article.words.tokens
+    later = [at for at in _first_subjects(article) if at > match.start]
     if not later or tokens[match.end] == "by":
         return []
     return later if word_set("with that who").isdisjoint(tokens[match.end : later[0]]) else []
 
 
 def _first_subjects(article: Article) -> list[int]:
-    """Those meant in "A slips as B cuts its target" and in "Regulators open a probe of ... A"."""
-    first = next(
-        at for at, link in article.companies.items() if link.relevance >= SUBJECT_RELEVANCE
-    )
+    """Finds A in "A slips as B cuts its target" and in "Regulators open a probe of ... A"."""
+    first = next(at for at, link in article.companies.items() if link.is_subject)
     return _listed_with(article, first, step=1)
 
 
@@ -100,10 +91,7 @@ def _objects(article: Article, match: Match[str]) -> list[int]:
     for position in range(match.end if receives else match.start + 1, match.end + 3):
         if position == len(tokens):
             break
-        if (
-            position in article.companies
-            and article.companies[position].relevance >= SUBJECT_RELEVANCE
-        ):
+        if position in article.companies and article.companies[position].is_subject:
             return _listed_with(article, position, step=1)
         if position >= match.end and tokens[position] in word_set("CAUSE by from , : ;"):
             break
@@ -112,9 +100,7 @@ def _objects(article: Article, match: Match[str]) -> list[int]:
 
 def _subjects(article: Article, match: Match[str]) -> list[int]:
     tokens = article.words.tokens
-    nearest = max(
-        (position for position in article.companies if position <= match.start), default=None
-    )
+    nearest = max((at for at in article.companies if at <= match.start), default=None)
     if nearest is None:
         inside = [position for position in article.companies if position < match.end]
         follows = match.end + 1 in article.companies and tokens[match.end] in _PREPOSITIONS
@@ -152,13 +138,13 @@ def _listed_with(article: Article, position: int, step: int) -> list[int]:
 def _another_acts(article: Article, company: int, start: int) -> bool:
     """Whether an unknown company stands between: "A falls as supplier cuts outlook"."""
     tokens, offsets = article.words
-    if not word_set("RELATIVE").isdisjoint(tokens[company + 1 : start]):
+    if not word_set("RELATED_PARTY").isdisjoint(tokens[company + 1 : start]):
         return True
     name = start - 1
     return (
         name - 1 > company
         and tokens[name - 1] in word_set("CAUSE")
-        and tokens[name] not in word_set("quarter STATE WATCHDOG OFFICER")
+        and tokens[name] not in word_set("quarter GOVERNMENT REGULATOR OFFICER")
         and article.headline[offsets[name]].isupper()
         and article.headline[offsets[start]].islower()
     )

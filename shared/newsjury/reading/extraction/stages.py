@@ -39,7 +39,7 @@ def stage_of(match: Match[str], tokens: Sequence[str]) -> Cue:
     found = {cue.key for cue in cues if pattern.reversible or cue.key != "lifted"}
     if not found and kind.type == "policy_change" and pattern.reversible:
         # Tariffs and sanctions are named daily. They are news only when someone acts.
-        acts = tokens[1 if match.start == 2 else match.start] in word_set("STATE WATCHDOG")
+        acts = tokens[1 if match.start == 2 else match.start] in word_set("GOVERNMENT REGULATOR")
         has_a_verb = match.end - match.start > 2 or tokens[match.end - 1].endswith(("s", "ed"))
         return "done" if acts and has_a_verb else "background"
     return next((cue for cue in PRECEDENCE if cue in found), "done")
@@ -51,4 +51,4 @@ def _precedes(cue: Match[Cue], match: Match[str], tokens: Sequence[str]) -> bool
         is_own = cue.start == match.start and cue.key in ("denied", "lifted")
         return cue.end < match.end and not is_own
     between = tokens[cue.end : match.start]
-    return len(between) <= MAX_GAPS[cue.key][0] and word_set("JOINT").isdisjoint(between)
+    return len(between) <= MAX_GAPS[cue.key][0] and word_set("CLAUSE_BREAK").isdisjoint(between)

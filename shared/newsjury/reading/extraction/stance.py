@@ -21,7 +21,7 @@ def stance_of(text: str, events: Iterable[FoundEvent] = ()) -> float | None:
     """From -1, dovish, to 1, hawkish. None where the text gives no sign."""
     tokens, sides = words_of(text).tokens, dict[int, int]()
     for side, start, end in cue_phrases("stance").find(tokens):
-        negated = not word_set("AGAINST").isdisjoint(tokens[max(0, start - _NEGATION_WORDS) : end])
+        negated = not word_set("NEGATION").isdisjoint(tokens[max(0, start - _NEGATION_WORDS) : end])
         sides.setdefault(end, 1 if (side == "hawkish") != negated else -1)
     said = sum(sides.values()) / (len(sides) + _NEUTRAL_PHRASES)
     done = next((DECISIONS[e.name] for e in events if e.name in DECISIONS and e.stage == "done"), 0)

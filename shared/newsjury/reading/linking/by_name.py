@@ -7,7 +7,7 @@ from newsjury.reading.linking.cues import evidence
 from newsjury.reading.linking.longer_names import (
     ends_another_name,
     follows_a_name,
-    names_another_trade,
+    names_another_industry,
     starts_a_fund,
 )
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, Mention
@@ -51,7 +51,7 @@ def named(words: Words, index: NameIndex) -> Iterator[Mention]:
                 continue
             kind = _kind(words, first, end)
             doubt = _doubt(words, first, end, name, kind)
-            if doubt < CONFIRMABLE and _is_a_piece(words, first, end, name, kind, index):
+            if doubt < CONFIRMABLE and _in_another_name(words, first, end, name, kind, index):
                 doubt = CONFIRMABLE
             if doubt <= 0:
                 stop = end
@@ -111,10 +111,10 @@ def _doubt_in_context(words: Words, first: int, stop: int, name: Name, kind: str
     return needed - evidence(words, first, stop, is_plain)
 
 
-def _is_a_piece(
+def _in_another_name(
     words: Words, first: int, stop: int, name: Name, kind: str, index: NameIndex
 ) -> bool:
-    """Of another name. A coined name in full is no piece: "Zorblat Bank" belongs to Zorblat."""
+    """Never so for a coined name in full: "Zorblat Bank" belongs to Zorblat."""
     if starts_a_fund(words, stop):
         return True
     is_alias = name.form == Form.ALIAS
@@ -124,9 +124,9 @@ def _is_a_piece(
     if is_little_known and not is_alias and follows_a_name(words, first):
         return True
     # A famous alias is mostly followed by its own products and divisions.
-    tables = ("distant trades",) if is_alias else ("distant trades", "trades")
+    tables = ("unrelated industries",) if is_alias else ("unrelated industries", "industries")
     listing = index.companies.get(name.ticker)
-    return stop == first + 1 and names_another_trade(words, stop, listing, *tables)
+    return stop == first + 1 and names_another_industry(words, stop, listing, *tables)
 
 
 def _kind(words: Words, first: int, stop: int) -> str:

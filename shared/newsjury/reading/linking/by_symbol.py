@@ -8,7 +8,7 @@ from newsjury.market.companies.builtin import FAMOUS, LARGE, LISTED
 from newsjury.market.companies.directory import Directory
 from newsjury.market.exchanges.symbols import SUFFIX_OF_TAG, normalize
 from newsjury.reading.linking.cues import is_company_position
-from newsjury.reading.linking.longer_names import names_another_trade
+from newsjury.reading.linking.longer_names import names_another_industry
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, SLIGHT, Mention
 from newsjury.reading.linking.words import Words, english, vocabulary
 
@@ -19,9 +19,9 @@ _BARE = re.compile(rf"(?<![\w$&.])(?=[A-Z]{{2}}|[A-Z][.)]|\d+\.[A-Z])({_SYMBOL})
 _HOME_MARKET = ".JK"
 """Indonesian news writes its four-letter codes without a suffix."""
 _WATCHED = FAMOUS - 1
-_STANDS_BARE = {2: _WATCHED, 3: LARGE}
+_BARE_PROMINENCE = {2: _WATCHED, 3: LARGE}
 """Short symbols are often abbreviations too: how well known the company must be, by length.
-Of any length, the symbol of an obscure company needs some other sign."""
+An obscure company's symbol needs other evidence at any length."""
 
 
 def tagged(words: Words, companies: Directory, watched: Container[str]) -> Iterator[Mention]:
@@ -46,9 +46,9 @@ def tagged(words: Words, companies: Directory, watched: Container[str]) -> Itera
             prominence = listing.prominence if listing else LARGE
             if found in watched:
                 prominence = _WATCHED
-            is_a_piece = names_another_trade(words, mention.stop, listing, "trades")
+            in_another_name = names_another_industry(words, mention.stop, listing, "industries")
             doubt = _doubt(words, mention, prominence)
-            yield mention._replace(doubt=max(doubt, CONFIRMABLE) if is_a_piece else doubt)
+            yield mention._replace(doubt=max(doubt, CONFIRMABLE) if in_another_name else doubt)
 
 
 def _bare_symbols(words: Words) -> Iterator[re.Match[str]]:
@@ -89,7 +89,7 @@ def _doubt(words: Words, mention: Mention, prominence: int) -> int:
     if stop > first + 1 and mention.ticker.lower() == ".".join(words.lower[first:stop]):
         return RULED_OUT if len(word) < 2 else 0
     is_word = word in english().common
-    if len(word) < 2 or word in vocabulary()["abbreviations"] or (is_word and words.is_shouted):
+    if len(word) < 2 or word in vocabulary()["abbreviations"] or (is_word and words.in_capitals):
         return RULED_OUT
     if first and words.lower[first - 1] + word in vocabulary()["not companies"]:
         return RULED_OUT
@@ -101,11 +101,11 @@ def _doubt(words: Words, mention: Mention, prominence: int) -> int:
     acts = words.opens_clause(first) and words.after(stop) in vocabulary()["company verbs"]
     if acts and (prominence <= LARGE or (len(word) > 3 and not is_word)):
         return 0
-    if is_word or (word in english().proper and words.is_shouted):
+    if is_word or (word in english().proper and words.in_capitals):
         return SLIGHT
     if mention.ticker.endswith(_HOME_MARKET) and prominence > LARGE:
         return SLIGHT if vocabulary()["indonesian"].isdisjoint(words.lower) else 0
-    return 0 if prominence <= _STANDS_BARE.get(len(word), LISTED) else SLIGHT
+    return 0 if prominence <= _BARE_PROMINENCE.get(len(word), LISTED) else SLIGHT
 
 
 def _abbreviates(words: Words, at: int) -> bool:

@@ -41,7 +41,7 @@ def _grammar(words: Words, first: int, stop: int, is_plain: bool) -> int:
         return 2
     if after in tables["company verbs"] or words.is_possessive(stop):
         return 1 + words.opens_clause(first)
-    if after in tables["trades"] and not is_plain and words.raw[stop][0].isupper():
+    if after in tables["industries"] and not is_plain and words.raw[stop][0].isupper():
         return 2
     if _is_asked_about(words, first, after):
         return 1 + (not tables["investing"].isdisjoint(words.lower))

@@ -19,7 +19,7 @@ from newsjury.reading.text.boilerplate import lead_in_end
 from newsjury.reading.text.markup import plain_text
 
 SUBJECT_RELEVANCE = 0.5
-"""From here up, the item is about the company."""
+"""From this relevance up, the item is about the company."""
 
 RELEVANCE = {
     "first in the headline": 1.0,
@@ -33,7 +33,7 @@ RELEVANCE = {
     "source": 0.1,
 }
 
-_FEW_TAGS = 3
+_MAX_SUBJECT_TAGS = 3
 _LEAD_CHARACTERS = 200
 _BODY_CHARACTERS = 1_500
 _MARKUP_CHARACTERS = 20_000
@@ -46,6 +46,10 @@ class Link(NamedTuple):
     span: tuple[int, int] | None
     """Where the headline names the company."""
 
+    @property
+    def is_subject(self) -> bool:
+        return self.relevance >= SUBJECT_RELEVANCE
+
 
 class _Place(NamedTuple):
     role: Role
@@ -54,7 +58,6 @@ class _Place(NamedTuple):
 
 
 class _Lexicon(NamedTuple):
-    companies: Directory
     names: NameIndex
     watched: frozenset[str]
     watched_classes: dict[str, str]
@@ -66,7 +69,7 @@ def link(
 ) -> tuple[Link, ...]:
     """Each issuer once, most relevant first. The headline must be plain; the body may be HTML."""
     lexicon = view.cached(_lexicon)
-    companies = lexicon.companies
+    companies = lexicon.names.companies
     symbols = map(companies.resolve, filter(None, map(normalize, tickers)))
     tags = {companies.main_ticker(tag): tag for tag in symbols}
     texts = [Words(headline)]
@@ -85,18 +88,18 @@ def link(
     links = []
     for issuer in {**in_headline, **in_body, **tags}:
         above, below = in_headline.get(issuer), in_body.get(issuer)
-        standing = _standing(issuer, above, below, subjects, tags)
+        placement = _placement(issuer, above, below, subjects, tags)
         place = above or below
         ticker = place.ticker if place else tags[issuer]
         if ticker not in lexicon.watched:
             is_watched = issuer in lexicon.watched
             ticker = issuer if is_watched else lexicon.watched_classes.get(issuer, ticker)
         span = above.span if above else None
-        links.append(Link(ticker, companies.name(ticker), RELEVANCE[standing], span))
+        links.append(Link(ticker, companies.name(ticker), RELEVANCE[placement], span))
     return tuple(sorted(links, key=lambda each: -each.relevance))
 
 
-def _standing(
+def _placement(
     issuer: str,
     in_headline: _Place | None,
     in_body: _Place | None,
@@ -109,7 +112,7 @@ def _standing(
     if place and place.role != "subject":
         return place.role
     leads = bool(in_body and not subjects and in_body.span[0] < _LEAD_CHARACTERS)
-    if issuer in tags and len(tags) <= _FEW_TAGS:
+    if issuer in tags and len(tags) <= _MAX_SUBJECT_TAGS:
         return "tagged and in the body" if in_body else "tagged"
     if leads:
         return "leads the body"
@@ -127,7 +130,7 @@ def _places(words: Words, mentions: Sequence[Mention], companies: Directory) -> 
         issuer = companies.main_ticker(mention.ticker)
         old = places.get(issuer)
         if not old or old.role != "subject" or old.span[0] < sentence:
-            span = words.starts[mention.first], words.ends[mention.last_of_name]
+            span = words.starts[mention.first], words.ends[mention.stop - mention.tag_length - 1]
             ticker = old.ticker if old and old.role == "subject" else mention.ticker
             place = _Place(role(words, mention, mentions), ticker, span)
             if not old or place.role == "subject":
@@ -138,7 +141,7 @@ def _places(words: Words, mentions: Sequence[Mention], companies: Directory) -> 
 def _lexicon(view: SnapshotView) -> _Lexicon:
     companies, watched = directory(view), watchlist(view)
     classes = {companies.main_ticker(ticker): ticker for ticker in sorted(watched, reverse=True)}
-    return _Lexicon(companies, _names(companies), watched, classes)
+    return _Lexicon(_names(companies), watched, classes)
 
 
 @lru_cache(maxsize=2)

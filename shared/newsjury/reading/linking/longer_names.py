@@ -3,12 +3,12 @@
 from newsjury.market.companies.directory import Listing
 from newsjury.reading.linking.words import Words, any_of, english, folded_words, vocabulary
 
-_STEM = 3
-"""So many letters show that "Bank" and "Bancshares" are one trade."""
-_MAX_FUND_NAME = 8
+_STEM_LETTERS = 3
+"""This many shared letters show that "Bank" and "Bancshares" are one industry."""
+_MAX_FUND_WORDS = 8
 
 
-def names_another_trade(words: Words, stop: int, company: Listing | None, *tables: str) -> bool:
+def names_another_industry(words: Words, stop: int, company: Listing | None, *tables: str) -> bool:
     """The "Network" of "Celsius Network", unless the company's name or industry has it too."""
     word = words.at(stop)
     if word not in any_of(*tables) or words.gaps[stop] != " " or words.raw[stop].islower():
@@ -16,14 +16,14 @@ def names_another_trade(words: Words, stop: int, company: Listing | None, *table
     if company is None or word in vocabulary()["name endings"]:
         return False
     own = folded_words(f"{company.name} {company.industry or ''}")
-    # "Acme Inc" with no industry may well be in this trade.
+    # "Acme Inc" with no industry may well be in this industry.
     is_known = not any_of("legal forms", "name endings").issuperset(own[1:])
-    return is_known and not any(word[:_STEM] in each for each in own)
+    return is_known and not any(word[:_STEM_LETTERS] in each for each in own)
 
 
 def starts_a_fund(words: Words, stop: int) -> bool:
     """As in "Acme High Income Fund declares a dividend", which is not Acme's dividend."""
-    for at in range(stop, min(stop + _MAX_FUND_NAME, len(words.raw) - 1)):
+    for at in range(stop, min(stop + _MAX_FUND_WORDS, len(words.raw) - 1)):
         if words.gaps[at] not in (" ", "-") or words.raw[at].islower():
             return False
         if words.lower[at] in vocabulary()["funds"]:

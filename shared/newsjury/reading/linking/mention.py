@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 SLIGHT = 1
-"""This much doubt is lifted by standing in a list with another company."""
+"""Doubt is the points of evidence that a mention lacks. A list of companies makes up this much."""
 CONFIRMABLE = 4
-"""This much is lifted by a sure mention of the same company, or by the producer's tag."""
+"""A sure mention of the same company, or the producer's tag, makes up this much doubt."""
 RULED_OUT = 9
-"""Only a name with its own symbol in brackets overcomes this."""
+"""Only a name with its own symbol in brackets overcomes this much doubt."""
 
 
 class Mention(NamedTuple):
@@ -19,7 +19,3 @@ class Mention(NamedTuple):
     is_symbol: bool = False
     tag_length: int = 0
     """How many of its last words are a tag, such as "(NYSE: A)", after the name."""
-
-    @property
-    def last_of_name(self) -> int:
-        return self.stop - self.tag_length - 1

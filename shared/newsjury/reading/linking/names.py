@@ -29,7 +29,7 @@ _CLIPPED = {
 
 
 class Form(IntEnum):
-    """Of two companies with one name, the one for which it has the earlier form wins."""
+    """Where two companies share a name, it goes to the one for which it has the earlier form."""
 
     ALIAS = 0
     WHOLE = 1
@@ -47,7 +47,7 @@ class Name(NamedTuple):
 
 
 NO_COMPANY = Name(Form.ALIAS, 0, "", 0)
-_MIN_SHORT_NAME = 3
+_MIN_SHORT_NAME_CHARS = 3
 
 
 class NameIndex:
@@ -59,7 +59,7 @@ class NameIndex:
         claims: dict[str, list[Name]] = defaultdict(list)
         for listing in companies:
             main = companies.get(listing.main or "") or listing
-            muted = {_key(name) for name in listing.muted + main.muted}
+            muted = {"".join(folded_words(name)) for name in listing.muted + main.muted}
             for words, form in self._spellings(listing):
                 key = "".join(words)
                 if key not in muted and (form == Form.ALIAS or not key.isdigit()):
@@ -101,7 +101,7 @@ class NameIndex:
             for length in range(shortest, min(len(words), 4)):
                 start = words[:length]
                 is_cut_off = start[-1] in ("and", "of", "the")
-                if not is_cut_off and sum(map(len, start)) >= _MIN_SHORT_NAME:
+                if not is_cut_off and sum(map(len, start)) >= _MIN_SHORT_NAME_CHARS:
                     yield start, Form.SHORT
 
 
@@ -109,10 +109,6 @@ def _words(name: str) -> list[str]:
     if not name.replace(" ", "").isalnum():
         name = _INITIALS.sub(r"\1", _APOSTROPHE.sub("", _REGISTRY_NOTE.sub("", name)))
     return folded_words(name)
-
-
-def _key(name: str) -> str:
-    return "".join(folded_words(name))
 
 
 def _winner(rivals: list[Name]) -> Name | None:

@@ -18,11 +18,11 @@ def resolved(
     tags: Iterable[str],
     companies: Directory,
 ) -> list[list[Mention]]:
-    """The mentions that stand in each text, left to right."""
+    """The mentions that are accepted in each text, left to right."""
     joined = [_joined(words, each, companies) for words, each in zip(texts, found, strict=True)]
     certain = {companies.main_ticker(m.ticker) for each in joined for m in each if m.doubt <= 0}
     certain.update(tags)
-    return [_standing(*text, certain, companies) for text in zip(texts, joined, strict=True)]
+    return [_confirmed(*text, certain, companies) for text in zip(texts, joined, strict=True)]
 
 
 def _joined(words: Words, mentions: Sequence[Mention], companies: Directory) -> list[Mention]:
@@ -45,7 +45,7 @@ def _is_tag_of(words: Words, name: Mention, symbol: Mention) -> bool:
     return is_near and not name.tag_length and ("(" in between or "$" in between)
 
 
-def _standing(
+def _confirmed(
     words: Words, mentions: Sequence[Mention], certain: set[str], companies: Directory
 ) -> list[Mention]:
     """Drops what stays in doubt, and what lies inside a longer mention."""

@@ -11,7 +11,7 @@ Role = Literal["subject", "aside", "source"]
 _BYLINE_MARKS = frozenset("-–—|")
 _CREDITS = frozenset({"per", "via", "source"})
 _GATHERED = frozenset({"surveyed", "polled", "compiled", "tracked", "reported", "recognized"})
-_REACH = 3
+_OWN_NEWS_WORDS = 3
 """How many words after a bank's name can still show that the news is about the bank."""
 
 
@@ -29,9 +29,9 @@ def _is_source(words: Words, mention: Mention, mentions: Sequence[Mention]) -> b
     before = words.before(first)
     if words.at(first - 2) == "according":
         return True
-    houses = tables["opinion houses"]
-    is_house = mention.ticker.lower() in houses
-    if not is_house and mention.ticker.lower() not in tables["publishers"]:
+    research_firms = tables["research firms"]
+    is_research_firm = mention.ticker.lower() in research_firms
+    if not is_research_firm and mention.ticker.lower() not in tables["publishers"]:
         return False
     is_byline = stop == len(words.raw) and not _BYLINE_MARKS.isdisjoint(words.gaps[first])
     is_credited = before in _CREDITS or (before == "by" and words.at(first - 2) in _GATHERED)
@@ -39,21 +39,21 @@ def _is_source(words: Words, mention: Mention, mentions: Sequence[Mention]) -> b
         return True
     # Opinions are reported once given, so "Citi to cut ..." is the bank's own plan.
     has_plans = words.opens_clause(first) and words.after(stop) == "to"
-    if before in tables["company objects"] or has_plans or _tells_own_affairs(words, stop):
+    if before in tables["company objects"] or has_plans or _is_own_news(words, stop):
         return False
-    if not is_house:
+    if not is_research_firm:
         return words.after(stop) == "says"
     nearby = words.lower[max(first - 12, 0) : stop + 12]
     return not tables["opinion words"].isdisjoint(nearby) or any(
-        other.ticker.lower() not in houses for other in mentions
+        other.ticker.lower() not in research_firms for other in mentions
     )
 
 
-def _tells_own_affairs(words: Words, stop: int) -> bool:
+def _is_own_news(words: Words, stop: int) -> bool:
     tables = vocabulary()
-    following = words.lower[stop : stop + _REACH + words.is_possessive(stop)]
+    following = words.lower[stop : stop + _OWN_NEWS_WORDS + words.is_possessive(stop)]
     for at, word in enumerate(following):
-        if word in tables["own affairs"]:
+        if word in tables["own news"]:
             # In "Citi lifts Acme earnings view", the earnings are Acme's.
             return not any(map(str.istitle, words.raw[stop + 1 : stop + at])) or (
                 following[0] not in tables["company verbs"]

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 _WORD = re.compile(r"([^\W_]+|&)")
 _ASCII_WORD = re.compile(r"([a-zA-Z0-9]+|&)")
-"""The same for most texts, and faster."""
+"""Gives the same words as `_WORD` in ASCII text, and is faster."""
 _ADDRESS = re.compile(r"(?:https?://|www\.|pic\.twitter|@)[^\s)]+")
 _BREAK = re.compile(r"[:;!?|\"“”(\[•…—]|[.–-]\s|\s['‘]|--")
 _SENTENCE_END = re.compile(r"[.!?]\s|[#|…]")
-_NEARBY = 8
+_NEARBY_WORDS = 8
 
 
 class English(NamedTuple):
@@ -103,22 +103,22 @@ class Words:
         return index == 0 or bool(_BREAK.search(self.gaps[index]))
 
     @cached_property
-    def is_shouted(self) -> bool:
+    def in_capitals(self) -> bool:
         """Mostly in capitals, so that a word in capitals need not be a ticker."""
         common = english().common
-        shouted = sum(
+        capitals = sum(
             raw.isupper() and word in common
             for raw, word in zip(self.raw, self.lower, strict=True)
             if len(raw) > 1
         )
-        return shouted > 1 and shouted >= sum(map(str.islower, self.raw))
+        return capitals > 1 and capitals >= sum(map(str.islower, self.raw))
 
     def capitals_matter(self, index: int) -> bool:
         """False where this sentence is in Title Case or capitals, which then mark no name."""
         start = stop = index
-        while start > max(index - _NEARBY, 0) and not self._ends_sentence(start - 1):
+        while start > max(index - _NEARBY_WORDS, 0) and not self._ends_sentence(start - 1):
             start -= 1
-        last = min(index + _NEARBY, len(self.raw) - 1)
+        last = min(index + _NEARBY_WORDS, len(self.raw) - 1)
         while stop < last and not self._ends_sentence(stop):
             stop += 1
         minor = vocabulary()["minor words"]

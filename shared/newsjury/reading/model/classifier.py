@@ -13,13 +13,14 @@ from pathlib import Path
 
 from newsjury.errors import UserError
 from newsjury.events.reading import ToneLabel
-from newsjury.reading.model.files import TONES, Manifest, Members, Opinions, read_manifest
-from newsjury.reading.model.inputs import Floats, Marked, Span
+from newsjury.reading.model.files import TONES, Ensemble, Manifest, TextScores, read_manifest
+from newsjury.reading.model.inputs import Floats, TargetedText
+from newsjury.reading.text.words import Span
 
 SHIPPED = Path(__file__).parents[1] / "weights"
 
 _DIGITS = 4
-_LEAD_IN = 40  # Characters that are read before a target far into a text.
+_LEAD_IN_CHARS = 40  # Characters that are read before a target far into a text.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +44,9 @@ NO_TONE = Tone(score=0.0, label="neutral", confidence=round(1 / len(TONES), _DIG
 
 
 class TextModel:
-    def __init__(self, manifest: Manifest, members: Members) -> None:
+    def __init__(self, manifest: Manifest, ensemble: Ensemble) -> None:
         self._manifest = manifest
-        self._members = members
+        self._ensemble = ensemble
         digest = hashlib.sha256(manifest.model_dump_json().encode()).hexdigest()
         self.version = f"{manifest.name}-{digest[:8]}"
 
@@ -53,44 +54,44 @@ class TextModel:
         """The topic, the tone of the text, and the tone toward each span of it in `targets`."""
         return self.classify_all([(text, targets)])[0]
 
-    def classify_all(self, texts: Sequence[Marked]) -> list[Classification]:
-        """The same answers, sooner."""
+    def classify_all(self, texts: Sequence[TargetedText]) -> list[Classification]:
+        """Gives the same answers as `classify`, and is faster for many texts."""
         for text, targets in texts:
             for start, end in targets:
                 if not 0 <= start <= end <= len(text):
                     raise ValueError(f"target {start}:{end} is outside a text of {len(text)}")
-        return list(map(self._classification, texts, self._members.opinions(texts)))
+        return list(map(self._classification, texts, self._ensemble.scores_of(texts)))
 
-    def _classification(self, marked: Marked, said: Opinions) -> Classification:
-        text, targets = marked
-        tone = self._tone(said, 0) or NO_TONE
+    def _classification(self, targeted: TargetedText, scored: TextScores) -> Classification:
+        text, targets = targeted
+        tone = self._tone(scored, 0) or NO_TONE
         target_tones = tuple(
-            self._tone(said, row) or self._tone_around(text, span) or tone
+            self._tone(scored, row) or self._tone_around(text, span) or tone
             for row, span in enumerate(targets, start=1)
         )
         of_network, of_ngrams = self._manifest.calibration.topic
-        shares = _shares(of_network * said.network.topics + of_ngrams * said.ngram_topics)
-        topic = self._manifest.topics[shares.index(max(shares))]
-        return Classification(tone, target_tones, topic, round(max(shares), _DIGITS))
+        probs = _softmax(of_network * scored.network.topics + of_ngrams * scored.ngram_topics)
+        topic = self._manifest.topics[probs.index(max(probs))]
+        return Classification(tone, target_tones, topic, round(max(probs), _DIGITS))
 
-    def _tone(self, said: Opinions, row: int) -> Tone | None:
-        if not said.was_read[row]:
+    def _tone(self, scored: TextScores, row: int) -> Tone | None:
+        if not scored.was_read[row]:
             return None
         calibration = self._manifest.calibration
         factor = calibration.target_tone if row else calibration.text_tone
-        negative, _, positive = shares = _shares(factor * said.network.tones[row])
-        label = TONES[shares.index(max(shares))]
-        return Tone(round(positive - negative, _DIGITS), label, round(max(shares), _DIGITS))
+        negative, _, positive = probs = _softmax(factor * scored.network.tones[row])
+        label = TONES[probs.index(max(probs))]
+        return Tone(round(positive - negative, _DIGITS), label, round(max(probs), _DIGITS))
 
     def _tone_around(self, text: str, target: Span) -> Tone | None:
-        """For a target that lies beyond the part of a text that is read."""
-        offset = max(0, target[0] - _LEAD_IN)
+        """The tone toward a target that lies beyond the first `MAX_TOKENS` of a text."""
+        offset = max(0, target[0] - _LEAD_IN_CHARS)
         moved = (target[0] - offset, target[1] - offset)
-        return self._tone(self._members.opinions([(text[offset:], [moved])])[0], 1)
+        return self._tone(self._ensemble.scores_of([(text[offset:], [moved])])[0], 1)
 
 
-def _shares(scores: Floats) -> list[float]:
-    """The softmax. For so few numbers, plain Python is faster than NumPy."""
+def _softmax(scores: Floats) -> list[float]:
+    """For so few numbers, plain Python is faster than NumPy."""
     values: list[float] = scores.tolist()
     top = max(values)
     odds = [math.exp(value - top) for value in values]
@@ -107,8 +108,8 @@ def load_model(folder: Path | None = None) -> TextModel:
 def _load(folder: Path) -> TextModel:
     try:
         manifest = read_manifest(folder)
-        members = Members(folder)
-        members.check_fit(len(manifest.topics))
+        ensemble = Ensemble(folder)
+        ensemble.check_compatible(len(manifest.topics))
     except UserError as error:
         raise UserError(f"Cannot use the model in {folder}: {error}") from error
-    return TextModel(manifest, members)
+    return TextModel(manifest, ensemble)

@@ -1,15 +1,15 @@
-"""What a model folder holds, and the two members that are loaded from it."""
+"""What a model folder holds, and the ensemble of two models that is loaded from it."""
 
 import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from newsjury.errors import UserError, describe
 from newsjury.events.reading import ToneLabel
-from newsjury.reading.model.inputs import Floats, Marked, Vocabulary, split_words
+from newsjury.reading.model.inputs import Floats, TargetedText, Vocabulary, split_words
 from newsjury.reading.model.network import Network, Passage, Scores
 from newsjury.reading.model.ngrams import NgramModel
 
@@ -25,20 +25,16 @@ Part = TypeVar("Part")
 _Factor = Annotated[float, Field(ge=0, le=100)]
 
 
-class Calibration(BaseModel):
-    """Factors for the scores, under which their softmax gives honest probabilities."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class Calibration(BaseModel, frozen=True, extra="forbid"):
+    """Factors for the scores, under which their softmax gives calibrated probabilities."""
 
     text_tone: _Factor
     target_tone: _Factor
     topic: tuple[_Factor, _Factor]
-    """For the network and for the n-grams."""
+    """The factors for the network's and the n-gram model's topic scores."""
 
 
-class Manifest(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Manifest(BaseModel, frozen=True, extra="forbid"):
     format: Literal[1] = 1
     name: str = Field(min_length=1, max_length=40)
     topics: tuple[str, ...] = Field(min_length=2)
@@ -62,15 +58,13 @@ def read_manifest(folder: Path) -> Manifest:
     """The manifest, once each file of the folder is shown to be the one that it describes."""
     if not folder.is_dir():
         raise UserError("it is not a folder")
-    manifest = _opened(folder / MANIFEST, _parse_manifest)
+    manifest = _opened(
+        folder / MANIFEST, lambda path: Manifest.model_validate_json(path.read_text("utf-8-sig"))
+    )
     for name in PARTS:
         if _opened(folder / name, checksum) != manifest.sha256.get(name):
             raise UserError(f"{name} is damaged or belongs to another model")
     return manifest
-
-
-def _parse_manifest(path: Path) -> Manifest:
-    return Manifest.model_validate_json(path.read_text(encoding="utf-8-sig"))
 
 
 def _opened(path: Path, read: Callable[[Path], Part]) -> Part:
@@ -84,8 +78,8 @@ def _opened(path: Path, read: Callable[[Path], Part]) -> Part:
         raise UserError(f"{path.name} cannot be read: {error}") from error
 
 
-class Opinions(NamedTuple):
-    """What the members make of one text."""
+class TextScores(NamedTuple):
+    """The ensemble's uncalibrated scores for one text."""
 
     was_read: list[bool]
     """Whether any word of the text, and then of each target, was read."""
@@ -93,13 +87,13 @@ class Opinions(NamedTuple):
     network: Scores
 
 
-class Members:
+class Ensemble:
     def __init__(self, folder: Path) -> None:
         self._vocabulary = _opened(folder / TOKENIZER, Vocabulary)
         self._ngrams = _opened(folder / NGRAMS, NgramModel.load)
         self._network = _opened(folder / NETWORK, Network)
 
-    def opinions(self, texts: Sequence[Marked]) -> list[Opinions]:
+    def scores_of(self, texts: Sequence[TargetedText]) -> list[TextScores]:
         words = [split_words(text) for text, _ in texts]
         encoded = map(self._vocabulary.encode, words)
         passages = [
@@ -111,13 +105,13 @@ class Members:
             for own, passage in zip(words, passages, strict=True)
         ]
         ngrams = map(self._ngrams.scores, words)
-        return list(map(Opinions, was_read, ngrams, self._network.scores(passages)))
+        return list(map(TextScores, was_read, ngrams, self._network.scores(passages)))
 
-    def check_fit(self, topics: int) -> None:
-        """Has every member read a text, so that a misfit shows at start-up and not mid-stream."""
+    def check_compatible(self, topics: int) -> None:
+        """Scores one text, so that mismatched parts fail at start-up and not mid-stream."""
         try:
-            (said,) = self.opinions([("Any text will do.", [(0, 3)])])
+            (scored,) = self.scores_of([("Any text will do.", [(0, 3)])])
         except Exception as error:
             raise UserError(f"its parts do not fit together: {error}") from error
-        if wrong := {len(said.ngram_topics), len(said.network.topics)} - {topics}:
+        if wrong := {len(scored.ngram_topics), len(scored.network.topics)} - {topics}:
             raise UserError(f"it scores {wrong.pop()} topics but names {topics}")

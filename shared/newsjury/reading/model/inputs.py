@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-Span = tuple[int, int]
-Marked = tuple[str, Sequence[Span]]
+from newsjury.reading.text.words import Span
+
+TargetedText = tuple[str, Sequence[Span]]
 """A text, and the places in it whose own tone is wanted."""
 Floats = NDArray[np.float32]
 
@@ -54,7 +55,7 @@ class Encoded(NamedTuple):
 
 
 def split_words(text: str) -> list[Word]:
-    """The first words and marks of a text, in lower case and without links or decoration."""
+    """A text's first words and punctuation, in lower case and without links or decoration."""
     found = (m for m in _WORD.finditer(text, 0, MAX_CHARACTERS) if m.lastgroup != "noise")
     return [
         Word(_ANY_NUMBER if match.lastgroup == "number" else _fold(match[0]), *match.span())
@@ -76,7 +77,7 @@ class Vocabulary:
         tokenizer.padding = None
         tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
-        # The mark that would close a text is left out, since every token costs time.
+        # The token that would close a text is left out, since every token costs time.
         self._first, _ = self._tokenizer.encode("").ids
         self._pieces = lru_cache(maxsize=20_000)(self._look_up)
 

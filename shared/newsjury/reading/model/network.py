@@ -10,8 +10,8 @@ import onnxruntime
 
 from newsjury.reading.model.inputs import Floats
 
-_MAX_TOGETHER = 16
-"""More would outgrow the processor's caches."""
+_MAX_BATCH = 16
+"""A batch of more texts would outgrow the processor's caches."""
 _MIN_ROWS = 2
 """A product with a single row is summed in another order, and its last digits would differ."""
 
@@ -48,9 +48,9 @@ class Network:
             by_length[len(passage.ids)].append(place)
         found: dict[int, Scores] = {}
         for places in by_length.values():
-            for start in range(0, len(places), _MAX_TOGETHER):
-                together = places[start : start + _MAX_TOGETHER]
-                found.update(zip(together, self._run([passages[i] for i in together]), strict=True))
+            for start in range(0, len(places), _MAX_BATCH):
+                batch = places[start : start + _MAX_BATCH]
+                found.update(zip(batch, self._run([passages[i] for i in batch]), strict=True))
         return [found[place] for place in range(len(passages))]
 
     def _run(self, passages: Sequence[Passage]) -> list[Scores]:

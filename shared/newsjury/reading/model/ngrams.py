@@ -1,11 +1,10 @@
-"""The linear member of the model: TF-IDF over hashed word and character n-grams."""
+"""The linear topic model: TF-IDF over hashed word and character n-grams."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -51,8 +50,7 @@ def _hash(feature: str) -> int:
     return crc32(feature.encode()) % _HALF
 
 
-@dataclass(frozen=True)
-class NgramModel:
+class NgramModel(NamedTuple):
     """Scores a text for each topic."""
 
     idf: Floats
@@ -63,12 +61,7 @@ class NgramModel:
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as arrays:
-            return cls(arrays["idf"], arrays["weights"], arrays["scale"], arrays["bias"])
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(
-            path, idf=self.idf, weights=self.weights, scale=self.scale, bias=self.bias
-        )
+            return cls(*(arrays[name] for name in cls._fields))
 
     def scores(self, words: Sequence[Word]) -> Floats:
         buckets = buckets_of(words)

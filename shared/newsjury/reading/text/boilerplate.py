@@ -20,7 +20,7 @@ _HASHTAGS = re.compile(r"(?:#\w+ +){1,20}#\w+ *$")
 
 
 def lead_in_end(headline: str) -> int:
-    """Where the sentence starts, past any symbols that only file it under some companies."""
+    """Where the sentence starts, past any symbols that only tag it with some companies."""
     lead_in = _LEAD_IN.match(headline)
     return lead_in.end() if lead_in else 0
 

@@ -26,7 +26,7 @@ PUBLISHERS = (
 _SEPARATOR = re.compile(r" [-–—|·:] |[-–—|·:] | [Bb]y ")
 _DOMAIN = re.compile(r"[\w.-]{1,40}\.(?:com|net|org|io|co|co\.uk)")
 _TICKER_TAIL = re.compile(r" - (?:[^()]{1,50} ?\([A-Z]{3,8}: ?[A-Z.]{1,7}\),? ?){1,12}$")
-_MAX_CREDIT = 60
+_CREDIT_CHARS = 60
 _MAX_CREDITS = 3
 _COMMAND = re.compile(
     r"\b(?:ignore|disregard|forget|override) (?:(?:your|all|any|the|previous|prior|above|earlier"
@@ -45,7 +45,7 @@ def without_credits(headline: str, source: str | None = None) -> str:
     headline = _TICKER_TAIL.sub("", headline) or headline
     known = (*PUBLISHERS, (source or "").casefold().removeprefix("the "))
     for _ in range(_MAX_CREDITS):
-        for separator in _SEPARATOR.finditer(headline, max(1, len(headline) - _MAX_CREDIT)):
+        for separator in _SEPARATOR.finditer(headline, max(1, len(headline) - _CREDIT_CHARS)):
             credit = headline[separator.end() :].casefold().removeprefix("the ")
             if credit and (credit in known or _DOMAIN.fullmatch(credit)):
                 headline = headline[: separator.start()]
@@ -78,7 +78,7 @@ def _stem(word: str) -> str | None:
     return _ENDING.sub("", word[:KEYWORD_CHARS]) if is_keyword else None
 
 
-@lru_cache(maxsize=256)  # An item is looked up, and soon after remembered.
+@lru_cache(maxsize=256)  # Ingest needs it to look an item up, and again to remember it.
 def bare(headline: str, source: str | None = None) -> str:
     """The headline without its credits, and without labels such as `UPDATE 2-`."""
     text = without_credits(headline, source)

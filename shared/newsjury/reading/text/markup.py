@@ -17,10 +17,11 @@ _INLINE = (
     "a", "abbr", "b", "button", "cite", "code", "em", "font", "i", "ins", "link", "mark", "meta",
     "s", "small", "source", "span", "strong", "sub", "sup", "time", "u", "wbr",
 )
-_UNSEEN = ("head", "iframe", "noscript", "script", "style", "svg", "template", "title", "video")
+_HIDDEN = ("head", "iframe", "noscript", "script", "style", "svg", "template", "title", "video")
 # fmt: on
 
-_TAG_NAMES = "|".join(_BLOCKS + _INLINE + _UNSEEN)
+_KNOWN_TAGS = frozenset(_BLOCKS + _INLINE + _HIDDEN)
+_TAG_NAMES = "|".join(sorted(_KNOWN_TAGS))
 # Angle brackets are markup only around a known tag: "P/E <10" and "<NVDA.O>" are text.
 _TAG = re.compile(
     rf"<!--|<!doctype|</[a-z][\w:-]{{0,30}}>|<(?:{_TAG_NAMES})(?:\s?/?>|\s+[\w:-]{{1,40}}\s?=)",
@@ -36,11 +37,10 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u2069\ud800-\udfff\ufeff]"
 )
-_KNOWN_TAGS = frozenset(_BLOCKS + _INLINE + _UNSEEN)
 _ESCAPE_LEVELS = 3
 """Feeds often escape their HTML once more, and some do it twice."""
 _MAX_TAGS = 5_000
-"""Parsing time grows with the square of the depth of nesting, so the rest is left unread."""
+"""Parsing time grows with the square of the depth of nesting, so later tags are left unread."""
 
 
 def plain_text(markup: str) -> str:
@@ -68,5 +68,5 @@ def _without_tags(markup: str) -> str:
         return " " + opening[0] if name in _BLOCKS else opening[0]
 
     tree = LexborHTMLParser(_OPENING.sub(prepared, markup.replace("&", "&amp;")))
-    tree.strip_tags(list(_UNSEEN))
+    tree.strip_tags(list(_HIDDEN))
     return tree.body.text() if tree.body else ""

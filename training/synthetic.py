@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from newsjury.errors import UserError
 from newsjury.market.companies.builtin import builtin_listings
-from training.examples import Example, Row, Shares, read_rows
+from training.examples import Example, Row, ToneProbabilities, read_rows
 
-MADE_UP = "made_up"
+SYNTHETIC = "synthetic"
 HEADLINES = Path(__file__).parent / "headlines"
 
 _BLANK = re.compile(r"\{([AB])\}")
@@ -21,11 +21,13 @@ _GRADE = re.compile(r"\s*[-+]?[0-3]\s*")
 _LEGAL_FORM = re.compile(r"(,? (Inc|Corp|Corporation|Company|Co|Ltd|plc|PLC|AG|SE|NV|SA|&)\.?)+$")
 _MAX_NAME = 22
 
-# A grade runs from -3 to 3. The bad ones mirror these shares of negative, neutral and positive.
+# A grade runs from -3 to 3. Negative grades mirror these probabilities of each of TONES.
 _GOOD = {0: (0.04, 0.92, 0.04), 1: (0.03, 0.42, 0.55), 2: (0.0, 0.12, 0.88), 3: (0.0, 0.0, 1.0)}
-_SHARES: dict[int, Shares] = _GOOD | {-grade: shares[::-1] for grade, shares in _GOOD.items()}
+_SHARES: dict[int, ToneProbabilities] = _GOOD | {
+    -grade: shares[::-1] for grade, shares in _GOOD.items()
+}
 _WHOLE_TEXT_WEIGHT = 0.4
-"""The tweets call more texts neutral than these grades do, and are to have the larger say."""
+"""The weight of a grade as a whole text's tone. The tweets, more often neutral, should dominate."""
 
 
 class Pattern(NamedTuple):
@@ -69,4 +71,4 @@ def filled(pattern: Pattern, names: Sequence[str]) -> Example:
         text = text[:start] + names[which] + text[blank.end() :]
         targets.append(((start, start + len(names[which])), _SHARES[pattern.grades[which]]))
     whole = tuple(_WHOLE_TEXT_WEIGHT * share for share in _SHARES[pattern.grades[0]])
-    return Example(MADE_UP, text, whole if len(pattern.grades) == 1 else None, tuple(targets))
+    return Example(SYNTHETIC, text, whole if len(pattern.grades) == 1 else None, tuple(targets))

@@ -1,6 +1,6 @@
 import pytest
 
-from training.measures import Answer, calibration_error, rank_correlation
+from training.metrics import Answer, calibration_error, rank_correlation
 
 
 def test_confidence_that_matches_accuracy_has_no_calibration_error():

@@ -4,7 +4,7 @@ import pytest
 
 from newsjury.errors import UserError
 from training.examples import label_of
-from training.made_up import Pattern, filled, named, read_patterns
+from training.synthetic import Pattern, filled, named, read_patterns
 
 
 def test_each_company_gets_its_own_grade_whichever_comes_first():
@@ -21,7 +21,7 @@ def test_a_higher_grade_is_a_better_tone():
     assert scores == sorted(set(scores))
 
 
-def test_every_made_up_headline_is_distinct_and_takes_its_names():
+def test_every_synthetic_headline_is_distinct_and_takes_its_names():
     patterns = read_patterns()
     assert len({pattern.text for pattern in patterns}) == len(patterns)
     assert not [each.text for each in named(patterns, random.Random(0)) if "{" in each.text]

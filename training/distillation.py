@@ -9,14 +9,14 @@ from torch import nn
 
 from training.augment import capitalised, cashtags
 from training.batches import Batcher
-from training.examples import Example, certain
+from training.examples import Example, one_hot
 
 _WEIGHT = 0.7
-"""What the teacher's label counts for, beside one of the public data."""
+"""The weight of a teacher's label, where a label of the public data has 1."""
 _TARGETS = 2
 
 
-def taught(
+def distilled(
     teacher: nn.Module, examples: Sequence[Example], batcher: Batcher, rng: random.Random
 ) -> list[Example]:
     """The examples with the teacher's tone for the text and for each company."""
@@ -39,4 +39,4 @@ def _with_targets(example: Example, rng: random.Random) -> Example:
         return example
     spans = capitalised(example.text)[: 2 * _TARGETS] + cashtags(example.text)[:1]
     chosen = rng.sample(spans, min(_TARGETS, len(spans)))
-    return replace(example, targets=tuple((span, certain("neutral")) for span in chosen))
+    return replace(example, targets=tuple((span, one_hot("neutral")) for span in chosen))

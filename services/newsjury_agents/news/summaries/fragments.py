@@ -63,14 +63,14 @@ def listed(parts: Iterable[Summary], zh: str = "、") -> Summary:
 
 
 def filled(template: Summary, what: Summary) -> Summary:
-    """Nothing, in a language in which there is nothing to fill in."""
+    """The filled template; empty in a language in which `what` is empty."""
     return Summary(what.en and template.en.format(what.en), what.zh and template.zh.format(what.zh))
 
 
-def happened(happening: Happening) -> Summary:
-    """As a noun: "job cuts (proposed or reported)"."""
-    kind, stage = kind_of(happening.name), STAGES[happening.stage]
-    return Summary(kind.en + stage.en, kind.zh + stage.zh)
+def event_names(*events: Happening) -> Summary:
+    """As nouns: "a dividend cut and job cuts (proposed or reported)"."""
+    parts = ((kind_of(each.name), STAGES[each.stage]) for each in events)
+    return listed(Summary(kind.en + stage.en, kind.zh + stage.zh) for kind, stage in parts)
 
 
 def company(reading: Reading, ticker: str) -> Summary:
@@ -97,10 +97,10 @@ def winners_and_losers(links: Sequence[LinkedTicker]) -> Summary:
     )
 
 
-def sectors(leanings: Mapping[str, float]) -> Summary:
+def sectors(effects: Mapping[str, float]) -> Summary:
     def names(side: int) -> Summary:
-        ranked = sorted(leanings, key=lambda sector: -side * leanings[sector])[:MAX_SECTORS]
-        chosen = (sector for sector in ranked if side * leanings[sector] > 0)
+        ranked = sorted(effects, key=lambda sector: -side * effects[sector])[:MAX_SECTORS]
+        chosen = (sector for sector in ranked if side * effects[sector] > 0)
         return listed(Summary(sector, _SECTORS_ZH[sector]) for sector in chosen)
 
     helped = filled(Summary("help {}", "利好{}板块"), names(1))
@@ -119,12 +119,12 @@ def stance(reading: Reading) -> Summary | None:
     return Summary("hawkish", "偏鹰") if reading.stance > 0 else Summary("dovish", "偏鸽")
 
 
-def stance_beyond(reading: Reading, happening: Happening) -> Summary:
-    """That a rate cut is dovish goes without saying, and so does a lack of any lean."""
-    lean = stance(reading)
-    if not lean or happening.sign or abs(reading.stance or 0) < CLEAR_STANCE:
+def notable_stance(reading: Reading, event: Happening) -> Summary:
+    """That a rate cut is dovish goes without saying, and so does a neutral stance."""
+    stance_note = stance(reading)
+    if not stance_note or event.sign or abs(reading.stance or 0) < CLEAR_STANCE:
         return NOTHING
-    return filled(Summary("the wording is {}", "措辞{}"), lean)
+    return filled(Summary("the wording is {}", "措辞{}"), stance_note)
 
 
 def authority(reading: Reading) -> Summary:

@@ -1,4 +1,4 @@
-"""The figures by which a model is judged."""
+"""The metrics by which a model is judged."""
 
 from collections.abc import Sequence
 from statistics import correlation, fmean
