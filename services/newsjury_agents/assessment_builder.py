@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from newsjury.events.assessment import Assessment, Cell, Citation, Finding, Theme, Value
+from newsjury.events.values import Figure
 from newsjury.numbers import clamp
 
 MAX_FINDINGS = 6
@@ -24,6 +25,10 @@ class AssessmentBuilder:
         if value is not None:
             cell = self._cells[name] = rounded(value, digits)
             self._values[name] = _value(name, cell, unit)
+
+    def note_figure(self, figure: Figure, value: float | None) -> None:
+        """Records a value that a rule reads."""
+        self.note(figure.name, value, figure.unit)
 
     def say(
         self, template: str, theme: Theme, direction: float, citation: Citation | None = None
@@ -52,15 +57,11 @@ class AssessmentBuilder:
             confidence=clamp(confidence, 0, 1),
             values=tuple(self._values.values()),
             flags=tuple(self._flags),
-            citations=_distinct(self._citations),
+            citations=tuple(dict.fromkeys(self._citations)),
             findings=tuple(strongest[:MAX_FINDINGS]),
             tables=self._tables,
             **typed_fields,
         )
-
-
-def _distinct(citations: list[Citation]) -> tuple[Citation, ...]:
-    return tuple(dict.fromkeys(citations) if len(citations) > 1 else citations)
 
 
 @lru_cache(maxsize=4_096, typed=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from newsjury.events.assessment import Assessment, CalendarEntry, PriceLevels, Valuation
 from newsjury.events.item import TradingState
+from newsjury.events.values import Figure, ScoredAgent
 from newsjury.governance.findings import Quotable
 from newsjury.governance.lanes import Lanes
 
@@ -62,14 +63,14 @@ class Evidence:
         ahead = [entry for entry in entries if entry.days_to_go >= 0]
         return sorted(ahead, key=lambda entry: entry.days_to_go)
 
-    def score(self, agent_id: str) -> float | None:
+    def score(self, agent_id: ScoredAgent) -> float | None:
         assessment = self.assessments.get(agent_id)
         return assessment.score if assessment else None
 
-    def figure(self, agent_id: str, name: str) -> float | None:
-        """One of an agent's values, if it is there and is a number of a sane size."""
-        assessment = self.assessments.get(agent_id)
-        value = assessment.value(name) if assessment else None
+    def figure(self, figure: Figure) -> float | None:
+        """None if the agent did not give it, or gave something other than a plausible number."""
+        assessment = self.assessments.get(figure.agent_id)
+        value = assessment.value(figure.name) if assessment else None
         if value is None or isinstance(value, (bool, str)):
             return None
         return value if abs(value) < 1e18 else None

@@ -5,6 +5,7 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.facts.prices import Ipo, Meeting
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
+from newsjury.events.values import EARNINGS
 from newsjury.market.corporate_actions import splits
 from newsjury.market.fundamentals.reports import next_report
 from newsjury.market.snapshots.table import SnapshotView
@@ -54,9 +55,7 @@ def _earnings(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) 
         return 0.0
     nearness = max(0.0, 1 - calendar.days_to(report.date) / EARNINGS_RISK_DAYS)
     risk = EARNINGS_RISK_POINTS * nearness
-    if when := calendar.add(
-        "earnings", report.date, -risk / 100, report.citation, report.estimated
-    ):
+    if when := calendar.add(EARNINGS, report.date, -risk / 100, report.citation, report.estimated):
         sheet.note("earnings_risk", risk, "points")
         verb = "expected" if report.estimated else "due"
         sheet.say(f"The next results are {verb} {when}.", "earnings", -risk / 100, report.citation)

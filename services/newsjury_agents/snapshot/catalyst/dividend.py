@@ -6,6 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from newsjury.events.facts.prices import Dividend
+from newsjury.events.values import EX_DIVIDEND
 from newsjury.market.calendars import currency, next_session, session_open
 from newsjury.market.corporate_actions import dividends
 from newsjury.market.fundamentals.quarters import payout_ratio
@@ -55,7 +56,7 @@ def dividend_points(
         points = certainty * 100 * min(1, _yields(sheet, known, coming, bars) / FULL_YIELD_PCT)
         worth = ": {dividend_yield_pct}% of the price, and {annual_yield_pct}% over a year"
     citation = coming.dividend.cite()
-    when = calendar.add("ex_dividend", coming.date, points / 100, citation, coming.estimated)
+    when = calendar.add(EX_DIVIDEND, coming.date, points / 100, citation, coming.estimated)
     if coming.estimated:
         text = f"By its past pattern the stock goes ex-dividend {when}, for about {{dividend}}"
     else:

@@ -9,6 +9,7 @@ from newsjury.events.assessment import Assessment, Valuation
 from newsjury.events.facts.company import Ratios, Segment
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
+from newsjury.events.values import GRADE_SCORE
 from newsjury.market.companies.directory import directory
 from newsjury.market.fundamentals.peers import Peers, peers
 from newsjury.market.fundamentals.quarters import Accounts, accounts, vendor_ratios
@@ -18,8 +19,6 @@ from newsjury_agents.assessment_builder import AssessmentBuilder, rounded
 from newsjury_agents.snapshot.freshness import Freshness, quarter_freshness
 from newsjury_agents.snapshot.fundamental import findings, grading
 from newsjury_agents.snapshot.fundamental.metrics import Metrics, from_accounts, from_vendor
-
-AGENT_ID = "fundamental"
 
 FULL_HISTORY_QUARTERS = 8
 YEARLY_GRACE = dt.timedelta(days=275)
@@ -31,7 +30,7 @@ _BANK = re.compile(r"\b(?:bank|banks|banking|bancorp|bancshares|thrifts?)\b", re
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
-    return assess_subjects(AGENT_ID, item, lambda ticker: snapshots.cached(assess, ticker))
+    return assess_subjects("fundamental", item, lambda ticker: snapshots.cached(assess, ticker))
 
 
 def assess(view: SnapshotView, ticker: str) -> Assessment | str:
@@ -107,7 +106,7 @@ def _is_bank(
 
 def _note_grade(sheet: AssessmentBuilder, marks: dict[str, float]) -> float:
     score = grading.grade_score(marks)
-    sheet.note("grade_score", score)
+    sheet.note_figure(GRADE_SCORE, score)
     sheet.note("grade", grading.grade(score))
     for part, mark in marks.items():
         sheet.note(f"{part}_points", mark * grading.WEIGHTS[part], f"of {grading.WEIGHTS[part]}")

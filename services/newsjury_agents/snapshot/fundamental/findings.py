@@ -1,10 +1,12 @@
 """What the figures say, as values, red flags and sentences."""
 
 from newsjury.events.assessment import Theme, Valuation
+from newsjury.events.values import NET_MARGIN, REVENUE_GROWTH, Figure
 from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.fundamental.grading import ROE, cheapness, growth_mark
 from newsjury_agents.snapshot.fundamental.metrics import Change, Metrics
 
+EARNINGS_GROWTH = Figure("fundamental", "earnings_growth_pct", "%")
 PREMIUM_FROM = 1.2
 """Times the peers' multiple."""
 ROE_FALL_POINTS, ROE_FALL_SHARE = 1.0, 0.05
@@ -41,7 +43,7 @@ def describe_profitability(
 ) -> None:
     sheet.note("roe_pct", metrics.roe_pct, "%")
     sheet.note("roe_year_ago_pct", metrics.roe_year_ago_pct, "%")
-    sheet.note("net_margin_pct", metrics.net_margin_pct, "%")
+    sheet.note_figure(NET_MARGIN, metrics.net_margin_pct)
     sheet.note("cash_conversion_pct", metrics.cash_conversion_pct, "%", 0)
     figures = {
         "a return on equity of {roe_pct}%": metrics.roe_pct,
@@ -61,13 +63,13 @@ def describe_profitability(
 
 def describe_growth(sheet: AssessmentBuilder, metrics: Metrics, period: str) -> None:
     """`period` is what the company last reported on: a quarter or a year."""
-    rows: tuple[tuple[str, Theme, Change | None, Change | None], ...] = (
-        ("revenue", "growth", metrics.latest_revenue, metrics.revenue),
-        ("earnings", "earnings", metrics.latest_earnings, metrics.earnings),
+    rows: tuple[tuple[str, Figure, Theme, Change | None, Change | None], ...] = (
+        ("revenue", REVENUE_GROWTH, "growth", metrics.latest_revenue, metrics.revenue),
+        ("earnings", EARNINGS_GROWTH, "earnings", metrics.latest_earnings, metrics.earnings),
     )
-    for name, theme, latest, trailing in rows:
+    for name, figure, theme, latest, trailing in rows:
         yearly_pct = _shown_pct(trailing) if period == "quarter" else None
-        sheet.note(f"{name}_growth_pct", _shown_pct(latest), "%")
+        sheet.note_figure(figure, _shown_pct(latest))
         sheet.note(f"{name}_growth_ttm_pct", yearly_pct, "%")
         mark = growth_mark(latest)
         if latest is None or mark is None or (name == "revenue" and not _comparable(latest)):

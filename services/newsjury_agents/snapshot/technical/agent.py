@@ -11,15 +11,13 @@ from newsjury_agents.snapshot.technical import activity, levels, trend
 WEIGHTS = {"trend": 0.35, "momentum": 0.30, "strength": 0.20, "rsi": 0.15}
 HEAVY_VOLUME_NUDGE = 0.1
 MIN_TRADED = 0.25
+PRICE_BASIS = "price_basis"
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     result = assess_subjects("technical", item, lambda ticker: snapshots.cached(assess, ticker))
-    caveats = [
-        f"{each.ticker}: {caveat}"
-        for each in result.assessments
-        if (caveat := each.value("price_basis"))
-    ]
+    bases = {each.ticker: each.value(PRICE_BASIS) for each in result.assessments}
+    caveats = [f"{ticker}: {basis}" for ticker, basis in bases.items() if basis]
     if not caveats:
         return result
     return result.model_copy(update={"reasoning": " ".join((result.reasoning, *caveats))})
@@ -31,7 +29,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
         return found
     bars, _, sheet = found
     prices = levels.price_levels(sheet, bars)
-    sheet.note("price_basis", " ".join(bars.caveats()) or None)
+    sheet.note(PRICE_BASIS, " ".join(bars.caveats()) or None)
     noise = trend.daily_noise(bars)
     readings = {
         "trend": trend.averages(sheet, bars, noise),

@@ -7,6 +7,7 @@ spread over the same range.
 import math
 from statistics import fmean
 
+from newsjury.events.values import RSI
 from newsjury.market import indicators
 from newsjury.market.prices import YEAR, PriceHistory
 from newsjury.text import listed
@@ -57,7 +58,7 @@ def momentum(sheet: AssessmentBuilder, bars: PriceHistory, noise: float) -> floa
     for days, change in changes.items():
         sheet.note(f"return_{days}d_pct", 100 * (change - 1), "%")
     score = fmean(_reading(math.log(changes[days]), noise, days) for days in spans[1:])
-    sheet.note("momentum", next(name for least, name in MOMENTUM_FROM if score >= least))
+    sheet.note("momentum", next(name for floor, name in MOMENTUM_FROM if score >= floor))
     returns = listed([f"{{return_{days}d_pct:+}}% in {RETURNS[days]}" for days in spans[1:]])
     sheet.say(f"Momentum is {{momentum}}: the stock returned {returns}.", "chart", score)
     return score
@@ -85,7 +86,7 @@ def strength(sheet: AssessmentBuilder, versus: Comparison | None, noise: float) 
 
 def relative_strength_index(sheet: AssessmentBuilder, bars: PriceHistory) -> float:
     rsi = indicators.rsi(bars.close)
-    sheet.note("rsi", rsi)
+    sheet.note_figure(RSI, rsi)
     if rsi >= OVERBOUGHT:
         sheet.flag("overbought")
         sheet.say("RSI is {rsi}: overbought, so a buyer here is chasing the move.", "chart", -0.25)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from newsjury.events.thesis import EdgeKind, Positioning
+from newsjury.events.values import RSI
 from newsjury.governance.evidence import Evidence
 
 NOVEL = 0.5
@@ -36,7 +37,7 @@ def strongest_edge(evidence: Evidence, close: float) -> Edge | None:
 
 
 def crowd(evidence: Evidence, close: float) -> Crowd:
-    rsi, technical = evidence.figure("technical", "rsi"), evidence.score("technical") or 0.0
+    rsi, technical = evidence.figure(RSI), evidence.score("technical") or 0.0
     if rsi is not None and rsi >= OVERBOUGHT_RSI:
         return Crowd("crowded", f"an RSI of {rsi:.0f} says that many have bought already")
     if (evidence.score("sentimentpulse") or 0.0) >= LOUD_CHATTER:
@@ -69,7 +70,7 @@ def _bargains(evidence: Evidence, close: float) -> Iterator[Edge]:
         strength = min((discount - DISCOUNT_FROM) / (FULL_DISCOUNT - DISCOUNT_FROM), 1.0)
         why = f"a sound business trades {discount:.0%} below its peers' multiples"
         yield Edge("analytical", strength, why)
-    rsi = evidence.figure("technical", "rsi")
+    rsi = evidence.figure(RSI)
     if rsi is not None and rsi <= OVERSOLD_RSI:
         why = f"a sound business has been sold down to an RSI of {rsi:.0f}"
         yield Edge("behavioural", min(1 - rsi / OVERSOLD_RSI + 0.2, 1.0), why)

@@ -1,31 +1,17 @@
 """The changes in facts that would end the case for owning a stock."""
 
-from typing import NamedTuple
-
+from newsjury.events.base import Lane
+from newsjury.events.values import GRADE_SCORE, NET_MARGIN, REVENUE_GROWTH, Figure
 from newsjury.governance.evidence import Evidence
 
-
-class ExitCondition(NamedTuple):
-    agent_id: str
-    value: str
-    armed_above: float
-    """At or below this, the change has happened already and cannot be waited for."""
-    text: str
-
-
-EXIT_CONDITIONS = (
-    ExitCondition(
-        "fundamental", "revenue_growth_pct", 0, "revenue, now up {:.1f}% a year, shrinks"
-    ),
-    ExitCondition(
-        "fundamental", "grade_score", 55, "the fundamental grade, now {:.0f}, falls under 55"
-    ),
-    ExitCondition(
-        "fundamental", "net_margin_pct", 0, "the net margin of {:.1f}% turns into a loss"
-    ),
-)
+FIGURE_EXIT_CONDITIONS: dict[Figure, tuple[float, str]] = {
+    REVENUE_GROWTH: (0, "revenue, now up {:.1f}% a year, shrinks"),
+    GRADE_SCORE: (55, "the fundamental grade, now {:.0f}, falls under 55"),
+    NET_MARGIN: (0, "the net margin of {:.1f}% turns into a loss"),
+}
+"""Each figure's threshold and clause. A figure at or below its threshold has fallen already."""
 BACKING = 0.15
-LANE_EXIT_CONDITIONS = {
+LANE_EXIT_CONDITIONS: dict[Lane, str] = {
     "smart_money": "the big buyers (now {:+.2f}) turn to selling",
     "fundamental": "the fundamental score, now {:+.2f}, turns negative",
     "technical": "the chart, now {:+.2f}, turns down",
@@ -36,10 +22,9 @@ MOST = 2
 def exit_conditions(evidence: Evidence) -> list[str]:
     """Clauses, the company's own figures first. Empty when nothing supports the stock now."""
     figures = [
-        wire.text.format(figure)
-        for wire in EXIT_CONDITIONS
-        if (figure := evidence.figure(wire.agent_id, wire.value)) is not None
-        and figure > wire.armed_above
+        clause.format(value)
+        for figure, (threshold, clause) in FIGURE_EXIT_CONDITIONS.items()
+        if (value := evidence.figure(figure)) is not None and value > threshold
     ]
     lanes = [
         LANE_EXIT_CONDITIONS[name].format(lane.score)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from newsjury.events.assessment import CalendarEntry
 from newsjury.events.thesis import SubScore
+from newsjury.events.values import EX_DIVIDEND
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.tally import Tally
 from newsjury.governance.thesis.edge import Crowd, Edge
@@ -44,7 +45,7 @@ def catalyst_and_timeline(evidence: Evidence, edge: Edge | None) -> tuple[SubSco
     events = [
         entry
         for entry in evidence.calendar
-        if entry.kind != "ex_dividend" or entry.score >= TOKEN_DIVIDEND
+        if entry.kind != EX_DIVIDEND or entry.score >= TOKEN_DIVIDEND
     ]
     if not events:
         return (

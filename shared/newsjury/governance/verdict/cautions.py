@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from newsjury.events.values import EARNINGS
 from newsjury.events.verdict import Action
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.tally import VOTERS, Tally
@@ -39,6 +40,6 @@ def _on_a_buy(thesis: Draft, evidence: Evidence) -> Iterator[str]:
             "so the trade depends on its stop."
         )
     for entry in evidence.calendar:
-        if entry.kind == "earnings" and entry.date <= plan.valid_until:
+        if entry.kind == EARNINGS and entry.date <= plan.valid_until:
             when = f"{'expected about' if entry.estimated else 'due on'} {entry.date}"
             yield f"Results are {when}, and the price can gap past the stop."

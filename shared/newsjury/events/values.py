@@ -1,0 +1,22 @@
+"""What the rules read from built-in agents by name. The agent and the rule both import it here."""
+
+from typing import Literal, NamedTuple
+
+ScoredAgent = Literal["technical", "fundamental", "risk", "broker_intel", "sentimentpulse"]
+"""The agents whose score or values a rule reads."""
+EARNINGS, EX_DIVIDEND = "earnings", "ex_dividend"
+"""Kinds of `CalendarEntry`."""
+
+
+class Figure(NamedTuple):
+    """A number among an agent's `Assessment.values`."""
+
+    agent_id: ScoredAgent
+    name: str
+    unit: str | None = None
+
+
+RSI = Figure("technical", "rsi")
+GRADE_SCORE = Figure("fundamental", "grade_score")
+NET_MARGIN = Figure("fundamental", "net_margin_pct", "%")
+REVENUE_GROWTH = Figure("fundamental", "revenue_growth_pct", "%")
