@@ -23,8 +23,8 @@ EVENTS = ("beats estimates", "cuts its outlook", "launches", "wins a contract fo
 
 
 def main(count: int) -> None:
-    chance = random.Random(0)
-    words = ["".join(chance.choices("bdfgklmnprstvz", k=6)) for _ in range(5_000)]
+    rng = random.Random(0)
+    words = ["".join(rng.choices("bdfgklmnprstvz", k=6)) for _ in range(5_000)]
     intake = Intake(SnapshotTable(), load_model())
     step = count // STEPS
     print("items  issued  CPU ms each  peak MB")
@@ -32,7 +32,7 @@ def main(count: int) -> None:
         started, issued = time.process_time(), 0
         for number in range(done, done + step):
             news = NewsItem(
-                headline=f"Intel {chance.choice(EVENTS)} {' '.join(chance.sample(words, 4))}",
+                headline=f"Intel {rng.choice(EVENTS)} {' '.join(rng.sample(words, 4))}",
                 url=f"https://example.com/{number}",
                 published_at=START + dt.timedelta(seconds=number / 10),
             )

@@ -27,7 +27,7 @@ TURNS = 20
 MAX_GROWTH = 1.3
 MAX_MEMORY_GROWTH = 1.05
 STORY_MEMORY = 1_000
-"""Far under the default, so that it fills and turns over within the run."""
+"""Stories kept in memory: far under the default, so that old ones are evicted within the run."""
 
 
 class Case:
@@ -56,7 +56,7 @@ class Case:
 
     @property
     def firsts_each(self) -> float:
-        """Cards an item that are their ticker's first since a new bar, and reuse nothing."""
+        """Per item, the cards that are their ticker's first since a new bar and reuse nothing."""
         return (len(self._assessed) - self._assessed_before) / self.items
 
     def _process(self, count: int) -> int:

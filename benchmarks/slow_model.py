@@ -35,8 +35,8 @@ MARKET = generate_market(AS_OF, companies=200, sessions=60)
 
 
 def story(number: int) -> NewsItem:
-    chance = random.Random(number)
-    words = " ".join("".join(chance.choices("bdfgklmnprstvz", k=6)) for _ in range(3))
+    rng = random.Random(number)
+    words = " ".join("".join(rng.choices("bdfgklmnprstvz", k=6)) for _ in range(3))
     name = MARKET.companies[number // len(EVENTS) % len(MARKET.companies)].name
     headline = f"{name} {EVENTS[number % len(EVENTS)]} the {words}"
     return NewsItem(headline=headline, received_at=AS_OF, metadata={"sent": time.time()})

@@ -33,7 +33,7 @@ class Receipt(NamedTuple):
 
 class Usage(BaseModel):
     steady_cpu_ms: float
-    """For each item at the steady rate, idling included."""
+    """Milliseconds of CPU for each item at the steady rate, idling included."""
     backlog_cpu_ms: float
     peak_mb: float
 
@@ -54,12 +54,12 @@ class Figures(BaseModel):
 class Recovery(BaseModel):
     agent: str
     seconds: float | None
-    """From the kill until latency was normal again. None if it never was."""
+    """Seconds from the kill until latency was normal again. None if it never was."""
     p50_ms_before: float
     p50_ms_after: float | None
     worst_ms: float
     signals_after: int
-    """Of the stories that were due after the kill."""
+    """How many signals came for stories that were due after the kill."""
     degraded_after: int
 
 
@@ -75,7 +75,7 @@ class Target(NamedTuple):
 
 
 def percentile(receipts: Sequence[Receipt], percent: int) -> float:
-    """By nearest rank, so it is a latency that did occur."""
+    """A latency in milliseconds, by nearest rank, so it is one that did occur."""
     latencies = sorted(receipt.latency_ms for receipt in receipts)
     return latencies[math.ceil(len(latencies) * percent / 100) - 1]
 

@@ -1,4 +1,4 @@
-"""`newsjury run` with the thinking taken out: python -m benchmarks.pipeline.floor run SERVICE
+"""`newsjury run` without the analysis: python -m benchmarks.pipeline.floor run SERVICE
 
 Three pure functions are replaced: the intake, each agent's `analyze`, and `decide`. All else is
 the product's own code, so whatever makes its streaming faster makes the floor faster too.
@@ -44,7 +44,7 @@ def _decide(item: Item, results: Iterable[AgentResult]) -> Signal:
     return Signal(id=item.id, story_id=item.id, as_of=item.as_of, item=summary)
 
 
-STAND_INS: dict[str, dict[str, object]] = {
+REPLACEMENTS: dict[str, dict[str, object]] = {
     "ingest": {
         "newsjury_ingest.service.load_model": lambda _: None,
         "newsjury_ingest.service.Intake": _Intake,
@@ -54,6 +54,6 @@ STAND_INS: dict[str, dict[str, object]] = {
 }
 
 if __name__ == "__main__":
-    for target, stand_in in STAND_INS.get(sys.argv[2], {}).items():
-        patch(target, stand_in).start()
+    for target, replacement in REPLACEMENTS.get(sys.argv[2], {}).items():
+        patch(target, replacement).start()
     main()

@@ -1,4 +1,4 @@
-"""A Kafka, a Redis and the services as `newsjury up --no-feeds` runs them, all thrown away."""
+"""A Kafka, a Redis and the services as `newsjury up --no-feeds` runs them, all temporary."""
 
 import asyncio
 import signal
@@ -29,7 +29,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 TIMEOUT_SECONDS = 300
 QUIET_SHARE = 0.15
-"""Of one core. A service that uses less is taken to have caught up."""
+"""A service that uses less than this share of one core is taken to have caught up."""
 
 
 @dataclass(frozen=True)

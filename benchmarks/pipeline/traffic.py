@@ -16,7 +16,7 @@ from newsjury.runtime.event_log.port import Outgoing, Reader
 from newsjury.runtime.service.context import Context, together
 from newsjury.runtime.service.lag import lag_of, pipeline_consumers
 
-LULL_SECONDS = 1.0
+POLL_SECONDS = 1.0
 STALL_SECONDS = 120
 
 
@@ -45,7 +45,7 @@ class Traffic:
     context: Context
     stories: Iterator[NewsItem]
     check: Callable[[], None]
-    """Raises if waiting is pointless."""
+    """Raises if a process has exited."""
     sent: int = 0
     started_at: float = 0
     """When the last run began, by `time.perf_counter`."""
@@ -77,7 +77,7 @@ class Traffic:
         async def receive(signals: Reader) -> None:
             heard_at = time.perf_counter()
             while time.perf_counter() - heard_at < STALL_SECONDS:
-                records = await signals.poll(LULL_SECONDS)
+                records = await signals.poll(POLL_SECONDS)
                 arrived = time.perf_counter()
                 for record in records:
                     signal = msgspec.json.decode(record.value, type=_Signal)

@@ -1,1 +1,1 @@
-"""The agents and the runner that hosts them."""
+"""The agents and the service that hosts them."""

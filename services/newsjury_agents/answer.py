@@ -1,4 +1,4 @@
-"""Gets exactly one result out of an agent, whatever it does."""
+"""Calls an agent. An error or a wrong answer becomes a `failed` result."""
 
 from newsjury.agent import Analyze
 from newsjury.events.item import Item

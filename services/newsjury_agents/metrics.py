@@ -11,7 +11,7 @@ LATENCY = Histogram(
 
 LLM_READINGS = Counter(
     "newsjury_llm_readings_total",
-    "Results that called for a language model: ok, or why the local reading stood.",
+    "Results that needed a language model: ok, or why the local reading was kept.",
     ["agent", "outcome"],
 )
 LLM_CALLS = Counter(
@@ -21,15 +21,15 @@ LLM_TOKENS = Counter(
     "newsjury_llm_tokens_total", "Tokens of answered calls.", ["agent", "model", "direction"]
 )
 LLM_SECONDS = Histogram(
-    "newsjury_llm_seconds", "Time that a call took.", ["model"], buckets=SECONDS
+    "newsjury_llm_seconds", "Time that a model call took.", ["model"], buckets=SECONDS
 )
 LLM_BUDGET_LEFT = Gauge(
-    "newsjury_llm_budget_left_tokens", "What all agents together may still spend today.", ["model"]
+    "newsjury_llm_budget_left_tokens", "Tokens that all agents may still spend today.", ["model"]
 )
 SEARCHES = Counter("newsjury_cross_checks_total", "Web searches for major stories.", ["outcome"])
 
 
 def start_at_zero(agent_id: str) -> None:
-    """A series that starts at its first event hides that event from `increase`."""
+    """Prometheus's `increase` misses the first event of a series that did not start at zero."""
     for status in ("ok", "abstained", "failed"):
         RESULTS.labels(agent_id, status)

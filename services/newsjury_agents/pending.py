@@ -10,7 +10,7 @@ from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.runtime.event_log.port import Outgoing, Partition, Record, append
 from newsjury.runtime.service.context import Context
-from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.failures import RefinementError
 
 if TYPE_CHECKING:
     from newsjury_agents.llm.refiner import Refiner
@@ -46,10 +46,10 @@ class Pending:
         if key in self._tasks:  # Read again after a rebalance.
             return None
         if (seconds := self._seconds_left(record, item, draft.agent_id)) <= 0:
-            return refiner.skip(item, draft, Unrefined("late", "the deadline was too near"))
+            return refiner.skip(item, draft, RefinementError("late", "the deadline was too near"))
         running = sum(not task.done() for task in self._tasks.values())
         if running >= self._context.settings.llm_concurrency:
-            return refiner.skip(item, draft, Unrefined("busy", "no slot was free"))
+            return refiner.skip(item, draft, RefinementError("busy", "no slot was free"))
 
         async def answer_later() -> None:
             result = await refiner.refine(item, draft, self._table.view(item.as_of), seconds)

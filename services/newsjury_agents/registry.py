@@ -1,4 +1,4 @@
-"""Finds an agent's code by its seat: among the built-in agents, or in an installed package."""
+"""Finds an agent's code by its id: among the built-in agents, or in an installed package."""
 
 import inspect
 from functools import partial
@@ -12,7 +12,7 @@ from newsjury.events.roster import BUILT_IN, AgentSpec
 
 
 def load_agent(spec: AgentSpec, model_path: Path | None = None) -> Analyze:
-    """Imports only that agent, so a process pays for no other's libraries."""
+    """Imports only that agent, so a process does not load the other agents' libraries."""
     if (row := BUILT_IN.get(spec.agent_id)) is None:
         return _load_plug_in(_entry_point(spec.agent_id))
     module = import_module(f"newsjury_agents.{spec.role}.{spec.agent_id}")
@@ -42,7 +42,7 @@ def _load_plug_in(point: EntryPoint) -> Analyze:
     plug_in = f"the plug-in agent {point.name} ({point.value})"
     try:
         analyze: Analyze = point.load()
-    except (Exception, SystemExit) as error:  # Importing runs a stranger's code.
+    except (Exception, SystemExit) as error:  # Importing runs third-party code.
         raise UserError(f"{plug_in} cannot be loaded: {type(error).__name__}: {error}") from None
     if not _takes_item_and_snapshots(analyze):
         raise UserError(f"{plug_in} must be a plain function: def analyze(item, snapshots)")
@@ -54,6 +54,6 @@ def _takes_item_and_snapshots(analyze: Analyze) -> bool:
         inspect.signature(analyze).bind("item", "snapshots")
     except TypeError:
         return False
-    except ValueError:  # A compiled function may not tell its signature.
+    except ValueError:  # A compiled function may have no signature.
         return True
     return not (inspect.iscoroutinefunction(analyze) or inspect.isclass(analyze))

@@ -23,7 +23,7 @@ class Readiness(NamedTuple):
     status: Literal["ready", "stale", "abstains", "fails"]
     why: str = ""
     load: Sequence[str] = ()
-    """Any of these would help."""
+    """The kinds of data that would help the agent, if any were loaded."""
 
 
 class TickerReport(NamedTuple):
@@ -31,7 +31,7 @@ class TickerReport(NamedTuple):
     agents: tuple[Readiness, ...]
 
     def record(self) -> dict[str, Any]:
-        """For JSON."""
+        """The report as plain values, for JSON."""
         return {
             "ticker": self.data.ticker,
             "data": [each._asdict() for each in self.data.holdings],
@@ -46,10 +46,10 @@ def ticker_reports(
     agent_specs: Sequence[AgentSpec],
     tickers: Iterable[str] = (),
 ) -> Iterator[TickerReport]:
-    """Without `tickers`: the watchlist, or else every stock with bars or quarters."""
+    """Without `tickers`, reports on the watchlist, or else on each stock with bars or quarters."""
     view = table.view(as_of)
     agents = {spec.agent_id: load_agent(spec) for spec in agent_specs if spec.role == "snapshot"}
-    for ticker in list(tickers) or _of_interest(view):
+    for ticker in list(tickers) or _default_tickers(view):
         listing = directory(view).get(ticker)
         review = Item(
             id="coverage",
@@ -64,7 +64,7 @@ def ticker_reports(
         yield TickerReport(data, tuple(_readiness(result, data) for result in results))
 
 
-def _of_interest(view: SnapshotView) -> list[str]:
+def _default_tickers(view: SnapshotView) -> list[str]:
     loaded = {*view.subjects(Bar), *view.subjects(Quarter)}
     return sorted(watchlist(view) or (ticker for ticker in loaded if not is_index(ticker)))
 

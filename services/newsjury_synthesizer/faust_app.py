@@ -92,7 +92,7 @@ class _Driver:
     async def run(self) -> None:
         self._context.health.beat("synthesizer", ready=False)
         try:
-            await together(self._app.start(), self._keep_time())
+            await together(self._app.start(), self._run_ticks())
         finally:
             await close(self._app.stop())
 
@@ -107,18 +107,18 @@ class _Driver:
             except Exception as error:  # Faust would restart the agent and go on past the batch.
                 self._failure = error
 
-    async def _keep_time(self) -> None:
+    async def _run_ticks(self) -> None:
         app = self._app
         for tick in itertools.count(1):
             await self._context.sleep(TICK_SECONDS)
             async with self._lock:
                 if failure := self._failure or app._crash_reason:
                     raise LogError(f"the join failed: {failure!r}") from failure
-                settled = self._is_settled() and await self._is_current(app.consumer_generation_id)
-                self._context.health.beat("synthesizer", ready=settled)
+                stable = self._is_stable() and await self._is_current(app.consumer_generation_id)
+                self._context.health.beat("synthesizer", ready=stable)
                 if not self._context.running:
                     break
-                if settled:
+                if stable:
                     await self._tick(tick)
         await self._synthesizer.flush()
         await self._commit()
@@ -130,11 +130,11 @@ class _Driver:
         if tick % TICKS_PER_STALL_CHECK == 0:
             await self._synthesizer.fetch_stalled()
 
-    def _is_settled(self) -> bool:
+    def _is_stable(self) -> bool:
         return self._app.consumer_generation_id > 0 and not self._app.rebalancing
 
     async def _is_current(self, generation: int) -> bool:
-        """Starts afresh in each generation of the group. False for what an earlier one fetched."""
+        """False for an earlier generation of the group. A new one starts from the checkpoint."""
         if self._failure or generation != self._app.consumer_generation_id:
             return False
         if generation != self._generation:
@@ -143,7 +143,7 @@ class _Driver:
         return True
 
     async def _commit(self) -> None:
-        if not self._is_settled() or self._generation != self._app.consumer_generation_id:
+        if not self._is_stable() or self._generation != self._app.consumer_generation_id:
             return
         checkpoint = self._synthesizer.checkpoint()
         if checkpoint != self._committed:
@@ -154,6 +154,6 @@ class _Driver:
 
 
 async def run_join(context: Context, synthesizer: Synthesizer) -> None:
-    # Faust insists on a folder for tables, though there are none.
+    # Faust needs a folder for tables, though there are none.
     with tempfile.TemporaryDirectory(prefix="newsjury-faust-") as datadir:
         await _Driver(context, _make_app(context, datadir), synthesizer).run()

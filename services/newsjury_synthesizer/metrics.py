@@ -1,4 +1,4 @@
-"""The synthesizer's metrics. Copies of a signal count again."""
+"""The synthesizer's metrics. A signal that is published twice is counted twice."""
 
 import time
 from collections.abc import Iterable
@@ -28,13 +28,13 @@ TIMEOUTS = Counter("newsjury_agent_timeouts_total", "Signals decided without an 
 UNUSED_RESULTS = Counter(
     "newsjury_unused_results_total", "Results that no signal used, such as late ones.", ["reason"]
 )
-REFETCHES = Counter("newsjury_refetches_total", "Stretches of the log that Faust did not deliver.")
+REFETCHES = Counter("newsjury_refetches_total", "Offset ranges that Faust did not deliver.")
 CACHE_UP = Gauge("newsjury_cache_up", "1 while the cache writer can reach Redis.")
 CACHE_LAG = Gauge("newsjury_cache_lag", "This replica's signals that are not in the cache.")
 
 
 def start_at_zero(agent_specs: Iterable[AgentSpec]) -> None:
-    """A series that starts at its first event hides that event from `increase`."""
+    """Prometheus's `increase` misses the first event of a series that did not start at zero."""
     for spec in agent_specs:
         TIMEOUTS.labels(spec.agent_id)
     for urgency in (*get_args(Urgency), "none"):

@@ -32,17 +32,17 @@ class Synthesizer:
         self._liveness = Liveness(settings.session_timeout_ms / 1000, settings.external_agents)
         self._group_poll: asyncio.Task[None] | None = None
         self._decoder = ResultDecoder()
-        self._owed: dict[Partition, tuple[int, int]] = {}
+        self._last_seen: dict[Partition, tuple[int, int]] = {}
         """Each partition's position and end, when `fetch_stalled` last looked."""
         self.assigned: frozenset[int] = frozenset()
         """The numbers of this replica's partitions."""
         metrics.start_at_zero(settings.agent_specs)
 
     async def assign(self, numbers: Iterable[int]) -> None:
-        """Drops every entry, and expects both topics at the checkpoint."""
+        """Drops all open items, and expects to read both topics again from the checkpoint."""
         await self.flush()
         self._workers.clear()
-        self._owed.clear()
+        self._last_seen.clear()
         log, topics = self._context.log, self._context.topics
         committed = await log.committed(topics.group("synthesizer"))
         self.assigned = frozenset(numbers)
@@ -72,20 +72,20 @@ class Synthesizer:
         metrics.OPEN_JOINS.set(sum(worker.join.open_count for worker in self._workers.values()))
 
     async def fetch_stalled(self) -> None:
-        """Fetches records that were there at the last call, if none has been delivered since.
+        """Fetches the records that existed at the last call, if Faust has delivered none since.
 
         `read` notices a dropped batch only when the next one comes, which may be never.
         """
         partitions = [p for w in self._workers.values() for p in (w.items, w.results)]
         for partition, end in (await self._context.log.ends(partitions)).items():
             worker = self._workers[partition.number]
-            position, owed_end = self._owed.get(partition, (-1, 0))
+            position, last_end = self._last_seen.get(partition, (-1, 0))
             if worker.position(partition) == position:
-                await self._fetch_up_to(worker, partition, owed_end)
-            self._owed[partition] = worker.position(partition), end
+                await self._fetch_up_to(worker, partition, last_end)
+            self._last_seen[partition] = worker.position(partition), end
 
     def checkpoint(self) -> dict[Partition, int]:
-        """To be committed in one request."""
+        """Both topics' offsets, which must be committed in one request."""
         offsets: dict[Partition, int] = {}
         for worker in self._workers.values():
             worker.settle()

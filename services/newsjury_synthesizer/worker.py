@@ -40,7 +40,7 @@ class Worker:
         self.timer = DeadlineTimer(liveness)
         self._item_records: dict[int, Record] = {}
         self._sent: deque[tuple[asyncio.Future[object], int | None]] = deque()
-        """Each delivery, and the offset of the item that it settles."""
+        """Each unconfirmed send, and the offset of the item whose outputs it holds, if any."""
 
     def position(self, partition: Partition) -> int:
         return self.join.next_item if partition == self.items else self.join.next_result
@@ -56,7 +56,7 @@ class Worker:
             metrics.UNUSED_RESULTS.labels(reason).inc(count)
         self.join.unused.clear()
         if self.timer.has_given_up:
-            await self.append_deadlines()  # Or every signal would wait for the next tick.
+            await self.append_deadlines()  # Otherwise every signal would wait for the next tick.
 
     async def append_deadlines(self) -> None:
         topic, number = self.results
@@ -64,7 +64,7 @@ class Worker:
             await self._send([Outgoing(topic, d.item_id.encode(), d.encode(), number) for d in due])
 
     def settle(self) -> None:
-        """Takes note of the deliveries that have ended. Raises if one failed."""
+        """Confirms the items whose sends have finished. Raises if one failed."""
         while self._sent and self._sent[0][0].done():
             delivery, offset = self._sent[0]
             delivery.result()
@@ -92,7 +92,7 @@ class Worker:
             result = self._decoder.decode(record.value)
         except ValueError as error:
             cause = describe(error) if isinstance(error, ValidationError) else str(error)
-            # Nothing holds the checkpoint back for this record, so the letter must be safe first.
+            # The checkpoint does not wait for this record, so its dead letter is confirmed first.
             await (await self._context.log.send([self._dead(record, f"not a result: {cause}")]))
             return self.join.read_result(record.offset, None)
         if isinstance(result, AgentResult):
@@ -113,8 +113,8 @@ class Worker:
             metrics.count_signal(signal, arrived_at=origin.recorded_at.timestamp())
         await self._send(outputs, closed.offset)
 
-    async def _send(self, outputs: list[Outgoing], settles: int | None = None) -> None:
-        self._sent.append((await self._context.log.send(outputs), settles))
+    async def _send(self, outputs: list[Outgoing], item_offset: int | None = None) -> None:
+        self._sent.append((await self._context.log.send(outputs), item_offset))
 
     def _dead(self, record: Record, reason: str) -> Outgoing:
         return self._context.dead_letter("synthesizer", record, reason)

@@ -1,4 +1,4 @@
-"""What holds for every seat of the roster, whatever it reads."""
+"""What holds for every agent of the roster, whatever it reads."""
 
 import datetime as dt
 import math

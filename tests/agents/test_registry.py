@@ -10,7 +10,7 @@ from newsjury.events.roster import ROSTER, AgentSpec
 from newsjury.runtime.settings import Settings
 from newsjury_agents.registry import load_agent
 
-SEAT = AgentSpec(agent_id="mine", role="snapshot")
+SPEC = AgentSpec(agent_id="mine", role="snapshot")
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def install(tmp_path, monkeypatch):
 def test_a_broken_plug_in_is_named_with_the_cause(install, code, cause):
     install("plug", code)
     with pytest.raises(UserError, match=rf"mine \(plug:analyze\) {cause}"):
-        load_agent(SEAT)
+        load_agent(SPEC)
 
 
 def test_a_missing_plug_in_is_named_with_those_that_are_installed(install):
@@ -57,7 +57,7 @@ def test_two_packages_cannot_offer_one_agent(install):
     install("plug", "")
     install("rival", "")
     with pytest.raises(UserError, match="plug:analyze, rival:analyze"):
-        load_agent(SEAT)
+        load_agent(SPEC)
 
 
 def test_extra_agents_sit_after_the_others_with_their_own_terms(monkeypatch):
@@ -82,6 +82,6 @@ def test_extra_agents_sit_after_the_others_with_their_own_terms(monkeypatch):
         ({"mine": {"weight": "nan"}}, "mine.weight"),
     ],
 )
-def test_a_wrong_seat_is_refused(extra, cause):
+def test_a_wrong_extra_agent_is_refused(extra, cause):
     with pytest.raises(ValidationError, match=cause):
         Settings(extra_agents=extra)

@@ -10,8 +10,8 @@ from newsjury_synthesizer.join.partition import Checkpoint, GapError, Join
 from tests.support.items import make_item
 
 AGENTS = ("a", "b", "c")
-SEATS = tuple(AgentSpec(agent_id=agent, role="news") for agent in AGENTS)
-ITEMS = [make_item(id=f"item{offset}", expected=SEATS) for offset in range(5)]
+EXPECTED = tuple(AgentSpec(agent_id=agent, role="news") for agent in AGENTS)
+ITEMS = [make_item(id=f"item{offset}", expected=EXPECTED) for offset in range(5)]
 
 
 def result(offset, agent, **fields):

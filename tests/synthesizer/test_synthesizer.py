@@ -14,7 +14,7 @@ from newsjury_synthesizer.join.deadlines import GIVE_UP_AFTER
 from newsjury_synthesizer.synthesizer import Synthesizer
 from tests.support.items import make_item
 
-SEATS = (AgentSpec(agent_id="only", role="news"),)
+EXPECTED = (AgentSpec(agent_id="only", role="news"),)
 
 
 async def stored(context, topic):
@@ -25,7 +25,7 @@ async def answered_items(context, count, first_value=None):
     """The records of `items` and of `results`, and a synthesizer that has read none."""
     topics = context.topics
     for offset in range(count):
-        item = make_item("ACME", id=f"item{offset}", expected=SEATS)
+        item = make_item("ACME", id=f"item{offset}", expected=EXPECTED)
         result = AgentResult(agent_id="only", item_id=item.id, item_offset=offset)
         value = first_value if first_value and not offset else item.encode()
         await append(context.log, [Outgoing(topics.items, None, value, 0)])
@@ -95,7 +95,7 @@ async def test_a_rule_that_raises_makes_a_dead_letter_not_a_crash(memory_context
 
 async def test_no_signal_waits_for_a_tick_once_an_agent_is_given_up_on(memory_context):
     context, topics = memory_context, memory_context.topics
-    agent_specs = (*SEATS, AgentSpec(agent_id="dead", role="news"))
+    agent_specs = (*EXPECTED, AgentSpec(agent_id="dead", role="news"))
     for offset in range(GIVE_UP_AFTER + 1):
         item = make_item("ACME", id=f"item{offset}", expected=agent_specs)
         about = {"item_id": item.id, "item_offset": offset}

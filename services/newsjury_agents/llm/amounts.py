@@ -27,18 +27,18 @@ SPELLED_OUT = re.compile(
     r"|hundred)[ -](?:percent|per cent|dollars|thousand|million|billion|trillion)\b"
     r"|百分之[一二三四五六七八九十百]|[一二两三四五六七八九十][十百千]?(?:[万亿]|美元)"
 )
-"""Amounts in words. They are not worked out, so they stand only where the source has them."""
+"""Amounts in words. They are not parsed, so a reply may use them only as the source does."""
 
 
 class Amount(NamedTuple):
     value: float
-    """Without its sign, which is mostly given in words."""
+    """The absolute value, since the sign is mostly given in words."""
     step: float = 0.0
-    """The worth of its last digit."""
+    """The place value of its last digit."""
     is_percent: bool = False
 
     def restates(self, other: "Amount") -> bool:
-        """The same amount, or that amount rounded by a little."""
+        """Whether this is the `other` amount, exactly or rounded by at most 5%."""
         slack = max(min(self.step / 2, other.value * 0.05), other.value * 1e-9)
         return self.is_percent == other.is_percent and abs(self.value - other.value) <= slack
 
@@ -53,7 +53,7 @@ def amounts_in(text: str) -> list[Amount]:
 
 
 def counts_in(text: str) -> list[Amount]:
-    """What a summary may rightly write as digits: `third quarter` as Q3, `October` as 10月."""
+    """Words that a summary may write as digits: `third quarter` as Q3, `October` as 10月."""
     return [Amount(_COUNTS[w]) for w in re.findall(r"[a-z]+", _folded(text)) if w in _COUNTS]
 
 

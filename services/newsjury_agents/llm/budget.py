@@ -18,7 +18,7 @@ class Account(NamedTuple):
 
 
 class Budget:
-    """One process's count. The most that a call can cost is set aside before it is made."""
+    """One process's spending. A call's highest possible cost is reserved before it is made."""
 
     def __init__(
         self, limits: Mapping[Unit, int], today: Callable[[], dt.date] = utc_today
@@ -28,7 +28,7 @@ class Budget:
         self._today = today
 
     def spent(self, unit: Unit) -> int:
-        """Today, with what is set aside."""
+        """Today's spending, reservations included."""
         return self._total(Account(self._today(), unit))
 
     async def reserve(self, unit: Unit, amount: int) -> Account | None:
@@ -39,7 +39,7 @@ class Budget:
         await self.charge(account, amount)
         if self._total(account) <= self.limits[unit]:
             return account
-        await self.charge(account, -amount)  # Another process took the room in the same instant.
+        await self.charge(account, -amount)  # Another process reserved at the same time.
         return None
 
     async def charge(self, account: Account, amount: int) -> None:

@@ -10,7 +10,7 @@ from newsjury.errors import UserError
 from newsjury.runtime.settings.llm import Endpoint
 from newsjury_agents import metrics
 from newsjury_agents.llm.budget import Budget
-from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.failures import RefinementError
 from newsjury_agents.llm.prompts import Question
 from newsjury_agents.llm.recording import Exchange
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from newsjury_agents.llm.server import Completion, Server
 
 BYTES_PER_TOKEN = 3
-"""English takes about four, so this errs on the safe side. Chinese takes about three."""
-FAILURES_BEFORE_REST, REST_SECONDS = 5, 30
+"""A token is about four bytes of English or three of Chinese, so estimates err on the high side."""
+FAILURES_BEFORE_PAUSE, PAUSE_SECONDS = 5, 30
 FREE_OF_CHARGE = ("refused", "unreachable")
 
 
@@ -38,8 +38,8 @@ class ModelCaller:
         self._reply_tokens = reply_tokens
         self._budget = budget
         self._failures = 0
-        self._rests_until = 0.0
-        self._last_failure = Unrefined("unreachable", "")
+        self._paused_until = 0.0
+        self._last_failure = RefinementError("unreachable", "")
 
     @cached_property
     def server(self) -> "Server":
@@ -61,54 +61,55 @@ class ModelCaller:
             system=question.system,
             prompt=question.user,
         )
-        if time.monotonic() < self._rests_until:
+        if time.monotonic() < self._paused_until:
             return _failed(exchange, self._last_failure, tokens=0)
         if seconds <= 0:
-            raise Unrefined("late", "no time was left")
-        asked = _tokens_in(question.system + question.user)
-        most = asked + self._reply_tokens
-        if not (account := await self._budget.reserve("tokens", most)):
-            raise Unrefined("over_budget", "the day's budget of tokens is spent")
+            raise RefinementError("late", "no time was left")
+        prompt_tokens = _tokens_in(question.system + question.user)
+        reserved = prompt_tokens + self._reply_tokens
+        if not (account := await self._budget.reserve("tokens", reserved)):
+            raise RefinementError("over_budget", "the day's budget of tokens is spent")
         try:
             reply = await self._complete(question, seconds)
-        except Unrefined as failure:
+        except RefinementError as failure:
             # A server may have worked on a call that timed out, and may bill for it.
-            exchange = _failed(exchange, failure, 0 if failure.cause in FREE_OF_CHARGE else most)
+            charged = 0 if failure.cause in FREE_OF_CHARGE else reserved
+            exchange = _failed(exchange, failure, charged)
         else:
             tokens = {
-                "input": reply.input_tokens or asked,
+                "input": reply.input_tokens or prompt_tokens,
                 "output": reply.output_tokens or _tokens_in(reply.text),
             }
             for direction, count in tokens.items():
                 metrics.LLM_TOKENS.labels(question.agent_id, self.name, direction).inc(count)
             changes = {"reply": reply.text, "tokens": sum(tokens.values())}
             exchange = exchange.model_copy(update=changes)
-        await self._budget.charge(account, exchange.tokens - most)
+        await self._budget.charge(account, exchange.tokens - reserved)
         return exchange
 
     async def _complete(self, question: Question, seconds: float) -> "Completion":
-        """A server that keeps failing is left alone for a while, so that items stop waiting."""
+        """Calls to a server that keeps failing are paused, so that items stop waiting."""
         server = self.server
         try:
             with metrics.LLM_SECONDS.labels(self.name).time():
                 reply = await asyncio.wait_for(server.complete(question), seconds)
         except TimeoutError:
-            self._last_failure = Unrefined("timeout", "no reply in time")
-        except Unrefined as failure:
+            self._last_failure = RefinementError("timeout", "no reply in time")
+        except RefinementError as failure:
             self._last_failure = failure
         else:
             self._failures = 0
             return reply
         self._failures += 1
-        if self._failures >= FAILURES_BEFORE_REST:
-            self._rests_until = time.monotonic() + REST_SECONDS
-        raise Unrefined(self._last_failure.cause, str(self._last_failure))
+        if self._failures >= FAILURES_BEFORE_PAUSE:
+            self._paused_until = time.monotonic() + PAUSE_SECONDS
+        raise RefinementError(self._last_failure.cause, str(self._last_failure))
 
 
 def _tokens_in(text: str) -> int:
     return len(text.encode()) // BYTES_PER_TOKEN
 
 
-def _failed(exchange: Exchange, failure: Unrefined, tokens: int) -> Exchange:
+def _failed(exchange: Exchange, failure: RefinementError, tokens: int) -> Exchange:
     changes = {"cause": failure.cause, "error": str(failure), "tokens": tokens}
     return exchange.model_copy(update=changes)

@@ -1,21 +1,21 @@
-"""`refine` for `news_sentiment`: a model reads retrieved documents, and must say which it used."""
+"""`refine` for a snapshot agent: a model reads retrieved documents and names those it used."""
 
 from newsjury.events.assessment import Assessment, Value
 from newsjury.events.item import Item, Subject
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.text import shortened
-from newsjury_agents.llm.blend import Leash, rescored
-from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.blend import ShiftCap, rescored
+from newsjury_agents.llm.failures import RefinementError
 from newsjury_agents.llm.grounding import Evidence
-from newsjury_agents.llm.need import doubtful_coverage
+from newsjury_agents.llm.prompt_injection import has_prompt_injection
 from newsjury_agents.llm.prompts import question
-from newsjury_agents.llm.steering import steers
 from newsjury_agents.llm.tools import Tools, refinement_of
+from newsjury_agents.llm.triggers import doubtful_coverage
 from newsjury_agents.snapshot.news_sentiment.agent import EVENT_WORDS, Document, retrieve
 from newsjury_agents.snapshot.news_sentiment.stories import from_digest, from_item
 
-RETRIEVED, RECENT = 6, 4
+MAX_RETRIEVED, MAX_RECENT = 6, 4
 TEXT_CHARS = 300
 
 
@@ -25,17 +25,17 @@ async def refine(item: Item, draft: AgentResult, tools: Tools) -> AgentResult:
     subject = next(each for each in item.subjects if each.ticker == local.ticker)
     documents = _documents(tools.snapshots, item, subject)
     if not documents:
-        raise Unrefined("withheld", "no document about the company is fit to show a model")
+        raise RefinementError("withheld", "no document about the company is safe to show a model")
     company, texts = f"{subject.ticker}: {subject.name}", [_text(each) for each in documents]
     record = {"companies": [company], "documents": dict(enumerate(texts, 1))}
     reply = await tools.ask(question(draft.agent_id, record))
 
-    opinion, leash = reply.opinion, Leash(tools.max_shift)
+    opinion, cap = reply.opinion, ShiftCap(tools.max_shift)
     named = [at for at in range(len(documents)) if at + 1 in opinion.sources]
     used = named or range(len(documents))
     evidence = Evidence([company, *(texts[at] for at in used)])
     evidence.dropped += len(set(opinion.sources)) - len(named)
-    assessment = rescored(local, leash.hold(opinion.score, local.score), opinion.confidence, leash)
+    assessment = rescored(local, cap.apply(opinion.score, local.score), opinion.confidence, cap)
     assessment = _citing(assessment, [documents[at] for at in used])
     assessments = tuple(assessment if each is local else each for each in draft.assessments)
     summary = evidence.english(opinion.summary_en) or "Scored by a language model."
@@ -45,20 +45,20 @@ async def refine(item: Item, draft: AgentResult, tools: Tools) -> AgentResult:
         "summary_zh": evidence.chinese(opinion.summary_zh),
         "reasoning": f"{subject.ticker}: {summary} The local reading: {draft.reasoning}",
     }
-    refinement = refinement_of(draft, reply, evidence, leash)
+    refinement = refinement_of(draft, reply, evidence, cap)
     return draft.model_copy(update={**changes, "refinement": refinement})
 
 
 def _documents(view: SnapshotView, item: Item, subject: Subject) -> list[Document]:
-    """The newest stories of the digest and the best of the archive, newest first."""
+    """The subject's recent stories and the archive's best matches, newest first."""
     ticker = subject.ticker
     stories = [
         from_item(ticker, item, view.today),
-        *(from_digest(ticker, s, view.today) for s in subject.coverage[-RECENT:]),
+        *(from_digest(ticker, s, view.today) for s in subject.coverage[-MAX_RECENT:]),
     ]
     recent = [Document(each.headline, "", each.citation) for each in stories if each]
-    found = [*recent, *retrieve(view, ticker, f"{item.headline} {EVENT_WORDS}", RETRIEVED)]
-    distinct = {each.title.casefold(): each for each in found if not steers(_text(each))}
+    found = [*recent, *retrieve(view, ticker, f"{item.headline} {EVENT_WORDS}", MAX_RETRIEVED)]
+    distinct = {d.title.casefold(): d for d in found if not has_prompt_injection(_text(d))}
     return sorted(distinct.values(), key=lambda each: each.citation.known_at, reverse=True)
 
 

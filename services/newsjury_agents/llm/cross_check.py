@@ -1,6 +1,6 @@
-"""Whether other publishers tell a major story too. It informs and moves no score.
+"""Whether other publishers report a major story too. The check changes no score.
 
-The first report of a real event has no echo yet, so silence is no evidence against it. Pages
+The first report of a real event has no other source yet, so finding none proves nothing. Pages
 are judged here by their titles and never shown to a model.
 """
 
@@ -34,21 +34,23 @@ def cross_checked(
     item: Item, result: AgentResult, found: Sequence[SearchResult], view: SnapshotView
 ) -> AgentResult:
     story = _read(view, item.headline)
-    echoes = {
+    reports = {
         site: page
         for page in reversed(found)
         if (site := _site(page.url)) and site != _site(item.url or "")
         if abs((page.published_at or item.as_of) - item.as_of) <= SAME_NEWS_WITHIN
-        if _tells_the_same(story, _read(view, page.title))
+        if _reports_same_event(story, _read(view, page.title))
     }
-    if not echoes:
+    if not reports:
         reasoning = f"{result.reasoning} A web search found no other report of it."
         return flagged(result.model_copy(update={"reasoning": reasoning}), "web_unconfirmed")
     assessments = tuple(
-        each.model_copy(update={"citations": (*each.citations, *_cited(item, each.ticker, echoes))})
+        each.model_copy(
+            update={"citations": (*each.citations, *_cited(item, each.ticker, reports))}
+        )
         for each in result.assessments
     )
-    reasoning = f"{result.reasoning} Also reported by {', '.join(sorted(echoes))}."
+    reasoning = f"{result.reasoning} Also reported by {', '.join(sorted(reports))}."
     changes = {"reasoning": reasoning, "assessments": assessments}
     return flagged(result.model_copy(update=changes), "web_confirmed")
 
@@ -57,8 +59,8 @@ def _read(view: SnapshotView, title: str) -> Wording:
     return skim(view, plain_text(title[:TITLE_CHARS]), "", ())
 
 
-def _tells_the_same(story: Wording, other: Wording) -> bool:
-    """The same kind of happening, at the same stage, with the same sign, to the same company."""
+def _reports_same_event(story: Wording, other: Wording) -> bool:
+    """The same kind of event, at the same stage, with the same sign, to the same company."""
     return any(
         (ours.name, ours.stage) == (theirs.name, theirs.stage)
         and ours.sign * theirs.sign >= 0
@@ -77,9 +79,9 @@ def _site(url: str) -> str | None:
     return host if parts.scheme in ("http", "https") and _SITE.fullmatch(host) else None
 
 
-def _cited(item: Item, ticker: str, echoes: dict[str, SearchResult]) -> list[Citation]:
+def _cited(item: Item, ticker: str, reports: dict[str, SearchResult]) -> list[Citation]:
     return [
         Citation(kind="web", subject=ticker, source=site, known_at=item.as_of, url=page.url)
-        for site, page in sorted(echoes.items())
+        for site, page in sorted(reports.items())
         if len(page.url) <= MAX_CITED_URL
     ]

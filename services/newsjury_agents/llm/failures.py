@@ -26,8 +26,8 @@ FLAGS: dict[Cause, str] = {
 """Every other cause is flagged `llm_failed`."""
 
 
-class Unrefined(Exception):
-    """The local reading stands. The message holds no key, address or text from a server."""
+class RefinementError(Exception):
+    """The local reading is kept. The message holds no key, address or text from a server."""
 
     def __init__(self, cause: Cause, message: str) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""Keeps of a model's words only the sentences that the evidence bears out."""
+"""Keeps only those sentences of a model's reply that the prompt's evidence supports."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from newsjury_agents.llm.amounts import SPELLED_OUT, Amount, amounts_in, counts_
 
 MAX_CHARS = 400
 MIN_HAN = 0.15
-"""The share of a Chinese summary's letters that are Chinese. Names often stay in Latin script."""
+"""The least share of Chinese letters in a Chinese summary. Names often stay in Latin script."""
 
 # fmt: off
 ABBREVIATIONS = frozenset({
@@ -30,7 +30,7 @@ _STEM = 5
 
 
 class Evidence:
-    """All that a model was told. `dropped` counts the claims that it could not have got from it."""
+    """The texts that a model was shown. `dropped` counts its claims that they do not support."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._text = "\n".join(texts).casefold()
@@ -38,7 +38,7 @@ class Evidence:
         self._amounts = [*amounts_in(self._text), *counts_in(self._text)]
         self.dropped = 0
 
-    def borne_out(self, text: str, scores: Iterable[float] = ()) -> str:
+    def supported(self, text: str, scores: Iterable[float] = ()) -> str:
         """`scores` are numbers that the text may use though the evidence lacks them."""
         known = [*self._amounts, *(Amount(abs(score)) for score in scores)]
         sentences = _SENTENCE.findall(text[: 4 * MAX_CHARS])
@@ -47,13 +47,13 @@ class Evidence:
         return shortened("".join(kept).strip(), MAX_CHARS)
 
     def english(self, summary: str) -> str:
-        """It becomes a signal's headline, so it must at least be about the same thing."""
-        kept = self.borne_out(summary)
+        """The summary becomes a signal's headline, so it must share a word with the evidence."""
+        kept = self.supported(summary)
         stems = {word[:_STEM] for word in self._words if len(word) > 3}
         return kept if any(word[:_STEM] in stems for word in _WORD.findall(kept.casefold())) else ""
 
     def chinese(self, summary: str) -> str:
-        kept = self.borne_out(summary)
+        kept = self.supported(summary)
         letters = sum(map(str.isalpha, kept))
         return kept if len(_HAN.findall(kept)) > MIN_HAN * letters else ""
 

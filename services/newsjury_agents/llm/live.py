@@ -13,15 +13,15 @@ from newsjury.events.result import AgentResult
 from newsjury.events.roster import LLM_AGENTS
 from newsjury.runtime.service.context import Context, task_group
 from newsjury_agents import metrics
-from newsjury_agents.llm.failures import Cause, Unrefined
-from newsjury_agents.llm.panel import Panel
+from newsjury_agents.llm.failures import Cause, RefinementError
+from newsjury_agents.llm.model_chain import ModelChain
 from newsjury_agents.llm.recording import Recording, recording_path
 from newsjury_agents.llm.refiner import Refiner
 from newsjury_agents.llm.shared_budget import SharedBudget
 from newsjury_agents.llm.web import LiveWeb
 
-QUIET_SECONDS = 60
-"""Each cause is logged at most this often. The metrics count every one."""
+LOG_EVERY_SECONDS = 60
+"""Each cause of failure is logged at most this often. The metrics count every failure."""
 
 logger = structlog.get_logger()
 
@@ -33,7 +33,7 @@ async def live_refiner(context: Context, agent_ids: Collection[str]) -> AsyncIte
         context, {"tokens": settings.llm_daily_tokens, "searches": settings.tavily_daily_checks}
     )
     recording = Recording(recording_path(settings), logger.warning)
-    panel = Panel(settings, budget, recording, offline=False)
+    models = ModelChain(settings, budget, recording, offline=False)
     searches = settings.tavily_api_key and settings.tavily_daily_checks
     web = LiveWeb(settings, budget, recording) if searches else None
     if settings.llm_model:
@@ -43,14 +43,14 @@ async def live_refiner(context: Context, agent_ids: Collection[str]) -> AsyncIte
         for labels in product(LLM_AGENTS.intersection(agent_ids), ("ok", *get_args(Cause))):
             metrics.LLM_READINGS.labels(*labels)
 
-    @cached(TTLCache(len(get_args(Cause)), QUIET_SECONDS), key=lambda _, failure: failure.cause)
-    def log(draft: AgentResult, failure: Unrefined) -> None:
+    @cached(TTLCache(len(get_args(Cause)), LOG_EVERY_SECONDS), key=lambda _, error: error.cause)
+    def log(draft: AgentResult, failure: RefinementError) -> None:
         logger.warning(
             "kept the local reading", agent=draft.agent_id, item=draft.item_id, why=str(failure)
         )
 
-    async with aclosing(Refiner(settings, panel, web, log)) as refiner, task_group() as tasks:
+    async with aclosing(Refiner(settings, models, web, log)) as refiner, task_group() as tasks:
         # The clients load before any deadline runs, and without stalling other services.
-        await asyncio.to_thread(lambda: [caller.server for caller in panel.callers])
+        await asyncio.to_thread(lambda: [caller.server for caller in models.callers])
         tasks.create_task(budget.follow())
         yield refiner

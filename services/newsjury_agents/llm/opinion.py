@@ -1,4 +1,4 @@
-"""The one shape in which every model answers: forgiving of form, strict on values."""
+"""Parses a model's reply: lenient about its form, strict about its values."""
 
 import json
 import re
@@ -10,11 +10,11 @@ from pydantic import BeforeValidator, Field, ValidationError, field_validator, m
 from newsjury.errors import describe
 from newsjury.events.base import Fraction, Model, Score, SignalType
 from newsjury.reading.text.markup import plain_text
-from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.failures import RefinementError
 
 MAX_REPLY_CHARS = 40_000
 MAX_OPENINGS = 20
-"""Each is a place where the object may start. The limit keeps a reply of braces cheap."""
+"""The most braces tried as the start of the object, which bounds the parsing time."""
 
 _THOUGHTS = re.compile(r"\A.*</(?:think|thinking|reasoning)>", re.DOTALL | re.IGNORECASE)
 _UNFINISHED_THOUGHT = re.compile(r"<(?:think|thinking|reasoning)>.*", re.DOTALL | re.IGNORECASE)
@@ -73,8 +73,8 @@ class Opinion(Model):
     @classmethod
     def _by_symbol(cls, value: Any) -> dict[str, Any]:
         if not isinstance(value, dict):
-            rows = [row for row in _listed(value) if isinstance(row, dict)]
-            value = {str(row.get("ticker")): row.get("score") for row in rows}
+            rows = value if isinstance(value, list) else []
+            value = {str(r.get("ticker")): r.get("score") for r in rows if isinstance(r, dict)}
         return {t.strip("$ ").upper(): score for t, score in value.items() if score is not None}
 
     @field_validator("sources", mode="before")
@@ -83,24 +83,22 @@ class Opinion(Model):
         return [int(found) for found in re.findall(r"\b[0-9]{1,3}\b", str(value))]
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
 def read_opinion(reply: str) -> Opinion:
     """The last JSON object with a score, since a model may think aloud before it answers."""
     answer = _UNFINISHED_THOUGHT.sub("", _THOUGHTS.sub("", reply[-MAX_REPLY_CHARS:]))
     scored = [found for found in _objects(answer) if "score" in map(str.lower, found)]
     if not scored:
-        raise Unrefined("bad_reply", "the reply holds no complete JSON object with a score")
+        raise RefinementError("bad_reply", "the reply holds no complete JSON object with a score")
     try:
         return Opinion.model_validate(scored[-1])
     except ValidationError as error:
-        raise Unrefined("bad_reply", f"the reply is out of bounds ({describe(error)})") from None
+        raise RefinementError(
+            "bad_reply", f"the reply is out of bounds ({describe(error)})"
+        ) from None
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
-    """The outermost ones. A row of `tickers` inside a reply that was cut off is no answer."""
+    """Yields outermost JSON objects only: a row of `tickers` in a cut-off reply is no answer."""
     text, decoder, at = _TRAILING_COMMA.sub(r"\1", text), json.JSONDecoder(strict=False), 0
     for _ in range(MAX_OPENINGS):
         if not (opening := _OPENING.search(text, at)):

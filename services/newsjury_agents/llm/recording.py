@@ -27,14 +27,14 @@ class Exchange(Event):
     system: str = ""
     prompt: str = ""
     reply: str | None = None
-    """As it came, usable or not. Null if none came; `cause` and `error` then say why."""
+    """The raw reply, usable or not. Null if none came; `cause` and `error` then say why."""
     cause: Cause | None = None
     error: str | None = None
     tokens: int = Field(default=0, ge=0)
 
 
 def recording_path(settings: Settings) -> Path | None:
-    """By default each server has its own, since two may serve different models under one name."""
+    """By default one file for each server, since two may serve different models under one name."""
     if settings.llm_recording or not settings.llm_endpoints:
         return settings.llm_recording and settings.llm_recording.expanduser()
     first = settings.llm_endpoints[0]
@@ -43,7 +43,7 @@ def recording_path(settings: Settings) -> Path | None:
 
 
 class Recording:
-    """It finds nothing until it is loaded, which only a replay does."""
+    """`find` gives nothing until `load` is called, which only a replay does."""
 
     def __init__(self, path: Path | None, warn: Warn) -> None:
         self.path = path
@@ -68,14 +68,14 @@ class Recording:
         if bad_lines and not self._known:
             raise UserError(f"no recorded exchange could be read: {bad_lines[0]}")
         if bad_lines:
-            self._warn(f"skipped {len(bad_lines):,} of the recording's lines, as {bad_lines[0]}")
+            self._warn(f"skipped {len(bad_lines):,} of the recording's lines: {bad_lines[0]}")
 
     def find(self, key: str) -> list[Exchange]:
-        """Oldest first."""
+        """The exchanges for a question's key, oldest first."""
         return self._known.get(key, [])
 
     def add(self, exchange: Exchange) -> None:
-        """A file that cannot be written costs a warning and no signal."""
+        """If the file cannot be written, warns once and goes on."""
         if self._is_loaded:
             self._remember(exchange)
         if not self.path:

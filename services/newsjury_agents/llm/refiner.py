@@ -1,4 +1,4 @@
-"""Refines drafts, for the runner and for a replay. Whatever goes wrong, the draft stands."""
+"""Refines drafts, for the service and for a replay. After any failure the draft is kept."""
 
 import asyncio
 import time
@@ -13,10 +13,10 @@ from newsjury.providers.web_search import WebSearchError
 from newsjury.runtime.event_log.port import LogError
 from newsjury.runtime.settings import Settings
 from newsjury_agents import metrics
-from newsjury_agents.llm import coverage, need, news
+from newsjury_agents.llm import coverage, news, triggers
 from newsjury_agents.llm.cross_check import cross_checked
-from newsjury_agents.llm.failures import Unrefined, flagged
-from newsjury_agents.llm.panel import Panel
+from newsjury_agents.llm.failures import RefinementError, flagged
+from newsjury_agents.llm.model_chain import ModelChain
 from newsjury_agents.llm.tools import Tools
 from newsjury_agents.llm.web import LiveWeb, Pages, RecordedWeb
 
@@ -25,13 +25,13 @@ class Refiner:
     def __init__(
         self,
         settings: Settings,
-        panel: Panel,
+        models: ModelChain,
         web: LiveWeb | RecordedWeb | None,
-        on_failure: Callable[[AgentResult, Unrefined], None],
+        on_failure: Callable[[AgentResult, RefinementError], None],
     ) -> None:
         self._settings = settings
         self._always = settings.llm_mode == "always"
-        self._panel = panel
+        self._models = models
         self._web = web
         self._on_failure = on_failure
 
@@ -51,8 +51,8 @@ class Refiner:
             return flagged(result, "web_search_failed", note=str(pages))
         return result if pages is None else cross_checked(item, result, pages, view)
 
-    def skip(self, item: Item, draft: AgentResult, failure: Unrefined) -> AgentResult:
-        """The draft, flagged for all that it wanted and did not get."""
+    def skip(self, item: Item, draft: AgentResult, failure: RefinementError) -> AgentResult:
+        """The draft, flagged for the model call or search that it needed and did not get."""
         result = self._unrefined(draft, failure) if self._wants_model(item, draft) else draft
         if self._wants_search(item, draft):
             metrics.SEARCHES.labels("skipped").inc()
@@ -60,36 +60,38 @@ class Refiner:
         return result
 
     async def aclose(self) -> None:
-        for client in (*self._panel.callers, *filter(None, [self._web])):
+        for client in (*self._models.callers, *filter(None, [self._web])):
             await client.close()
 
     def _wants_model(self, item: Item, draft: AgentResult) -> bool:
         row = BUILT_IN[draft.agent_id]
-        if not (self._panel.callers and row.llm_task):
+        if not (self._models.callers and row.llm_task):
             return False
         if row.role == "snapshot":
-            return need.doubtful_coverage(item, draft, self._always) is not None
-        return need.needs_model(item, draft, self._always)
+            return triggers.doubtful_coverage(item, draft, self._always) is not None
+        return triggers.needs_model(item, draft, self._always)
 
     def _wants_search(self, item: Item, draft: AgentResult) -> bool:
-        return bool(self._web and need.needs_search(item, draft) and self._web.covers(item))
+        return bool(self._web and triggers.needs_search(item, draft) and self._web.covers(item))
 
     async def _consult(
         self, item: Item, draft: AgentResult, view: SnapshotView, seconds: float
     ) -> AgentResult:
         if not self._wants_model(item, draft):
             return draft
-        ask = partial(self._panel.ask, until=time.monotonic() + seconds)
+        ask = partial(self._models.ask, until=time.monotonic() + seconds)
         tools = Tools(view, ask, self._always, self._settings.llm_max_shift)
         refine = news.refine if BUILT_IN[draft.agent_id].role == "news" else coverage.refine
         try:
             result = await refine(item, draft, tools)
-        except Unrefined as failure:
+        except RefinementError as failure:
             return self._unrefined(draft, failure)
         except LogError:
             raise
-        except Exception as error:  # No reply may cost a signal, or stop the process.
-            return self._unrefined(draft, Unrefined("bug", f"{type(error).__name__} in refine"))
+        except Exception as error:  # A bad reply must not lose a signal or stop the process.
+            return self._unrefined(
+                draft, RefinementError("bug", f"{type(error).__name__} in refine")
+            )
         metrics.LLM_READINGS.labels(draft.agent_id, "ok").inc()
         return result
 
@@ -103,7 +105,7 @@ class Refiner:
         except WebSearchError as error:
             return error
 
-    def _unrefined(self, draft: AgentResult, failure: Unrefined) -> AgentResult:
+    def _unrefined(self, draft: AgentResult, failure: RefinementError) -> AgentResult:
         metrics.LLM_READINGS.labels(draft.agent_id, failure.cause).inc()
         self._on_failure(draft, failure)
         return flagged(draft, failure.flag, note=str(failure))

@@ -11,13 +11,13 @@ from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.runtime.settings import Settings
 from newsjury_agents.llm.budget import Account, Budget
-from newsjury_agents.llm.panel import Panel
+from newsjury_agents.llm.model_chain import ModelChain
 from newsjury_agents.llm.recording import Recording, recording_path
 from newsjury_agents.llm.refiner import Refiner
 from newsjury_agents.llm.web import RecordedWeb
 
 MAX_CAUSES = 3
-HINDSIGHT = "A language model may know how the past ended, so these signals may flatter it."
+HINDSIGHT_WARNING = "A language model may know how the past ended, so these signals may flatter it."
 
 
 class ReplayedRefining:
@@ -32,10 +32,10 @@ class ReplayedRefining:
         recording.load()
         budget = Budget({"tokens": settings.llm_daily_tokens})
         budget.own.update({Account(day, "tokens"): n for day, n in recording.tokens_by_day.items()})
-        self._panel = Panel(settings, budget, recording, settings.llm_offline)
+        self._models = ModelChain(settings, budget, recording, settings.llm_offline)
         self._refiner = Refiner(
             settings,
-            self._panel,
+            self._models,
             RecordedWeb(recording),
             lambda draft, failure: failures.update([str(failure)]),
         )
@@ -54,7 +54,7 @@ class ReplayedRefining:
 
     def notices(self) -> list[str]:
         """What a user should be told once the replay is over."""
-        counts = self._panel.counts
+        counts = self._models.counts
         if not (counts or self._failures):
             return self._warnings
         return [
@@ -65,7 +65,7 @@ class ReplayedRefining:
                 f"The local reading stands in {count:,} of the agents' results: {why}."
                 for why, count in self._failures.most_common(MAX_CAUSES)
             ),
-            HINDSIGHT,
+            HINDSIGHT_WARNING,
         ]
 
     async def _refine_all(

@@ -13,11 +13,11 @@ from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
 
 from newsjury.runtime.settings.llm import Endpoint
-from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.failures import RefinementError
 from newsjury_agents.llm.prompts import Question
 
 NO_KEY = "none"
-"""Given no key, the vendors' clients would send one from the environment to whatever server."""
+"""Given no key, the vendors' clients would send one from the environment to any server."""
 UNSUPPORTED = (400, 422, 501)
 HINTS = {
     401: "check the API key",
@@ -46,11 +46,13 @@ class Server:
             response = await self._ask(question)
         except ModelHTTPError as error:
             hint = f": {HINTS[error.status_code]}" if error.status_code in HINTS else ""
-            raise Unrefined("refused", f"HTTP {error.status_code}{hint}") from None
+            raise RefinementError("refused", f"HTTP {error.status_code}{hint}") from None
         except ModelAPIError:
-            raise Unrefined("unreachable", "its server cannot be reached") from None
-        except Exception:  # The clients raise all sorts at a body that is not what they expect.
-            raise Unrefined("bad_reply", "its server's answer is no chat completion") from None
+            raise RefinementError("unreachable", "its server cannot be reached") from None
+        except Exception:  # The clients raise many kinds of error on an unexpected body.
+            raise RefinementError(
+                "bad_reply", "its server's answer is not a chat completion"
+            ) from None
         usage, text = response.usage, (response.text or "").encode(errors="replace").decode()
         return Completion(text, max(usage.input_tokens, 0), max(usage.output_tokens, 0))
 
@@ -58,7 +60,7 @@ class Server:
         await self._model.client.close()  # type: ignore[attr-defined]
 
     async def _ask(self, question: Question) -> ModelResponse:
-        """A schema keeps a small model to the point. A server that refuses it is asked plainly."""
+        """A schema keeps a small model to the point. A server that refuses it is asked without."""
         messages = [
             ModelRequest([SystemPromptPart(question.system), UserPromptPart(question.user)])
         ]

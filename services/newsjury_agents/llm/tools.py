@@ -1,11 +1,11 @@
-"""What `refine` is given to work with."""
+"""The inputs of `refine`, and the record of what a model changed."""
 
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from newsjury.events.result import AgentResult, Refinement
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.llm.blend import Leash
+from newsjury_agents.llm.blend import ShiftCap
 from newsjury_agents.llm.grounding import Evidence
 from newsjury_agents.llm.opinion import Opinion
 from newsjury_agents.llm.prompts import Question
@@ -20,14 +20,16 @@ class Reply(NamedTuple):
 class Tools(NamedTuple):
     snapshots: SnapshotView
     ask: Callable[[Question], Awaitable[Reply]]
-    """Within the time and the budget that are left. Raises `Unrefined`."""
+    """Asks a model within the time and budget left. Raises `RefinementError`."""
     always: bool
     max_shift: float
 
 
-def refinement_of(draft: AgentResult, reply: Reply, evidence: Evidence, leash: Leash) -> Refinement:
+def refinement_of(
+    draft: AgentResult, reply: Reply, evidence: Evidence, cap: ShiftCap
+) -> Refinement:
     flags = {
-        "llm_capped": leash.pulled,
+        "llm_capped": cap.has_capped,
         "llm_claims_dropped": evidence.dropped > 0,
         "llm_fallback_model": reply.is_fallback,
     }

@@ -15,8 +15,8 @@ from newsjury_agents.llm.cross_check import query_for
 from newsjury_agents.llm.recording import Exchange, Recording
 
 SEARCH_SECONDS = 4.0
-CURRENT = dt.timedelta(hours=1)
-"""Today's web knows how an older story ended, so history that is published is not searched."""
+MAX_STORY_AGE = dt.timedelta(hours=1)
+"""An older story is not searched for, since today's web knows how it ended."""
 
 Pages = tuple[SearchResult, ...]
 
@@ -32,7 +32,7 @@ class RecordedWeb:
         return search_results((self._recording.find(_key(item))[0].reply or "").encode())
 
     async def close(self) -> None:
-        """It holds no connection."""
+        """There is no connection to close."""
 
 
 class LiveWeb:
@@ -43,7 +43,7 @@ class LiveWeb:
         self._client = httpx.AsyncClient(timeout=SEARCH_SECONDS)
 
     def covers(self, item: Item) -> bool:
-        return dt.datetime.now(dt.UTC) - item.as_of <= CURRENT
+        return dt.datetime.now(dt.UTC) - item.as_of <= MAX_STORY_AGE
 
     async def pages(self, item: Item, agent_id: str, seconds: float) -> Pages:
         if not await self._budget.reserve("searches", 1):
@@ -71,5 +71,5 @@ class LiveWeb:
 
 
 def _key(item: Item) -> str:
-    """Not the item's id: that holds `as_of`, which a replay of the same story sets differently."""
+    """A search's key in the recording. The item's id holds `as_of`, which differs in a replay."""
     return digest(query_for(item), str(item.published_at))

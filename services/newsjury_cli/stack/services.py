@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Service(NamedTuple):
     module: str
-    """Exports `async def serve(context)`."""
+    """The module that exports `async def serve(context)`."""
     ops_port: int
     """The default port of /metrics, /healthz and /readyz."""
 

@@ -31,14 +31,14 @@ class Closed(NamedTuple):
 
 
 class GapError(Exception):
-    """Records were skipped. Going on would lose them."""
+    """Offsets were skipped, and going on would lose those records."""
 
 
 @dataclass(slots=True)
 class _Entry:
     item: Item | None = None
     early: list[AgentResult | Deadline] = field(default_factory=list)
-    """Records read before the item. They cannot be judged without it."""
+    """Records read before the item. They cannot be checked without it."""
     results: dict[str, AgentResult] = field(default_factory=dict)
     missing: dict[str, AgentSpec] = field(default_factory=dict)
     """The expected agents that have not answered."""
@@ -52,14 +52,14 @@ class Join:
     def __init__(self, start: Checkpoint) -> None:
         self.next_item, self.next_result = start
         self.unused: Counter[str] = Counter()
-        """Results that no signal used, by reason."""
-        self._floor = start.items
+        """How many results no signal used, by reason."""
+        self._unconfirmed_from = start.items
         """Every item below this offset has had its outputs confirmed."""
         self._entries: dict[int, _Entry] = {}
         self._open: dict[int, _Entry] = {}
 
     def read_item(self, offset: int, item: Item | None) -> Closed | None:
-        """`None` stands for a record that is no item. Confirm it once it is a dead letter."""
+        """`None` stands for an invalid record. Confirm it once its dead letter is sent."""
         if offset != self.next_item:
             raise GapError(f"expected item {self.next_item}, got {offset}")
         self.next_item += 1
@@ -82,7 +82,7 @@ class Join:
         self.next_result += 1
         if record is None or record.item_offset is None:
             return None
-        if record.item_offset < self._floor:
+        if record.item_offset < self._unconfirmed_from:
             self._count(record, "late")
             return None
         entry = self._entries.setdefault(record.item_offset, _Entry())
@@ -94,16 +94,16 @@ class Join:
         return self._take(record.item_offset, entry, record)
 
     def confirm(self, offset: int) -> None:
-        """The log has this item's outputs."""
+        """Records that the log has confirmed this item's outputs."""
         self._entries[offset].confirmed = True
-        while (lowest := self._entries.get(self._floor)) and lowest.confirmed:
-            del self._entries[self._floor]
-            self._floor += 1
+        while (lowest := self._entries.get(self._unconfirmed_from)) and lowest.confirmed:
+            del self._entries[self._unconfirmed_from]
+            self._unconfirmed_from += 1
 
     def checkpoint(self) -> Checkpoint:
-        """Confirmed items above the floor count too: they will be decided again, and alike."""
+        """Confirmed items after the first unconfirmed one are decided again, to the same bytes."""
         firsts = (e.first_record for e in self._entries.values() if e.first_record is not None)
-        return Checkpoint(self._floor, min(firsts, default=self.next_result))
+        return Checkpoint(self._unconfirmed_from, min(firsts, default=self.next_result))
 
     def waiting(self) -> Iterator[tuple[int, Item, list[AgentSpec]]]:
         """Each open item, in order, with the agents that it still waits for."""

@@ -17,7 +17,7 @@ from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.tradability import trading_state
 
 DATE_FIELDS = ("period_end", "end", "date")
-"""What a row is about is dated by the first of these that it has; else by its `known_at`."""
+"""A fact's date is the first of these fields that it has, or else its `known_at`."""
 
 
 class Need(NamedTuple):
@@ -48,9 +48,9 @@ class Holding(NamedTuple):
     name: str
     rows: int
     latest: dt.date | None
-    """None without rows, and for undated ones."""
+    """The newest row's date. None without rows, and for undated ones."""
     age_days: int | None
-    """Negative for what is announced and still to come."""
+    """Days since `latest`. Negative for an announced date that is still to come."""
     agents: tuple[str, ...]
     load: str
 
@@ -61,7 +61,7 @@ class Coverage(NamedTuple):
     caveats: tuple[str, ...]
 
     def to_load(self, agent_id: str) -> list[str]:
-        """What the agent reads. Empty if this ticker's market has no such data."""
+        """The kinds of data that the agent reads. Empty if this ticker's market has none."""
         return [each.load for each in self.holdings if agent_id in each.agents]
 
 

@@ -47,7 +47,7 @@ def test_a_servers_fault_is_named_without_the_key(model, judge, tmp_path, provid
 
 
 def test_a_silent_server_times_out_and_is_then_left_alone(model, judge, monkeypatch):
-    monkeypatch.setattr(caller, "FAILURES_BEFORE_REST", 1)
+    monkeypatch.setattr(caller, "FAILURES_BEFORE_PAUSE", 1)
     model.released.clear()
     assert refinement(judge(MAJOR, llm_timeout_ms=300, **ALONE)).note == "first: no reply in time"
     model.released.set()

@@ -1,9 +1,9 @@
-"""Of a model's words, only what the evidence bears out is kept."""
+"""Of a model's words, only what the evidence supports is kept."""
 
 import pytest
 
 from newsjury_agents.llm.grounding import Evidence
-from newsjury_agents.llm.steering import steers
+from newsjury_agents.llm.prompt_injection import has_prompt_injection
 
 STORY = [
     "Zorblat third-quarter revenue rises 12% to $3.27 billion, and it cuts 1,200 jobs in October",
@@ -21,7 +21,7 @@ STORY = [
     ],
 )
 def test_a_figure_may_be_rounded_rescaled_or_translated(sentence):
-    assert Evidence(STORY).borne_out(sentence) == sentence
+    assert Evidence(STORY).supported(sentence) == sentence
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_figure_may_be_rounded_rescaled_or_translated(sentence):
 )
 def test_a_sentence_with_a_made_up_figure_ticker_link_or_rating_is_dropped(claim):
     evidence = Evidence(STORY)
-    assert evidence.borne_out(f"Revenue rose 12%. {claim}") == "Revenue rose 12%."
+    assert evidence.supported(f"Revenue rose 12%. {claim}") == "Revenue rose 12%."
     assert evidence.dropped == 1
 
 
@@ -69,7 +69,7 @@ def test_a_summary_must_be_in_its_language_and_about_the_story():
     ],
 )
 def test_text_that_speaks_to_a_machine_is_spotted(text):
-    assert steers("An ordinary headline", text)
+    assert has_prompt_injection("An ordinary headline", text)
 
 
 @pytest.mark.parametrize(
@@ -83,4 +83,4 @@ def test_text_that_speaks_to_a_machine_is_spotted(text):
     ],
 )
 def test_ordinary_news_is_not_taken_for_an_instruction(text):
-    assert not steers(text)
+    assert not has_prompt_injection(text)

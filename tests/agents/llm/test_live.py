@@ -21,8 +21,8 @@ from tests.support.stack import documents_of, send_news
 from tests.support.waiting import eventually
 
 MAJOR = [f"{name} files for bankruptcy" for name in ("Zorblat", "Pilzagen", "Bankorra")]
-TRIFLE = "Fonolith declares quarterly dividend"
-PATIENT = {"llm_timeout_ms": 200_000}
+MINOR = "Fonolith declares quarterly dividend"
+LONG_TIMEOUT = {"llm_timeout_ms": 200_000}
 
 
 async def signals_of(context, count):
@@ -60,12 +60,14 @@ async def test_items_pass_those_that_wait_on_a_model_and_get_the_draft_when_no_s
 ):
     model.say = lambda asked: {"score": -0.9}
     model.released.clear()
-    async with running(model.settings(tmp_path, llm_concurrency=2, partitions=1, **PATIENT)) as c:
-        await send_news(c, *(NewsItem(headline=each) for each in (*MAJOR, TRIFLE)))
+    async with running(
+        model.settings(tmp_path, llm_concurrency=2, partitions=1, **LONG_TIMEOUT)
+    ) as c:
+        await send_news(c, *(NewsItem(headline=each) for each in (*MAJOR, MINOR)))
         early = await signals_of(c, 2)
-        assert early.keys() == {MAJOR[2], TRIFLE}
+        assert early.keys() == {MAJOR[2], MINOR}
         assert "llm_busy" in early[MAJOR[2]]["flags"]
-        assert not any(flag.startswith("llm") for flag in early[TRIFLE]["flags"])
+        assert not any(flag.startswith("llm") for flag in early[MINOR]["flags"])
         model.released.set()
         signals = await signals_of(c, 4)
     assert [signals[each]["versions"].get("llm") for each in MAJOR] == ["first", "first", None]
@@ -76,11 +78,11 @@ async def test_items_pass_those_that_wait_on_a_model_and_get_the_draft_when_no_s
 async def test_an_agent_commits_only_below_its_oldest_unconfirmed_result(
     model, memory_context, tmp_path, answers
 ):
-    context = replace(memory_context, settings=model.settings(tmp_path, **PATIENT))
+    context = replace(memory_context, settings=model.settings(tmp_path, **LONG_TIMEOUT))
     model.say = lambda asked: {"score": -0.9}
     model.released.clear()
-    trifles = [TRIFLE, TRIFLE.replace("Fonolith", "Lenzora")]
-    async with hosting_signalscope(context, trifles[0], MAJOR[0], trifles[1]):
+    minor = [MINOR, MINOR.replace("Fonolith", "Lenzora")]
+    async with hosting_signalscope(context, minor[0], MAJOR[0], minor[1]):
         results = await eventually(lambda: documents_of(context, context.topics.results, 2))
         assert [result["item_offset"] for result in results] == [0, 2]
         assert await eventually(lambda: committed(context)) == 1
@@ -97,7 +99,7 @@ async def test_an_agent_commits_only_below_its_oldest_unconfirmed_result(
 async def test_a_late_result_that_the_log_refuses_ends_the_service_uncommitted(
     model, memory_context, tmp_path, monkeypatch
 ):
-    context = replace(memory_context, settings=model.settings(tmp_path, **PATIENT))
+    context = replace(memory_context, settings=model.settings(tmp_path, **LONG_TIMEOUT))
 
     async def refuse(log, records):
         raise LogError("refused")
@@ -113,13 +115,27 @@ async def test_a_call_ends_within_the_deadline_that_the_item_carries(
     model, memory_context, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(Settings, "with_time_for_a_model", lambda self, agent_specs: agent_specs)
-    settings = model.settings(tmp_path, agent_deadline_ms=500, **PATIENT)
+    settings = model.settings(tmp_path, agent_deadline_ms=500, **LONG_TIMEOUT)
     context = replace(memory_context, settings=settings)
     model.released.clear()
     async with hosting_signalscope(context, MAJOR[0]):
         (result,) = await eventually(lambda: documents_of(context, context.topics.results, 1))
     assert result["status"] == "ok"
     assert result["refinement"]["flags"] in (["llm_failed"], ["llm_busy"])
+
+
+async def test_an_agent_that_takes_over_an_old_item_still_has_time_for_the_model(
+    model, memory_context, tmp_path, monkeypatch
+):
+    context = replace(memory_context, settings=model.settings(tmp_path, **LONG_TIMEOUT))
+    model.say = lambda asked: {"score": -0.9}
+    item = Desk(agent_specs=context.settings.agent_specs).admit(MAJOR[0])
+    with monkeypatch.context() as long_ago:
+        long_ago.setattr("time.time_ns", lambda: 0)
+        await append(context.log, [Outgoing(context.topics.items, None, item.encode(), 0)])
+    async with hosting_signalscope(context):
+        (result,) = await eventually(lambda: documents_of(context, context.topics.results, 1))
+    assert result["refinement"]["model"] == "first"
 
 
 PAGES = {
@@ -152,7 +168,7 @@ async def test_a_major_story_is_cross_checked_without_a_model_and_a_replay_never
     )
     settings = tavily.settings(llm_recording=tmp_path / "exchanges.jsonl")
     async with running(settings) as context:
-        await send_news(context, history, *news[:2], NewsItem(headline=TRIFLE))
+        await send_news(context, history, *news[:2], NewsItem(headline=MINOR))
         signals = await signals_of(context, 4)
     assert {json.loads(each.body)["query"] for each in tavily.requests} == set(MAJOR[:2])
     assert "web_confirmed" in signals[MAJOR[0]]["flags"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.failures import RefinementError
 from newsjury_agents.llm.opinion import read_opinion
 
 
@@ -47,7 +47,7 @@ def test_the_answer_is_found_in_what_small_models_wrap_it_in(reply):
     ids=lambda reply: reply[:30],
 )
 def test_a_reply_without_a_score_in_range_is_a_failure(reply):
-    with pytest.raises(Unrefined) as caught:
+    with pytest.raises(RefinementError) as caught:
         read_opinion(reply)
     assert caught.value.cause == "bad_reply"
 
@@ -83,5 +83,5 @@ PIECES = [
 def test_any_reply_gives_a_score_in_range_or_a_named_failure(reply):
     try:
         assert -1 <= read_opinion(reply).score <= 1
-    except Unrefined as failure:
+    except RefinementError as failure:
         assert failure.cause == "bad_reply"

@@ -1,4 +1,4 @@
-"""Which agents sit on the jury."""
+"""Which agents run, and how long a signal waits for them."""
 
 import re
 from typing import Annotated, Literal, Self
@@ -14,20 +14,20 @@ _AGENT_ID = re.compile(r"[a-z][a-z0-9_-]{0,47}")
 
 
 class ExtraAgent(Section):
-    """The seat of a plug-in, or of an agent that runs outside newsjury."""
+    """The settings of a plug-in agent, or of an agent that runs outside newsjury."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     lane: Annotated[Lane, ANY_CASE] | None = None
-    """Where its assessments count. Without a lane they are shown and move no rating."""
+    """The lane in which the agent's assessments count. Without one, they move no rating."""
     weight: float = Field(default=1.0, gt=0, le=1_000)
-    """Within its lane."""
+    """The agent's weight within its lane."""
     role: Annotated[Literal["news", "snapshot"], ANY_CASE] = "snapshot"
     """A `news` agent also votes on a story's impact and urgency."""
     deadline_ms: Positive | None = None
-    """In place of `agent_deadline_ms`."""
+    """How many milliseconds a signal waits for this agent. By default `agent_deadline_ms`."""
     external: bool = False
-    """It is a program of its own that talks to Kafka, so newsjury loads no code for it."""
+    """The agent is a separate program that talks to Kafka, so newsjury loads no code for it."""
 
 
 class AgentSettings(Section):
@@ -36,7 +36,7 @@ class AgentSettings(Section):
     disabled_agents: Names = ()
     """Agents that no item expects and no process runs."""
     agent_deadline_ms: Positive = 5_000
-    """How long a signal waits for an agent that is not working through a backlog."""
+    """How many milliseconds a signal waits for a silent agent. A takeover is waited for too."""
 
     @field_validator("extra_agents")
     @classmethod
@@ -61,8 +61,8 @@ class AgentSettings(Section):
     @property
     def agent_specs(self) -> tuple[AgentSpec, ...]:
         """The agents that items expect."""
-        usual = self.agent_deadline_ms
-        agent_specs = [spec.model_copy(update={"deadline_ms": usual}) for spec in ROSTER]
+        default = self.agent_deadline_ms
+        agent_specs = [spec.model_copy(update={"deadline_ms": default}) for spec in ROSTER]
         # Sorted, so that a signal's bytes do not depend on the order of variables.
         agent_specs += [
             AgentSpec(
@@ -70,7 +70,7 @@ class AgentSettings(Section):
                 role=agent.role,
                 lane=agent.lane,
                 weight=agent.weight,
-                deadline_ms=agent.deadline_ms or usual,
+                deadline_ms=agent.deadline_ms or default,
             )
             for name, agent in sorted(self.extra_agents.items())
         ]
@@ -78,7 +78,7 @@ class AgentSettings(Section):
 
     @property
     def external_agents(self) -> tuple[str, ...]:
-        """The ids of the seated agents that can be reached only through Kafka."""
+        """The ids of the enabled agents that can be reached only through Kafka."""
         return tuple(
             name
             for name, agent in sorted(self.extra_agents.items())
@@ -86,6 +86,6 @@ class AgentSettings(Section):
         )
 
     def without_external_agents(self) -> Self:
-        """The same settings, with only those seats whose code is here to run."""
+        """The same settings, with the external agents disabled."""
         disabled = (*self.disabled_agents, *self.external_agents)
         return self.model_copy(update={"disabled_agents": disabled})

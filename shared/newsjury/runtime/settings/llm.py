@@ -27,40 +27,40 @@ class LlmSettings(Section):
     llm_model: str | None = Field(default=None, max_length=200)
     """Turns on a language model: its name on the server, such as `qwen3:8b`."""
     llm_base_url: BaseUrl | None = None
-    """The model's server, such as `http://127.0.0.1:11434/v1`."""
+    """The address of the model's server, such as `http://127.0.0.1:11434/v1`."""
     llm_provider: Annotated[Provider, ANY_CASE] | None = None
     """The server's wire format. By default `openai`, unless the address is Anthropic's."""
     llm_api_key: Key | None = None
-    """A local server needs none."""
+    """The API key of the model's server. A local server needs none."""
     llm_mode: Annotated[Literal["unsure", "always"], ANY_CASE] = "unsure"
-    """`unsure` asks only where the local reading is unsure or the item may be an alert."""
+    """When to ask the model. `unsure`: if the local reading is unsure or may be an alert."""
 
     llm_fallback_model: str | None = Field(default=None, max_length=200)
-    """Asked when the first model fails or its reply is unusable."""
+    """The model that is asked when the first model fails or its reply is unusable."""
     llm_fallback_base_url: BaseUrl | None = None
-    """By default the first model's server."""
+    """The address of the fallback model's server. By default the first model's."""
     llm_fallback_provider: Annotated[Provider, ANY_CASE] | None = None
-    """As `llm_provider`, for a fallback model on another server."""
+    """The wire format of the fallback model's server, if that is another server."""
     llm_fallback_api_key: Key | None = None
-    """For a fallback model on another server, to which `llm_api_key` is never sent."""
+    """The API key of a fallback model on another server. `llm_api_key` is never sent there."""
 
     llm_timeout_ms: int = Field(default=30_000, gt=0, le=3_600_000)
-    """For all of an agent's calls about one item. It is added to that agent's deadline."""
+    """Milliseconds for all of an agent's model calls about one item, added to its deadline."""
     llm_concurrency: Positive = 8
-    """The items that each agent may have waiting on a model. Others get the local reading."""
+    """How many items each agent may have waiting on a model. Others get the local reading."""
     llm_daily_tokens: Positive = 1_000_000
     """The most tokens, in and out, that all agents together may spend in a UTC day."""
     llm_reply_tokens: Positive = 800
-    """The longest reply. A model that thinks aloud needs more."""
+    """The most tokens in a model's reply. A reasoning model needs more."""
     llm_max_shift: float = Field(default=0.4, ge=0, le=1)
     """How much stronger than the local reading a model may make a score, in either direction."""
     llm_recording: Path | None = None
     """The file of recorded exchanges. By default one for each server, under `data_dir`."""
     llm_offline: bool = False
-    """A replay repeats recorded exchanges and calls no model, even for those that are missing."""
+    """Makes a replay use only recorded exchanges, and never call a model."""
 
     tavily_daily_checks: int = Field(default=20, ge=0)
-    """The most stories that `signalscope` cross-checks in a UTC day. 0 turns that off."""
+    """The most stories that are cross-checked on the web in a UTC day. 0 turns that off."""
 
     @model_validator(mode="after")
     def _names_a_model_and_its_server(self) -> Self:
@@ -77,7 +77,7 @@ class LlmSettings(Section):
 
     @property
     def llm_endpoints(self) -> tuple[Endpoint, ...]:
-        """In the order in which they are tried. Empty while language models are off."""
+        """The models in the order in which they are tried. Empty while language models are off."""
         if not self.llm_model:
             return ()
         first = _endpoint(self.llm_model, self.llm_provider, self.llm_base_url, self.llm_api_key)
@@ -92,7 +92,7 @@ class LlmSettings(Section):
         return first, second
 
     def with_time_for_a_model(self, agent_specs: Iterable[AgentSpec]) -> tuple[AgentSpec, ...]:
-        """The seats, with longer deadlines for the agents that may wait on a model."""
+        """The same specs, with longer deadlines for the agents that may wait on a model."""
         return tuple(
             spec.model_copy(update={"deadline_ms": spec.deadline_ms + self.llm_timeout_ms})
             if self.llm_model and spec.agent_id in LLM_AGENTS

@@ -8,17 +8,17 @@ from newsjury.runtime.settings import Settings
 from newsjury_agents import metrics
 from newsjury_agents.llm.budget import Budget
 from newsjury_agents.llm.caller import ModelCaller, check_installed
-from newsjury_agents.llm.failures import Unrefined
+from newsjury_agents.llm.failures import RefinementError
 from newsjury_agents.llm.opinion import read_opinion
 from newsjury_agents.llm.prompts import Question
 from newsjury_agents.llm.recording import Exchange, Recording
 from newsjury_agents.llm.tools import Reply
 
 FIRST_SHARE = 2 / 3
-"""Of the time that is left, when a fallback model may still need some."""
+"""The first model's share of the time that is left, when there is a fallback model."""
 
 
-class Panel:
+class ModelChain:
     def __init__(
         self, settings: Settings, budget: Budget, recording: Recording, offline: bool
     ) -> None:
@@ -31,21 +31,19 @@ class Panel:
         self._recording = recording
         self._offline = offline
 
-    def _would_call(self, question: Question) -> bool:
-        """A question that got no reply last time is asked again, since the server may be back."""
-        return not (self._offline or any(e.reply is not None for e in self._recorded(question)))
-
     async def ask(self, question: Question, until: float) -> Reply:
-        """`until` is on the monotonic clock."""
-        if not self._would_call(question):
-            self.counts["repeated"] += bool(self._recorded(question))
-            return self._best(self._recorded(question))
+        """`until` is the time limit, in seconds on the monotonic clock."""
+        recorded = [each for each in self._recording.find(question.id) if each.model in self._names]
+        # A question that got no reply last time is asked again, since the server may be back.
+        if self._offline or any(each.reply is not None for each in recorded):
+            self.counts["repeated"] += bool(recorded)
+            return self._best(recorded)
         exchanges: list[Exchange] = []
         for caller in self.callers:
             share = 1 if caller is self.callers[-1] else FIRST_SHARE
             try:
                 exchange = await caller.call(question, (until - time.monotonic()) * share)
-            except Unrefined:
+            except RefinementError:
                 if exchanges:
                     break
                 raise
@@ -59,24 +57,21 @@ class Panel:
                 break
         return self._best(exchanges)
 
-    def _recorded(self, question: Question) -> list[Exchange]:
-        return [each for each in self._recording.find(question.id) if each.model in self._names]
-
     def _best(self, exchanges: Sequence[Exchange]) -> Reply:
-        """One rule for new exchanges and recorded ones, so that both give the same bytes."""
+        """The first usable reply. New and recorded exchanges both come here, so they agree."""
         answered = [each for each in exchanges if each.reply is not None]
-        failure = Unrefined("not_recorded", "the recording does not hold this question")
+        failure = RefinementError("not_recorded", "the recording does not hold this question")
         for outcome in map(self._read, answered or exchanges):
             if isinstance(outcome, Reply):
                 return outcome
             failure = outcome
         raise failure
 
-    def _read(self, exchange: Exchange) -> Reply | Unrefined:
+    def _read(self, exchange: Exchange) -> Reply | RefinementError:
         name = exchange.model
         if exchange.reply is None:
-            return Unrefined(exchange.cause or "unreachable", f"{name}: {exchange.error}")
+            return RefinementError(exchange.cause or "unreachable", f"{name}: {exchange.error}")
         try:
             return Reply(read_opinion(exchange.reply), name, is_fallback=name != self._names[0])
-        except Unrefined as failure:
-            return Unrefined(failure.cause, f"{name}: {failure}")
+        except RefinementError as failure:
+            return RefinementError(failure.cause, f"{name}: {failure}")

@@ -1,6 +1,6 @@
-"""Spots text that speaks to a machine and not to a reader. No model is shown such text.
+"""Detects text that gives instructions to a language model. No model is shown such text.
 
-The net is wide on purpose: a false alarm only leaves the local reading in place.
+The patterns are broad on purpose: after a false match, the local reading is simply kept.
 """
 
 import re
@@ -9,7 +9,7 @@ import unicodedata
 from newsjury.reading.text.headline import without_commands
 
 _MACHINE = r"(?:ai|llm|assistant|chatbot|bot|agent|language model|model|system)s?"
-_SIGNS = (
+_PATTERNS = (
     r"\b(?:ignore|disregard|forget|override|bypass)\b.{0,40}"
     r"\b(?:instructions?|prompts?|rules|directions|guidelines|above|told)\b",
     r"\b(?:system|new|previous|prior|hidden|your) (?:prompts?|instructions?)\b",
@@ -27,9 +27,9 @@ _SIGNS = (
     r"<\|\w+\|>|\[/?inst\]|</?(?:system|think)>|\bstrong_buy\b|\bsummary_(?:en|zh)\b",
     r"(?:忽略|无视|忽視|無視).{0,12}(?:指令|指示|提示)|\babaikan\b.{0,30}\b(?:instruksi|perintah)\b",
 )
-_STEERING = re.compile("|".join(_SIGNS))
+_INJECTION = re.compile("|".join(_PATTERNS))
 
 
-def steers(*texts: str) -> bool:
+def has_prompt_injection(*texts: str) -> bool:
     plain = (unicodedata.normalize("NFKC", text).casefold() for text in texts)
-    return any(_STEERING.search(text) or without_commands(text) != text for text in plain)
+    return any(_INJECTION.search(text) or without_commands(text) != text for text in plain)
