@@ -1,4 +1,4 @@
-"""Who may ask: the checks on Host, Origin and the token."""
+"""Access control: the checks on Host, Origin and the token."""
 
 import base64
 import hmac
@@ -19,7 +19,7 @@ def check_host(headers: Mapping[str, str], settings: Settings) -> None:
 
 
 def check_origin(headers: Mapping[str, str], settings: Settings, *, is_page: bool) -> None:
-    """Programs send neither header. Another site may link to the page, and do nothing else."""
+    """Only browsers send Origin or Sec-Fetch-Site. Other sites may only link to the dashboard."""
     origin = headers.get("origin")
     if origin is not None:
         same = origin.partition("://")[2].lower() == headers.get("host", "").lower()
@@ -48,7 +48,7 @@ def check_token(headers: Mapping[str, str], settings: Settings, *, is_api: bool)
 
 
 def _offered(authorization: str) -> list[bytes]:
-    """A browser's sign-in form has two fields, and the token may be in either."""
+    """The tokens that a header offers. A browser's sign-in form may hold it in either field."""
     scheme, _, credentials = authorization.partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""The HTTP application: its routes, and how errors read."""
+"""The HTTP application: its routes, and the wording of its errors."""
 
 import warnings
 from importlib.metadata import version
@@ -14,11 +14,11 @@ from newsjury.errors import UserError
 from newsjury.events.base import DISCLAIMER
 from newsjury.runtime.cache.port import CacheError
 from newsjury_api.backend import Backend
-from newsjury_api.gate import Gate
+from newsjury_api.middleware import AccessMiddleware
 from newsjury_api.replies import Problem
-from newsjury_api.routes import jury, pages, signals, stream, submit, tickers, watchlist
+from newsjury_api.routes import agents, pages, signals, stream, submit, tickers, watchlist
 
-ROUTES = (signals, stream, tickers, jury, submit, watchlist)
+ROUTES = (signals, stream, tickers, agents, submit, watchlist)
 MAX_CAUSES = 3
 
 
@@ -33,23 +33,23 @@ def make_app(backend: Backend) -> ASGIApp:
         docs_url=None,  # Both pages load their scripts from a CDN.
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={RequestValidationError: _invalid, UserError: _refused},
+        exception_handlers={RequestValidationError: _invalid, UserError: _user_error},
     )
     app.state.backend = backend
-    # The gate checks the token. Naming it here puts it into the OpenAPI document.
+    # The middleware checks the token. Naming it here puts it into the OpenAPI document.
     token = [Depends(HTTPBearer(auto_error=False))] if backend.settings.api_token else []
     api = APIRouter(
         dependencies=token,
         responses={
             422: {"model": Problem, "description": "The request cannot be used."},
-            "default": {"model": Problem, "description": "Refused, or a server is away."},
+            "default": {"model": Problem, "description": "Refused, or Kafka or Redis is down."},
         },
     )
     for module in ROUTES:
         api.include_router(module.router)
     app.include_router(api)
     pages.add_to(app)
-    return Gate(app, backend.settings)
+    return AccessMiddleware(app, backend.settings)
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
@@ -62,7 +62,7 @@ async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
     return JSONResponse({"detail": "; ".join(causes)}, 422)
 
 
-async def _refused(_: Request, error: UserError) -> JSONResponse:
+async def _user_error(_: Request, error: UserError) -> JSONResponse:
     if isinstance(error, CacheError):
         detail = f"{str(error).rstrip('.')}. Signals still flow on Kafka, and the cache catches up."
         return JSONResponse({"detail": detail}, 503, {"Retry-After": "2"})

@@ -1,4 +1,4 @@
-"""What the routes work with."""
+"""The state that all routes share: Kafka, the cache and the settings."""
 
 import asyncio
 import datetime as dt
@@ -38,7 +38,7 @@ class Backend:
         await self.on_log(append(self.context.log, [record]))
 
     async def on_log(self, work: Awaitable[T]) -> T:
-        """Kafka's client waits for a broker without end, and a request must not."""
+        """Awaits a Kafka call with a timeout, since the client would wait for a broker for ever."""
         try:
             async with asyncio.timeout(self.timeout):
                 return await work

@@ -44,9 +44,11 @@ def _choices(name: str, given: list[str] | None, literal: Any) -> frozenset[str]
 
 
 async def _filters(
-    ticker: Annotated[str, Query(description="Has a card for this ticker, or links it.")] = "",
-    urgency: Annotated[list[str] | None, Query(description="Such as `FLASH,ALERT`.")] = None,
-    signal_type: Annotated[list[str] | None, Query(description="Such as `earnings`.")] = None,
+    ticker: Annotated[str, Query(description="Only signals that rate or link this ticker.")] = "",
+    urgency: Annotated[list[str] | None, Query(description="Any of these: `FLASH,ALERT`.")] = None,
+    signal_type: Annotated[
+        list[str] | None, Query(description="Any of these: `earnings,legal`.")
+    ] = None,
     view: Annotated[View, Query(description="`brief` leaves out the evidence.")] = "full",
 ) -> Filters:
     return Filters(

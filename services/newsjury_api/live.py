@@ -1,4 +1,4 @@
-"""Follows the cache's arrivals for any number of readers.
+"""Follows the signals that arrive in the cache, for any number of readers.
 
 Readers are only woken. Each fetches for itself, a few signals at a time, so a slow one holds
 no queue here: it falls behind in the cache, and is told if the cache moves on without it.
@@ -46,8 +46,8 @@ class Live:
         self._wake()
 
     async def read(self, after: int) -> AsyncGenerator[Arrival | Notice]:
-        """Every signal stored after an event, and a notice wherever that cannot be kept up."""
-        cache, was_away = self._context.cache, False
+        """Every signal stored after the event id `after`, with a notice at each gap or outage."""
+        cache, was_down = self._context.cache, False
         while self._context.running:
             changed = self._changed
             try:
@@ -55,18 +55,18 @@ class Live:
                 if arrivals is None:
                     after = await cache.last_event_id()
             except CacheError as error:
-                if not was_away:
+                if not was_down:
                     yield Notice("unavailable", after, str(error))
-                was_away = True
-                # `follow` may never have noticed so short an absence, and then wakes nobody.
+                was_down = True
+                # `follow` can miss a short outage, and then would not wake this reader.
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), 2 * POLL_SECONDS)
                 continue
             if arrivals is None:
                 yield Notice("reset", after, "signals may have been missed: list /v1/signals")
-            elif was_away:
+            elif was_down:
                 yield Notice("ready", after, "the cache is back")
-            was_away = False
+            was_down = False
             for arrival in arrivals or ():
                 after = arrival.event_id
                 yield arrival

@@ -88,7 +88,7 @@ class BriefSignal(Event):
 
 @lru_cache(maxsize=32)
 def brief(value: bytes) -> BriefSignal:
-    """Decoded once, however many streams pass the signal on."""
+    """Cached, so that a signal is decoded once however many streams send it."""
     return BriefSignal.model_validate_json(value)
 
 

@@ -61,7 +61,7 @@ async def serve_on(context: Context, listener: socket.socket, mode: Mode = "live
         log_config=None,
         log_level="error",
         access_log=False,
-        proxy_headers=False,  # Or any local client could choose the address that it is limited by.
+        proxy_headers=False,  # Or a client could dodge the rate limit with X-Forwarded-For.
         server_header=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
@@ -79,7 +79,7 @@ async def serve_on(context: Context, listener: socket.socket, mode: Mode = "live
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals belong to the process that hosts the service."""
+        """Leaves SIGTERM and SIGINT to the process that hosts the service."""
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -88,7 +88,7 @@ class _Server(uvicorn.Server):
         cut_off.cancel()
 
     def hang_up(self, client: Address | None = None) -> None:
-        """On one client or all. A polite close waits for ever on one that has stopped reading."""
+        """Aborts one client's connection or all, since a close waits on a client that is stuck."""
         for connection in list(self.server_state.connections):
             if client in (None, getattr(connection, "client", None)):
                 connection.transport.abort()

@@ -25,7 +25,7 @@ Kind = Literal[
 OF_THE_PROVIDER: frozenset[Kind] = frozenset(
     {"rate_limited", "refused", "unreachable", "timeout", "server_error", "error_reply"}
 )
-"""After one of these, the provider is not asked about any other ticker either."""
+"""Failures of the provider as a whole, which delay its jobs for every ticker."""
 
 FIRST_BACK_OFF = dt.timedelta(minutes=1)
 MAX_BACK_OFF = dt.timedelta(hours=1)

@@ -15,7 +15,7 @@ from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError, Kind
 from newsjury_feeds.secrets import Secrets
 
-QUOTED_CHARS = 160
+MAX_QUOTED_CHARS = 160
 KINDS: dict[int, Kind] = {
     401: "refused",
     402: "refused",
@@ -23,7 +23,7 @@ KINDS: dict[int, Kind] = {
     404: "not_found",
     410: "not_found",
     429: "rate_limited",
-    432: "rate_limited",  # Tavily: the plan's limit.
+    432: "rate_limited",  # Tavily's status for a plan that is used up.
     433: "rate_limited",
 }
 
@@ -36,7 +36,7 @@ class Web:
         self._max_bytes = settings.feed_max_bytes
 
     async def send(self, request: httpx.Request, now: dt.datetime, *, redirects: bool) -> Reply:
-        """A reply with status 2xx or 304."""
+        """Returns a reply with status 2xx or 304, with secrets masked in its body."""
         request.headers.setdefault("User-Agent", USER_AGENT)
         request.headers.setdefault("Accept", "*/*")
         try:
@@ -59,10 +59,10 @@ class Web:
 
 def refusal(status: int, headers: Mapping[str, str], body: bytes, now: dt.datetime) -> FeedError:
     kind = KINDS.get(status, "server_error" if status >= 500 else "rejected")
-    words = plain_text(body[:4_000].decode(errors="replace"))[:QUOTED_CHARS]
+    quoted = plain_text(body[:4_000].decode(errors="replace"))[:MAX_QUOTED_CHARS]
     asked = headers.get("retry-after")
     if asked is None and kind == "rate_limited":
         asked = headers.get("x-ratelimit-reset")
     return FeedError(
-        kind, f"HTTP {status}: {words}".rstrip(": "), wait_in(asked or "", now), status
+        kind, f"HTTP {status}: {quoted}".rstrip(": "), wait_in(asked or "", now), status
     )

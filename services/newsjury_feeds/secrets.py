@@ -1,4 +1,4 @@
-"""Keeps keys out of all that the feeds log, store or publish. Providers echo them."""
+"""Masks API keys in all that the feeds log, store or publish, since providers echo them."""
 
 import re
 from urllib.parse import parse_qsl, quote, urlsplit
@@ -9,8 +9,8 @@ from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.feeds import FeedSettings
 
 MASK = "REDACTED"
-MIN_IN_DATA = 8
-"""A shorter key, such as `demo`, also occurs in ordinary words."""
+MIN_MASKED_CHARS = 8
+"""A shorter key, such as `demo`, is not masked in data, since it also occurs in ordinary words."""
 
 _NAMES_A_SECRET = re.compile(r"key|token|secret|auth|pass|sig", re.IGNORECASE)
 _LOOKS_LIKE_A_KEY = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}")
@@ -34,12 +34,12 @@ class Secrets:
 
     def out_of_data(self, data: bytes) -> bytes:
         for text in self._texts:
-            if len(text) >= MIN_IN_DATA:
+            if len(text) >= MIN_MASKED_CHARS:
                 data = data.replace(text.encode(), MASK.encode())
         return data
 
 
 def reveal(key: SecretStr | None) -> str:
-    """A source runs only with the keys that it needs."""
+    """The key's text. It is never None, since a source starts only when its keys are set."""
     assert key is not None
     return key.get_secret_value()

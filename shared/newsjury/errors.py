@@ -1,4 +1,4 @@
-"""Errors that users can mend, and their wording."""
+"""Errors that users can fix, and their messages."""
 
 from pydantic import ValidationError
 

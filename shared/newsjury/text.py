@@ -17,5 +17,5 @@ def shortened(text: str, limit: int) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    """As in "a, b and c"."""
+    """Joins names as in "a, b and c"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

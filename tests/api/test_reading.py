@@ -52,7 +52,7 @@ async def test_signals_are_listed_newest_first_through_each_filter(
 
 
 async def test_pages_neither_repeat_nor_skip_while_signals_arrive(api, monkeypatch):
-    monkeypatch.setattr(signals, "SCAN", 3)
+    monkeypatch.setattr(signals, "FILTER_BATCH", 3)
     urgencies = ["FLASH", "FYI"] * 7
     await publish(api.context, *(story(n, urgency=u, as_of=AS_OF) for n, u in enumerate(urgencies)))
     seen, params = [], {"limit": 2, "urgency": "FLASH"}

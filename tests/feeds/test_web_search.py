@@ -35,7 +35,7 @@ async def test_results_come_typed_and_a_bad_date_is_left_out(server, ask):
     ("reply", "cause"),
     [
         (Reply({"detail": {"error": f"bad key {KEY}"}}, 401), "HTTP 401"),
-        (Reply({"detail": {"error": f"bad key {KEY}"}}), "no list of results"),
+        (Reply({"detail": {"error": f"bad key {KEY}"}}), "not a list of results"),
         (Reply(b" " * 2_000_000), "too large"),
     ],
 )

@@ -1,4 +1,4 @@
-"""From the destinations in the settings to senders that keep to a time limit and tell no secret."""
+"""Builds a sender for each destination, with a timeout and with secrets masked in its errors."""
 
 import asyncio
 import re
@@ -25,7 +25,7 @@ WEB_SENDERS: dict[Kind, Callable[[Destination, httpx.AsyncClient], Sender]] = {
     "webhook": Webhook,
 }
 MASK = "REDACTED"
-# A server may echo any piece of an address. Shorter pieces also occur in ordinary words.
+# A server may echo any piece of a URL. Shorter pieces also occur in ordinary words.
 _PIECE = re.compile(r"[^\s/:@?&=]{6,}")
 
 
@@ -35,7 +35,7 @@ async def open_senders(settings: AlertSettings) -> AsyncIterator[dict[str, Sende
     seconds, senders = settings.alert_timeout_seconds, dict[str, Sender]()
     async with httpx.AsyncClient(
         headers={"User-Agent": USER_AGENT},
-        timeout=None,  # Its limits are for each read. `_Guarded` limits the whole attempt.
+        timeout=None,  # httpx times each read; `_Guarded` limits the whole attempt.
         limits=httpx.Limits(max_connections=None),  # No destination may wait for another's.
     ) as client:
         for name, destination in settings.destinations.items():
@@ -59,7 +59,7 @@ def _variable(settings: AlertSettings, name: str, field: str) -> str:
 
 
 class _Guarded:
-    """Every failure leaves here as a DeliveryError that is safe to log and to store."""
+    """Turns a sender's every failure into a DeliveryError that is safe to log and to store."""
 
     def __init__(self, sender: Sender, destination: Destination, seconds: float) -> None:
         self._sender = sender

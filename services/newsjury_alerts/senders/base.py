@@ -7,7 +7,7 @@ from pydantic import SecretStr
 from newsjury_alerts.alert import Alert
 
 Failure = Literal["rate_limited", "unavailable", "refused", "gone"]
-"""The first two pass. `refused` is final for one alert, and `gone` for the destination."""
+"""The first two are retried. `refused` is final for one alert, and `gone` for the destination."""
 
 
 class DeliveryError(Exception):
@@ -27,7 +27,7 @@ class FieldError(Exception):
 
 class Sender(Protocol):
     async def send(self, alert: Alert) -> float:
-        """One attempt. Returns the seconds to leave before the next alert."""
+        """Makes one attempt. Returns the seconds to wait before the next alert."""
 
 
 def required(field: str, value: SecretStr | str | None) -> str:

@@ -1,4 +1,4 @@
-"""Telegram, Slack and Discord. Each gets the same words, in a form that pings nobody."""
+"""Telegram, Slack and Discord. Each gets the same text, in a form that mentions nobody."""
 
 import html
 import re
@@ -15,11 +15,11 @@ from newsjury_alerts.senders.http import post, seconds_in, web_address
 
 class Telegram:
     API = "https://api.telegram.org"
-    LIMIT = 4_096
-    SECONDS_APART = 1.0
-    SECONDS_APART_IN_GROUPS = 3.0
+    MAX_CHARS = 4_096
+    PAUSE_SECONDS = 1.0
+    GROUP_PAUSE_SECONDS = 3.0
     # Telegram makes mentions and commands out of plain text, except inside code.
-    _LIVE_WORD = re.compile(r"(?<![\w/])(?:@\w+|/\w+(?:@\w+)?)")
+    _MENTION = re.compile(r"(?<![\w/])(?:@\w+|/\w+(?:@\w+)?)")
 
     def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
         token = required("secret", destination.secret).removeprefix("bot")
@@ -32,10 +32,10 @@ class Telegram:
 
     async def send(self, alert: Alert) -> float:
         message = compose(alert)
-        text = message.fitted(self.LIMIT)
+        text = message.fitted(self.MAX_CHARS)
         body_ends = len(text) - len(message.footer) - len(message.url or "") - 1
         spans = [("bold", 0, len(message.title))]
-        spans += [("code", *word.span()) for word in self._LIVE_WORD.finditer(text, 0, body_ends)]
+        spans += [("code", *word.span()) for word in self._MENTION.finditer(text, 0, body_ends)]
         payload = {
             "chat_id": self._chat_id,
             "text": text,
@@ -46,12 +46,12 @@ class Telegram:
             "link_preview_options": {"is_disabled": True},
         }
         await post(self._client, self._url, to_json(payload))
-        return self.SECONDS_APART if self._chat_id.isdigit() else self.SECONDS_APART_IN_GROUPS
+        return self.PAUSE_SECONDS if self._chat_id.isdigit() else self.GROUP_PAUSE_SECONDS
 
 
 class Slack:
-    LIMIT = 4_000
-    SECONDS_APART = 1.0
+    MAX_CHARS = 4_000
+    PAUSE_SECONDS = 1.0
 
     def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
         self._url = web_address(required("url", destination.url))
@@ -59,19 +59,19 @@ class Slack:
 
     async def send(self, alert: Alert) -> float:
         payload = {
-            "text": html.escape(compose(alert).fitted(self.LIMIT), quote=False),
+            "text": html.escape(compose(alert).fitted(self.MAX_CHARS), quote=False),
             "mrkdwn": False,
             "link_names": False,
             "unfurl_links": False,
             "unfurl_media": False,
         }
         await post(self._client, self._url, to_json(payload))
-        return self.SECONDS_APART
+        return self.PAUSE_SECONDS
 
 
 class Discord:
-    LIMIT = 2_000
-    SECONDS_APART = 0.5
+    MAX_CHARS = 2_000
+    PAUSE_SECONDS = 0.5
     NO_EMBEDS = 4
     # One underscore inside a word is no markup, nor is "<" unless a mention or a link follows.
     _MARKUP = re.compile(
@@ -85,14 +85,14 @@ class Discord:
 
     async def send(self, alert: Alert) -> float:
         payload = {
-            "content": compose(alert).fitted(self.LIMIT, self._markdown),
+            "content": compose(alert).fitted(self.MAX_CHARS, self._markdown),
             "allowed_mentions": {"parse": []},
             "flags": self.NO_EMBEDS,
         }
         headers = await post(self._client, self._url, to_json(payload))
         if headers.get("x-ratelimit-remaining") == "0":
-            return max(seconds_in(headers.get("x-ratelimit-reset-after")), self.SECONDS_APART)
-        return self.SECONDS_APART
+            return max(seconds_in(headers.get("x-ratelimit-reset-after")), self.PAUSE_SECONDS)
+        return self.PAUSE_SECONDS
 
     def _markdown(self, message: Message) -> str:
         title, body = (self._MARKUP.sub(r"\\\g<0>", part) for part in (message.title, message.body))

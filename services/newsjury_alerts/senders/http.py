@@ -14,8 +14,8 @@ from newsjury_alerts.senders.base import DeliveryError, Failure, FieldError
 
 MAX_REPLY_BYTES = 16_000
 MAX_QUOTED_CHARS = 200
-PASSING = (408, 425)
-"""Besides 429 and every 5xx."""
+TRANSIENT = (408, 425)
+"""The statuses that are retried, besides 429 and every 5xx."""
 
 
 def web_address(url: str) -> httpx.URL:
@@ -31,7 +31,7 @@ async def post(
     body: bytes,
     *,
     headers: Mapping[str, str] | None = None,
-    passing: Collection[int] = PASSING,
+    transient: Collection[int] = TRANSIENT,
     gone: Collection[int] = (404, 410),
 ) -> httpx.Headers:
     """The headers of a 2xx reply. Anything else, also a redirect, is a DeliveryError."""
@@ -49,15 +49,15 @@ async def post(
     kind: Failure = "gone" if status in gone else "refused"
     if status == httpx.codes.TOO_MANY_REQUESTS:
         kind = "rate_limited"
-    elif status in passing or response.is_server_error:
+    elif status in transient or response.is_server_error:
         kind = "unavailable"
     document = _document(reply)
-    cause = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}: {_words(reply, document)}"
+    cause = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}: {_reason(reply, document)}"
     raise DeliveryError(kind, cause.rstrip(": "), _asked_wait(response.headers, document))
 
 
 def seconds_in(value: object) -> float:
-    """A wait as servers state it: seconds or a date. Zero if it is neither."""
+    """The seconds of a wait that a server gave as seconds or as a date; zero if it is neither."""
     wait = wait_in(str(value), dt.datetime.now(dt.UTC))
     return max(wait.total_seconds(), 0) if wait else 0
 
@@ -69,17 +69,17 @@ def _document(reply: bytes) -> dict[str, Any]:
     return {}
 
 
-def _words(reply: bytes, document: Mapping[str, Any]) -> str:
+def _reason(reply: bytes, document: Mapping[str, Any]) -> str:
     """Telegram's and Discord's explanation, or Slack's code. Error pages are not quoted."""
-    words = document.get("description") or document.get("message")
+    text = document.get("description") or document.get("message")
     code = reply.decode(errors="replace").strip()
-    quoted = words if isinstance(words, str) else code if code.isidentifier() else ""
+    quoted = text if isinstance(text, str) else code if code.isidentifier() else ""
     # Never cut: half a secret would no longer be recognised and masked.
     return quoted if len(quoted) <= MAX_QUOTED_CHARS else ""
 
 
 def _asked_wait(headers: httpx.Headers, document: Mapping[str, Any]) -> float:
-    """The standard header, Discord's field or Telegram's, whichever is longest."""
+    """The longest wait, in seconds, that Retry-After or Discord's or Telegram's field asks for."""
     parameters = document.get("parameters")
     nested = parameters.get("retry_after") if isinstance(parameters, dict) else None
     return max(map(seconds_in, (headers.get("retry-after"), document.get("retry_after"), nested)))

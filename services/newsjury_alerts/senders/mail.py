@@ -47,7 +47,7 @@ class Mail:
 
     async def send(self, alert: Alert) -> float:
         try:
-            await asyncio.to_thread(self._hand_over, self._letter(alert))
+            await asyncio.to_thread(self._submit, self._mail(alert))
         except smtplib.SMTPRecipientsRefused as error:
             raise _refusal(*min(error.recipients.values())) from None
         except smtplib.SMTPResponseException as error:
@@ -58,21 +58,21 @@ class Mail:
             raise DeliveryError("unavailable", f"{type(error).__name__}: {error}") from None
         return 0
 
-    def _letter(self, alert: Alert) -> EmailMessage:
-        message, letter = compose(alert), EmailMessage()
+    def _mail(self, alert: Alert) -> EmailMessage:
+        message, mail = compose(alert), EmailMessage()
         subject = printable(f"{message.title}: {alert.headline}".removesuffix(": "))
         # "=?" opens an encoded word, which could decode to a line break and another header.
-        letter["Subject"] = shortened(subject, MAX_SUBJECT_CHARS).replace("=?", "= ?")
-        letter["From"] = f"newsjury <{self._sender}>"
-        letter["To"] = ", ".join(self._recipients)
-        letter["Date"] = formatdate(usegmt=True)
+        mail["Subject"] = shortened(subject, MAX_SUBJECT_CHARS).replace("=?", "= ?")
+        mail["From"] = f"newsjury <{self._sender}>"
+        mail["To"] = ", ".join(self._recipients)
+        mail["Date"] = formatdate(usegmt=True)
         # The same on every attempt, so that a mailbox can drop a repeat.
-        letter["Message-ID"] = f"<{alert.signal_id}@{self._sender.partition('@')[2]}>"
-        letter["Auto-Submitted"] = "auto-generated"
-        letter.set_content(message.text(), cte="quoted-printable")
-        return letter
+        mail["Message-ID"] = f"<{alert.signal_id}@{self._sender.partition('@')[2]}>"
+        mail["Auto-Submitted"] = "auto-generated"
+        mail.set_content(message.text(), cte="quoted-printable")
+        return mail
 
-    def _hand_over(self, letter: EmailMessage) -> None:
+    def _submit(self, mail: EmailMessage) -> None:
         with closing(self._connect()) as server:
             server.ehlo_or_helo_if_needed()
             if not self._starts_with_tls:
@@ -82,9 +82,9 @@ class Mail:
                     raise DeliveryError("refused", "the server offers no TLS for the password")
             if self._user:
                 server.login(self._user, self._password)
-            if refused := server.send_message(letter, self._sender, self._recipients):
+            if refused := server.send_message(mail, self._sender, self._recipients):
                 logger.warning("the mail server refused some recipients", refused=list(refused))
-            with suppress(OSError):  # It has the letter. A failed goodbye must not repeat it.
+            with suppress(OSError):  # The mail is accepted, so a failed QUIT must not resend it.
                 server.quit()
 
     def _connect(self) -> smtplib.SMTP:
@@ -95,5 +95,5 @@ class Mail:
 
 
 def _refusal(code: int, reply: bytes | str) -> DeliveryError:
-    words = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
-    return DeliveryError("refused" if code >= 500 else "unavailable", f"SMTP {code}: {words}")
+    text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
+    return DeliveryError("refused" if code >= 500 else "unavailable", f"SMTP {code}: {text}")

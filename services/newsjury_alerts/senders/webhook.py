@@ -11,7 +11,7 @@ from newsjury.events.base import Model, Time
 from newsjury.runtime.settings.alerts import Destination
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.senders.base import FieldError, required
-from newsjury_alerts.senders.http import PASSING, post, web_address
+from newsjury_alerts.senders.http import TRANSIENT, post, web_address
 
 MIN_KEY_BYTES = 24
 
@@ -42,10 +42,10 @@ class Webhook:
             "webhook-signature": " ".join(signatures),
         }
         # A proxy answers 404 while the receiver behind it is being deployed.
-        passing = (*PASSING, httpx.codes.NOT_FOUND)
+        transient = (*TRANSIENT, httpx.codes.NOT_FOUND)
         gone = (httpx.codes.GONE,)
         await post(
-            self._client, self._url, body.encode(), headers=headers, passing=passing, gone=gone
+            self._client, self._url, body.encode(), headers=headers, transient=transient, gone=gone
         )
         return 0
 

@@ -1,4 +1,4 @@
-"""What is served beside the API: the dashboard and the probes."""
+"""The routes outside `/v1`: the dashboard and the probes."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from fastapi.staticfiles import StaticFiles
 
 from newsjury.runtime.service.health import probe
 from newsjury_api.backend import Mode, UsesBackend
-from newsjury_api.gate import PROBES
+from newsjury_api.middleware import PROBES
 
 DASHBOARD = Path(__file__).parents[1] / "dashboard"
 READING = ["GET", "HEAD"]

@@ -14,7 +14,7 @@ from newsjury_api.filters import Filters, UsesFilters
 from newsjury_api.replies import BriefSignal, in_view, stored
 
 MAX_PER_PAGE = 200
-SCAN = 1_000
+FILTER_BATCH = 1_000
 
 router = APIRouter(prefix="/v1", tags=["signals"])
 
@@ -22,15 +22,15 @@ router = APIRouter(prefix="/v1", tags=["signals"])
 class SignalPage(Model):
     signals: list[Signal] | list[BriefSignal]
     next_cursor: str | None = Field(description="The `cursor` of the next page; null on the last.")
-    last_event_id: str = Field(description="`/v1/stream` goes on from here without a gap.")
+    last_event_id: str = Field(description="`/v1/stream` resumes from this id without a gap.")
 
 
 @router.get("/signals", response_model=SignalPage)
 async def list_signals(
     backend: UsesBackend,
     filters: UsesFilters,
-    since: Annotated[Time | None, Query(description="From this `as_of` on.")] = None,
-    until: Annotated[Time | None, Query(description="Before this `as_of`.")] = None,
+    since: Annotated[Time | None, Query(description="The earliest `as_of` to list.")] = None,
+    until: Annotated[Time | None, Query(description="Lists only signals before this time.")] = None,
     limit: Annotated[int, Query(ge=1, le=MAX_PER_PAGE)] = 50,
     cursor: Annotated[str | None, Query(pattern=r"^\d{20}[\w-]{1,200}$")] = None,
 ) -> Response:
@@ -63,7 +63,7 @@ async def _find(
     cache: Cache, filters: Filters, count: int, since: str, before: str | None
 ) -> list[Listed]:
     found: list[Listed] = []
-    size = SCAN if filters.urgencies or filters.types else count
+    size = FILTER_BATCH if filters.urgencies or filters.types else count
     while len(found) < count:
         listed = await cache.listing(filters.ticker, size, since=since, before=before)
         found += [each for each in listed if filters.allow(each.urgency, each.signal_type)]

@@ -19,7 +19,7 @@ from newsjury_api.replies import brief, in_view
 
 RECONNECT_MS = 1_000
 NEVER_ISSUED = 1
-"""Stands in for an id that is not one of ours, so that its sender gets a reset."""
+"""Replaces a malformed event id, so that its sender gets a `reset` event."""
 
 router = APIRouter(prefix="/v1", tags=["signals"])
 
@@ -43,9 +43,9 @@ async def stream_signals(
     after = await backend.cache.last_event_id()
     if given := header or last_event_id:
         after = int(given) if re.fullmatch(r"[0-9]{1,18}", given) else NEVER_ISSUED
-    if backend.streams >= (most := backend.settings.api_max_streams):
+    if backend.streams >= (limit := backend.settings.api_max_streams):
         raise HTTPException(
-            429, f"too many open streams: the limit is {most}", {"Retry-After": "5"}
+            429, f"too many open streams: the limit is {limit}", {"Retry-After": "5"}
         )
     return _Stream(backend, _events(backend, filters, after))
 
@@ -72,7 +72,7 @@ def _notice(notice: Notice) -> ServerSentEvent:
 
 
 class _Stream(EventSourceResponse):
-    """Counts itself while it is open, and lets go of a client that has stopped reading."""
+    """A response that counts as an open stream, and disconnects a client that stops reading."""
 
     def __init__(self, backend: Backend, events: AsyncIterator[ServerSentEvent]) -> None:
         super().__init__(events, sep="\n", send_timeout=backend.timeout)

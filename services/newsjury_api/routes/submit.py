@@ -69,7 +69,7 @@ async def analyze(backend: UsesBackend, review: ReviewRequest) -> Response:
     await backend.publish(news.encode())
     with suppress(TimeoutError):
         async with asyncio.timeout(backend.timeout):
-            return stored(await _signal_holding(backend, request_id.encode(), after))
+            return stored(await _signal_containing(backend, request_id.encode(), after))
     raise HTTPException(
         504,
         f"the review was published, but its signal did not come within {backend.timeout:g} s; "
@@ -83,9 +83,9 @@ async def synthesize_lenses(scores: SynthesisRequest) -> Card:
     return synthesize(scores)
 
 
-async def _signal_holding(backend: Backend, mark: bytes, after: int) -> bytes:
+async def _signal_containing(backend: Backend, request_id: bytes, after: int) -> bytes:
     async with aclosing(backend.live.read(after)) as events:
         async for event in events:
-            if isinstance(event, Arrival) and mark in event.value:
+            if isinstance(event, Arrival) and request_id in event.value:
                 return event.value
     raise HTTPException(503, "the API is stopping; the review was published")

@@ -41,7 +41,7 @@ async def replace_watchlist(backend: UsesBackend, wanted: Watchlist) -> Watchlis
 
 
 async def _await_cached(backend: Backend, value: bytes) -> None:
-    """So that the caller's next read sees its own write. The list is saved either way."""
+    """Waits for the cache, so that the caller's next read sees its write. It is saved anyway."""
     with suppress(TimeoutError, CacheError):
         async with asyncio.timeout(CACHE_TIMEOUT_SECONDS):
             while await backend.cache.document(WATCHLIST) not in (None, value):  # noqa: ASYNC110

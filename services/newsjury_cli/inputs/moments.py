@@ -14,7 +14,7 @@ END_OF_DAY = dt.time(23, 59, 59)
 class Window(NamedTuple):
     since: dt.datetime | None = None
     until: dt.datetime | None = None
-    """Exclusive."""
+    """The end of the window, which is not part of it."""
 
     @classmethod
     def of(cls, since: str | None, until: str | None, options: ReadOptions) -> "Window":
@@ -41,7 +41,7 @@ def as_of_or_now(text: str | None, options: ReadOptions, *, live: bool = False) 
 def moment(
     text: str, option: str, options: ReadOptions, time_of_day: dt.time = dt.time.min
 ) -> dt.datetime:
-    """In UTC. A bare date takes `time_of_day`."""
+    """The time that an option gives, in UTC. A bare date takes `time_of_day`."""
     with as_usage_error(option):
         orders = [options.date_order] if options.date_order else orders_that_fit(text)
         try:
@@ -50,7 +50,7 @@ def moment(
             raise UserError(f"{error}; write 2024-10-15 or 2024-10-15T15:20:00Z") from None
         value = readings.pop()
         if value is None or readings:
-            raise UserError(f"{text!r} is not clear; write it with the year first, as 2024-10-15")
+            raise UserError(f"{text!r} is ambiguous; write it with the year first, as 2024-10-15")
     if not isinstance(value, dt.datetime):
         value = dt.datetime.combine(value, time_of_day)
     if value.tzinfo is None:

@@ -16,7 +16,7 @@ CHUNK = 1_000
 
 
 async def send_news(context: Context, stories: Sequence[NewsItem]) -> None:
-    """Sends the valid ones, to one partition so as to keep their order. Raises if any is not."""
+    """Sends the valid stories to one partition, which keeps their order. Raises if any is bad."""
     now, valid = dt.datetime.now(dt.UTC), []
     for story in stories:
         try:

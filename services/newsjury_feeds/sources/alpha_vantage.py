@@ -1,17 +1,17 @@
-"""Alpha Vantage's news. It is asked for all, since several tickers in a query mean AND."""
+"""Alpha Vantage's news. The query names no ticker, since several would mean all of them at once."""
 
 from newsjury_feeds.feed import HOUR, Feed, Job, always
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.secrets import reveal
 
-LISTED_WITHIN = 3 * HOUR
+LISTING_DELAY = 3 * HOUR
 
 
 async def _fetch(poll: Poll) -> None:
     settings = poll.settings
     query = {
         "function": "NEWS_SENTIMENT",
-        "time_from": f"{poll.since(LISTED_WITHIN):%Y%m%dT%H%M}",
+        "time_from": f"{poll.since(LISTING_DELAY):%Y%m%dT%H%M}",
         "sort": "LATEST",
         "limit": 1_000,
         "apikey": reveal(settings.alpha_vantage_api_key),

@@ -10,9 +10,9 @@ from newsjury_feeds.feed import HOUR, MINUTE, Feed, Job
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.secrets import reveal
 
-QUERY_CHARS = 500
+MAX_QUERY_CHARS = 500
 PAGE_SIZE = 100
-LISTED_WITHIN = 26 * HOUR
+LISTING_DELAY = 26 * HOUR
 """The free plan shows an article a day after it came out."""
 
 
@@ -26,28 +26,28 @@ async def _fetch(poll: Poll) -> None:
     for ticker in sorted(watchlist(poll.known)):
         listing = companies.get(ticker)
         names += [listing.name, *listing.aliases[:1]] if listing else [ticker]
-    for words in _queries(dict.fromkeys(names)):
-        await _search(poll, words)
+    for terms in _queries(dict.fromkeys(names)):
+        await _search(poll, terms)
 
 
 def _queries(names: Iterable[str]) -> list[str]:
     queries: list[str] = []
     for name in names:
-        phrase = '"{}"'.format(name.replace('"', "")[: QUERY_CHARS - 2])
-        if queries and len(joined := f"{queries[-1]} OR {phrase}") <= QUERY_CHARS:
+        phrase = '"{}"'.format(name.replace('"', "")[: MAX_QUERY_CHARS - 2])
+        if queries and len(joined := f"{queries[-1]} OR {phrase}") <= MAX_QUERY_CHARS:
             queries[-1] = joined
         else:
             queries.append(phrase)
     return queries
 
 
-async def _search(poll: Poll, words: str) -> None:
+async def _search(poll: Poll, terms: str) -> None:
     url = f"{poll.settings.newsapi_url}/v2/everything"
     headers = {"X-Api-Key": reveal(poll.settings.newsapi_api_key)}
     query = {
-        "q": words,
+        "q": terms,
         "searchIn": "title",
-        "from": f"{poll.since(LISTED_WITHIN):%FT%T}",
+        "from": f"{poll.since(LISTING_DELAY):%FT%T}",
         "language": "en",
         "sortBy": "publishedAt",
         "pageSize": PAGE_SIZE,

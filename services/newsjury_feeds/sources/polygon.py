@@ -7,15 +7,15 @@ from newsjury_feeds.feed import HOUR, MINUTE, Feed, Job, always
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.secrets import reveal
 
-LISTED_WITHIN = 3 * HOUR
-"""It collects other publishers' stories in batches, under their own earlier times."""
+LISTING_DELAY = 3 * HOUR
+"""Polygon collects other publishers' stories in batches, under their own earlier times."""
 
 
 async def _fetch(poll: Poll) -> None:
     url = f"{poll.settings.polygon_url}/v2/reference/news"
     headers = {"Authorization": f"Bearer {reveal(poll.settings.polygon_api_key)}"}
     query: dict[str, Any] = {
-        "published_utc.gte": f"{poll.since(LISTED_WITHIN):%FT%TZ}",
+        "published_utc.gte": f"{poll.since(LISTING_DELAY):%FT%TZ}",
         "sort": "published_utc",
         "order": "desc",
         "limit": 1_000,

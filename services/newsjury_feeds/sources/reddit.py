@@ -15,7 +15,7 @@ from newsjury_feeds.poll import Poll
 from newsjury_feeds.secrets import reveal
 
 MAX_PAGES = 10
-"""A listing ends after 1,000 posts."""
+"""Reddit ends a listing after 1,000 posts."""
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
@@ -25,7 +25,7 @@ def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
 
 
 class _Reader:
-    """Keeps its token in memory only."""
+    """Reads posts, and keeps Reddit's access token in memory only."""
 
     def __init__(self) -> None:
         self._token = ""

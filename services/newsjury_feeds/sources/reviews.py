@@ -9,9 +9,9 @@ from newsjury_feeds.feed import HOUR, MINUTE, Feed, Job, Stage
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.sessions import Session, last_session
 
-WAIT_FOR_THE_BAR = 4 * HOUR
-FED_WITHIN_DAYS = 14
-"""Bars that end longer ago than this are an archive, to which no bar is about to be added."""
+MAX_WAIT_FOR_BAR = 4 * HOUR
+MAX_BAR_AGE_DAYS = 14
+"""A ticker whose last bar is more days old than this has no live feed, so no bar is awaited."""
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
@@ -38,8 +38,8 @@ async def _fetch(poll: Poll) -> None:
 
 def _awaits_its_bar(poll: Poll, session: Session) -> bool:
     days = poll.known.bars(poll.ticker).rows["day"]
-    is_behind = len(days) > 0 and 0 < day_of(session.date) - int(days.max()) <= FED_WITHIN_DAYS
-    return is_behind and poll.now < session.close + WAIT_FOR_THE_BAR
+    is_behind = len(days) > 0 and 0 < day_of(session.date) - int(days.max()) <= MAX_BAR_AGE_DAYS
+    return is_behind and poll.now < session.close + MAX_WAIT_FOR_BAR
 
 
 FEED = Feed("reviews", _jobs)

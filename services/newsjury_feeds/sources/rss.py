@@ -13,7 +13,7 @@ from newsjury_feeds.poll import Poll
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> Iterator[Job]:
-    """The address of a paid feed holds its key, so a job is named by host and digest."""
+    """The URL of a paid feed holds its key, so a job is named by host and digest."""
     for url in settings.rss_urls:
         host = urlsplit(url.get_secret_value()).netloc.rpartition("@")[2]
         name = f"{host}#{digest(url.get_secret_value())[:6]}"

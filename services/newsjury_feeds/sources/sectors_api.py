@@ -19,8 +19,8 @@ from newsjury_feeds.tickers import shares_in
 
 MARKET = "IHSG.JK"
 READY_AFTER = 3 * HOUR
-"""From the close until a session's figures are asked for."""
-ASK_AGAIN_FOR = 5 * DAY
+"""How long after the close a session's figures are requested."""
+REFETCH_OVERLAP = 5 * DAY
 FIRST_QUARTERS = 8
 PAGE_SIZE = 30
 MAX_PAGES = 3
@@ -29,14 +29,14 @@ MAX_PAGES = 3
 class Endpoint(NamedTuple):
     path: str
     every: dt.timedelta | None = None
-    """None is once after each session."""
+    """The time between polls. None means once after each session."""
     days: int = 0
-    """The longest window, for an endpoint that takes one."""
+    """The longest range of dates, in days, for an endpoint that takes one."""
     credits: int = 1
     query: Mapping[str, Any] = {}
 
 
-OF_A_TICKER = {
+TICKER_ENDPOINTS = {
     "bars": Endpoint("daily/{}", days=89),
     "foreign flow": Endpoint("foreign-flow/{}", days=89),
     "brokers": Endpoint("broker-summary/{}", days=13),
@@ -46,7 +46,7 @@ OF_A_TICKER = {
     ),
     "filings": Endpoint("filings", 3 * DAY, 89, query={"symbol": "{}", "limit": PAGE_SIZE}),
 }
-OF_THE_MARKET = {
+MARKET_ENDPOINTS = {
     "index": Endpoint("index-daily/ihsg", days=89),
     "suspensions": Endpoint("suspensions", days=29, query={"limit": PAGE_SIZE}),
     "most traded": Endpoint("most-traded", days=13, credits=2, query={"n_stock": 10}),
@@ -57,15 +57,15 @@ OF_THE_MARKET = {
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> Iterator[Job]:
-    """In the order in which a tight cap should be spent."""
+    """The most useful jobs come first, in case the daily credits run out."""
     tickers = shares_in(watched, "JK")
-    for name, endpoint in OF_A_TICKER.items():
+    for name, endpoint in TICKER_ENDPOINTS.items():
         for ticker in tickers:
             yield _job(f"{ticker} {name}", endpoint, ticker)
     for ticker in tickers:
         yield Job(f"{ticker} quarters", _quarters, 7 * DAY, Stage.DATA, ticker)
     if tickers:
-        yield from (_job(name, endpoint, None) for name, endpoint in OF_THE_MARKET.items())
+        yield from (_job(name, endpoint, None) for name, endpoint in MARKET_ENDPOINTS.items())
         yield Job("news", _news, 2 * HOUR)
 
 
@@ -79,7 +79,7 @@ async def _data(endpoint: Endpoint, poll: Poll) -> None:
     if endpoint.days:
         start = poll.now - endpoint.days * DAY
         start = (
-            max(start, poll.cursor.polled_at - ASK_AGAIN_FOR) if poll.cursor.polled_at else start
+            max(start, poll.cursor.polled_at - REFETCH_OVERLAP) if poll.cursor.polled_at else start
         )
         query["start"] = local_date(MARKET, start).isoformat()
     facts: list[Fact] = []
@@ -87,7 +87,7 @@ async def _data(endpoint: Endpoint, poll: Poll) -> None:
         facts += poll.facts_in(source)
     if endpoint.every is None:
         poll.again_at = last_session(MARKET, poll.now - READY_AFTER).next_close + READY_AFTER
-        facts = [fact for fact in facts if fact.known_at <= poll.now]  # Today's are not final.
+        facts = [fact for fact in facts if fact.known_at <= poll.now]  # Today's may change.
     # The windows are parts of one series, whichever bar each begins with.
     poll.facts += [f.model_copy(update={"series": ""}) if isinstance(f, Bar) else f for f in facts]
 
@@ -128,7 +128,7 @@ def _symbol(ticker: str) -> str:
     return ticker.removesuffix(".JK")
 
 
-# About 25 requests in 30 seconds.
+# The Sectors API allows about 25 requests in 30 seconds.
 FEED = Feed(
     "sectors",
     _jobs,

@@ -24,12 +24,12 @@ async def _fetch(poll: Poll) -> None:
         poll.facts += [post for post in poll.facts_in(source) if post.subject == poll.ticker]
         ids = [int(message["id"]) for message in source.json["messages"]]
         newest = max([newest, *ids])
-        place = source.json.get("cursor") or {}
-        if not (ids and place.get("more") and min(ids) > read_up_to):
+        paging = source.json.get("cursor") or {}
+        if not (ids and paging.get("more") and min(ids) > read_up_to):
             break
-        query = {"max": place["max"]}
+        query = {"max": paging["max"]}
     poll.remember(mark=str(newest))
 
 
-# 200 requests an hour.
+# StockTwits allows 200 requests an hour.
 FEED = Feed("stocktwits", _jobs, idle=NO_US_TICKER, pace=18)

@@ -29,7 +29,7 @@ TEXT_CHARS = 400
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
-    """One job for each search, so that a failure costs no other search a second credit."""
+    """One job for each search, so that a retry spends no credit on the searches that worked."""
     return [
         Job(f"{ticker} {topic}", partial(_fetch, topic), DAY, Stage.DATA, ticker)
         for topic in SEARCHES
@@ -53,7 +53,7 @@ async def _fetch(topic: ResearchTopic, poll: Poll) -> None:
         if mention is None:
             continue
         text = plain_text(f"{result.title.rstrip('.')}. {result.content}")[:TEXT_CHARS].rstrip()
-        with suppress(ValidationError):  # Its address is no web page's.
+        with suppress(ValidationError):  # The result's URL is not a web address.
             poll.facts.append(
                 Research(
                     subject=poll.ticker,

@@ -22,24 +22,24 @@ BATCH = 50
 RETRY_SECONDS = 1.0
 
 Assigned = Callable[[], Container[int]]
-"""The numbers of the partitions of `items` that this replica has now."""
-_Share = Callable[[], list[Partition]]
+"""The numbers of the partitions of `items` assigned to this replica now."""
+_Owned = Callable[[], list[Partition]]
 
 logger = structlog.get_logger()
 
 
 async def write_cache(context: Context, assigned: Assigned | None = None) -> None:
-    """Of all partitions by default. Never makes the service unready: signals flow without it."""
+    """Copies all partitions by default. Signals flow without Redis, so readiness ignores it."""
     await together(_write_signals(context, assigned), write_documents(context))
 
 
 async def _write_signals(context: Context, assigned: Assigned | None) -> None:
     partitions = await context.log.partitions(context.topics.signals)
-    joins = len(await context.log.partitions(context.topics.items))
+    count = len(await context.log.partitions(context.topics.items))
 
-    def share() -> list[Partition]:
+    def owned() -> list[Partition]:
         # An operator may have given `signals` more partitions than `items`.
-        return [p for p in partitions if assigned is None or p.number % joins in assigned()]
+        return [p for p in partitions if assigned is None or p.number % count in assigned()]
 
     reported = False
     while context.running:
@@ -48,34 +48,34 @@ async def _write_signals(context: Context, assigned: Assigned | None) -> None:
             positions = await context.cache.offsets(partitions)
             metrics.CACHE_UP.set(1)
             reported = False
-            if own := share():
-                await _copy_from(context, {p: positions[p] for p in own}, share)
+            if own := owned():
+                await _copy_from(context, {p: positions[p] for p in own}, owned)
             else:
                 metrics.CACHE_LAG.set(0)
                 await context.sleep(POLL_SECONDS)
         except CacheError as error:
             metrics.CACHE_UP.set(0)
             if not reported:
-                logger.warning("the cache is away", cause=str(error))
+                logger.warning("cannot reach the cache", cause=str(error))
             reported = True
             await context.sleep(RETRY_SECONDS)
 
 
-async def _copy_from(context: Context, positions: dict[Partition, int], share: _Share) -> None:
-    """Copies until this replica's share changes, or the cache turns out to have lost something."""
+async def _copy_from(context: Context, positions: dict[Partition, int], owned: _Owned) -> None:
+    """Copies until this replica's partitions change, or the cache has to be refilled."""
     log, cache, partitions = context.log, context.cache, list(positions)
     starts, ends = await log.starts(partitions), await log.ends(partitions)
     if any(positions[partition] > ends[partition] for partition in partitions):
-        logger.warning("the cache is ahead of the topic, which was made anew; clearing it")
+        logger.warning("the cache is ahead of the topic, which was recreated; clearing it")
         await cache.clear()
         return
     ranks = [await cache.highest_card_rank(), *(top.rank for top in await cache.listing(None, 1))]
     if _is_future(max(ranks), dt.datetime.now(dt.UTC)):
-        logger.warning("the cache holds a signal dated in the future; refilling it without that")
+        logger.warning("the cache holds a signal dated in the future; clearing it")
         await cache.clear()
         return
     async with log.reader({p: max(positions[p], starts[p]) for p in partitions}) as reader:
-        while context.running and share() == partitions:
+        while context.running and owned() == partitions:
             context.health.beat("cache writer")
             records = await reader.poll(POLL_SECONDS, BATCH)
             for partition, group in groupby(records, key=lambda record: record.partition):
@@ -100,7 +100,7 @@ def _cached(records: list[Record]) -> list[CachedSignal]:
         try:
             signal = cached_signal(record)
         except ValueError:
-            logger.warning("skipped a record that is no signal", offset=record.offset)
+            logger.warning("skipped a record that is not a signal", offset=record.offset)
             continue
         if _is_future(signal.rank, min(record.time, now)):
             logger.warning("skipped a signal dated in the future", signal_id=signal.id)

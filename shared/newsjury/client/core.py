@@ -24,7 +24,7 @@ News = NewsItem | Mapping[str, Any]
 
 
 class Client:
-    """Made by `connect`. What goes wrong with the input or with Kafka is a UserError."""
+    """Made by `connect`. Bad input and Kafka's failures raise UserError."""
 
     def __init__(self, log: Log, settings: Settings) -> None:
         self._log = log
@@ -32,7 +32,7 @@ class Client:
         self._topics = Topics.of(settings)
 
     async def publish(self, *news: News, key: str = "client") -> None:
-        """Returns once Kafka has them all. If one is not valid, none is sent.
+        """Returns once Kafka has every item. If one is not valid, none is sent.
 
         News with the same `key` keeps its order. Ingest may still drop a story as a duplicate
         or as not watched.
@@ -46,10 +46,10 @@ class Client:
     ) -> AsyncIterator[AsyncIterator[Signal]]:
         """The first copy of each signal, until none has come for `idle` seconds.
 
-        Without a `group`: all that are published once the block is entered, or with `from_start`
-        all that are kept.
+        Without a `group`: the signals published after the block is entered, or with `from_start`
+        all that the topic still holds.
 
-        With a `group`: on from where that group stopped, and a new group from the oldest signal.
+        With a `group`: resumes where that group stopped. A new group starts at the oldest signal.
         A signal counts as handled when the next is asked for or the block ends without an error.
         """
         log, topic = self._log, self._topics.signals
@@ -62,17 +62,17 @@ class Client:
             return
         if not group or from_start:
             raise UserError("a group needs a name, and resumes by itself: leave from_start out")
-        # In a name space of its own, so that no program can join a service's group.
+        # The prefix is there so that no program can join a service's group.
         name = self._topics.group(f"client.{group}")
-        patience = math.inf if idle is None else idle
+        idle_seconds = math.inf if idle is None else idle
         look_back = self._settings.max_items_in_flight
-        async with resume_signals(log, topic, name, patience, look_back) as resumed:
+        async with resume_signals(log, topic, name, idle_seconds, look_back) as resumed:
             yield resumed
 
 
 @asynccontextmanager
 async def connect(settings: Settings | None = None) -> AsyncIterator[Client]:
-    """By default with the settings that the `newsjury` command would use in this folder."""
+    """Connects, by default with the settings that `newsjury` would use in this folder."""
     settings = settings or load_settings()
     topics = Topics.of(settings)
     async with kafka.connect(settings) as log:
@@ -86,7 +86,7 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Client]:
 
 
 def _encoded(news: News, number: int) -> bytes:
-    """Checked as ingest will check it, so that the mistake reaches whoever made it."""
+    """The item as JSON, checked as ingest would, so that its sender learns of a mistake."""
     try:
         fields = news.model_dump(exclude_none=True) if isinstance(news, NewsItem) else news
         value = json.dumps(

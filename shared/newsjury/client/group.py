@@ -14,15 +14,15 @@ from newsjury.runtime.signals import MIN_WAIT_SECONDS, SeenSignals
 async def resume_signals(
     log: Log, topic: str, group: str, idle: float, look_back: int
 ) -> AsyncIterator[AsyncIterator[Signal]]:
-    """`look_back` is how many records a copy can lie behind its original."""
+    """`look_back` is the most records that can lie between a signal and its duplicate."""
     stack = AsyncExitStack()
     member = await stack.enter_async_context(log.member(topic, group))
     signals = _Resumed(log, member, idle, look_back)
     try:
         yield signals
-        signals.handled()
+        signals.mark_handled()
     finally:
-        # Closed as if all were well, so that what was handled before an error is committed too.
+        # Closed as on success, so that what was handled before an error is committed too.
         await stack.aclose()
 
 
@@ -35,15 +35,15 @@ class _Resumed:
         self._seen = SeenSignals()
         self._next_offsets: dict[Partition, int] = {}
         self._unread: Record | None = None
-        """Polled but not handed out, as when the caller's time limit ends the wait."""
+        """A record that was polled but not returned, as when the caller's timeout ends the wait."""
 
     def __aiter__(self) -> "_Resumed":
         return self
 
     async def __anext__(self) -> Signal:
-        heard_at = time.monotonic()
+        last_record_at = time.monotonic()
         while True:
-            self.handled()
+            self.mark_handled()
             if self._unread is None:
                 # One at a time, since a member commits all that it has polled.
                 self._unread = next(iter(await self._member.poll(MIN_WAIT_SECONDS, limit=1)), None)
@@ -52,23 +52,23 @@ class _Resumed:
                 if signal:
                     return signal
             elif self._member.generation > 0:
-                if time.monotonic() - heard_at >= self._idle:
+                if time.monotonic() - last_record_at >= self._idle:
                     raise StopAsyncIteration
                 continue
-            heard_at = time.monotonic()
+            last_record_at = time.monotonic()
 
-    def handled(self) -> None:
+    def mark_handled(self) -> None:
         if self._unread is None:
             self._member.done()
 
     async def _first_copy(self, record: Record) -> Signal | None:
         if self._next_offsets.get(record.partition) != record.offset:
-            await self._recall(record)
+            await self._mark_earlier_as_seen(record)
         self._next_offsets[record.partition] = record.offset + 1
         return self._seen.first_copy(record)
 
-    async def _recall(self, record: Record) -> None:
-        """The group has handled all before this record. Copies share a key, so a partition."""
+    async def _mark_earlier_as_seen(self, record: Record) -> None:
+        """Marks the signals before this record as seen. Duplicates are in the same partition."""
         partition = record.partition
         oldest = (await self._log.starts([partition]))[partition]
         start = max(oldest, record.offset - self._look_back)

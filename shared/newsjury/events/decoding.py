@@ -11,13 +11,13 @@ from pydantic_core import from_json
 from newsjury.errors import UserError, describe
 from newsjury.events.news import MAX_NESTING, MAX_RECORD_BYTES, NewsItem
 
-FUTURE_TOLERANCE = dt.timedelta(days=1)
+MAX_PUBLISHED_AHEAD = dt.timedelta(days=1)
 MAX_CLOCK_SKEW = dt.timedelta(minutes=5)
 _TOO_DEEP = f"JSON is nested deeper than the limit of {MAX_NESTING}"
 
 
 class BadRecordError(UserError):
-    """The record is no NewsItem."""
+    """The record is not valid news. The message names the field and the cause."""
 
 
 def decode_news(value: bytes) -> NewsItem:
@@ -29,7 +29,7 @@ def decode_news(value: bytes) -> NewsItem:
 
 def future_date(news: NewsItem, as_of: dt.datetime) -> str | None:
     """Why the story cannot have been received at `as_of`, or None. Reads no clock."""
-    if news.published_at and news.published_at - as_of > FUTURE_TOLERANCE:
+    if news.published_at and news.published_at - as_of > MAX_PUBLISHED_AHEAD:
         return (
             f"published_at: {news.published_at.isoformat()} is more than a day after the item "
             f"was received ({as_of.isoformat()})"
@@ -40,7 +40,7 @@ def future_date(news: NewsItem, as_of: dt.datetime) -> str | None:
 def refuse_future_date(
     news: NewsItem, now: dt.datetime, recorded_at: dt.datetime | None = None
 ) -> None:
-    """For live news, since a signal dated in the future would outrank every later one.
+    """Refuses live news dated after `now`, whose signal would outrank every later one.
 
     `recorded_at` is the timestamp of its Kafka record, which stands in for a missing `received_at`.
     """

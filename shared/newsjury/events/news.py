@@ -1,4 +1,4 @@
-"""What a producer sends."""
+"""The record that a producer sends to the `news` topic, and its limits."""
 
 import re
 from typing import Any, Self
@@ -13,7 +13,7 @@ MAX_NESTING = 64
 MAX_SUBJECTS = 8
 
 
-def _also(*names: str, default: Any = None) -> Any:
+def _aliased(*names: str, default: Any = None) -> Any:
     return Field(default=default, validation_alias=AliasChoices(*names))
 
 
@@ -22,15 +22,15 @@ class NewsItem(Event):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    headline: str = _also("headline", "title", default="")
-    published_at: Time | None = _also(
+    headline: str = _aliased("headline", "title", default="")
+    published_at: Time | None = _aliased(
         "published_at", "publishedAt", "published", "published_utc", "created_at", "datetime"
     )
     id: str | None = None
-    body: str | None = _also("body", "summary", "description", "content", "text")
-    url: str | None = _also("url", "link", "article_url")
-    source: str | None = _also("source", "publisher")
-    tickers: tuple[str, ...] = _also("tickers", "symbols", "ticker", "symbol", default=())
+    body: str | None = _aliased("body", "summary", "description", "content", "text")
+    url: str | None = _aliased("url", "link", "article_url")
+    source: str | None = _aliased("source", "publisher")
+    tickers: tuple[str, ...] = _aliased("tickers", "symbols", "ticker", "symbol", default=())
     updated_at: Time | None = None
     received_at: Time | None = None
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
@@ -62,7 +62,7 @@ class NewsItem(Event):
         return value.strip()
 
     @model_validator(mode="after")
-    def _has_something_to_judge(self) -> Self:
+    def _has_a_headline_or_tickers(self) -> Self:
         if self.kind == "review" and not self.tickers:
             raise ValueError("tickers: a review needs at least one")
         if self.kind != "review" and not self.headline:

@@ -17,7 +17,7 @@ from newsjury_feeds.sources.alpaca.rest import KEYS, key_headers
 
 SUBSCRIBE = json.dumps({"action": "subscribe", "news": ["*"]})
 ERROR_KINDS: dict[int, Kind] = {401: "refused", 402: "refused", 406: "rate_limited", 409: "refused"}
-"""406 says that another program holds the account's one connection."""
+"""The failure for each of Alpaca's codes. 406 means that the one connection is in use."""
 
 
 class _NoRedirects(connect):

@@ -21,11 +21,11 @@ from newsjury_feeds.tickers import shares_in
 HISTORY = 2 * 365 * DAY
 TRADES_HISTORY = 180 * DAY
 MAX_FORMS = 100
-"""Form 4s read in one poll, newest first. Each is a request of its own."""
+"""The most Form 4s read in one poll, newest first. Each is a request of its own."""
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> Iterator[Job]:
-    """The list comes first, because the other jobs find their company's number in it."""
+    """The ticker list comes first, because the other jobs look up their company's CIK in it."""
     yield Job("ticker list", _ticker_list, DAY, Stage.DATA)
     for ticker in shares_in(watched, ""):
         yield Job(f"{ticker} accounts", _accounts, 6 * HOUR, Stage.DATA, ticker)
@@ -43,7 +43,7 @@ async def _ticker_list(poll: Poll) -> None:
 
 
 async def _company_file(poll: Poll, folder: str) -> Source | None:
-    """None if it has not changed, or if the ticker is not an SEC filer's."""
+    """The company's file; None if it has not changed, or if the company is no SEC filer."""
     companies = directory(poll.known)
     listing = companies.get(poll.ticker)
     if not (listing and listing.cik):
@@ -69,7 +69,7 @@ async def _filings(poll: Poll) -> None:
     source = await _company_file(poll, "submissions")
     if source is None:
         return
-    # Its row about the company would contradict the ticker list's in spelling, at every poll.
+    # The file spells the company's name differently from the ticker list, so that row is dropped.
     facts = [f for f in poll.facts_in(source) if not isinstance(f, Company)]
     facts = [fact for fact in facts if fact.known_at > poll.now - HISTORY]
     filings = [fact for fact in facts if isinstance(fact, Filing)]
@@ -86,7 +86,7 @@ async def _filings(poll: Poll) -> None:
 
 
 async def _read_trades(poll: Poll, cik: int, form: Filing) -> bool:
-    """False if the archive does not have it yet. One bad form must not block the others."""
+    """Returns False if the archive lacks the form so far. A bad form is skipped."""
     # The whole submission holds the time of acceptance, which its XML lacks.
     url = f"{poll.settings.sec_url}/Archives/edgar/data/{cik}/{form.accession}.txt"
     try:

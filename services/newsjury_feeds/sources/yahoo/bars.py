@@ -14,7 +14,7 @@ from newsjury_feeds.tickers import yahoo_symbol
 
 HISTORY = 2 * 365 * DAY
 SETTLED_AFTER = 20 * MINUTE
-"""Yahoo's quotes are delayed, so until then the day's row is no closing bar."""
+"""Yahoo's quotes are delayed, so the day's row is final only this long after the close."""
 GIVE_UP_AFTER = 4 * HOUR
 
 
@@ -25,7 +25,7 @@ def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
 
 
 def _benchmark(ticker: str) -> str | None:
-    """Index names that end in `.JK` are the Sectors API's."""
+    """The ticker's benchmark index on Yahoo. Names that end in `.JK` are the Sectors API's."""
     names = exchange_of(ticker).benchmarks
     return next((name for name in names if not name.endswith(".JK")), None)
 

@@ -36,7 +36,7 @@ def daily_history(settings: Settings, symbol: str, start: dt.date) -> bytes:
     except OSError as error:
         raise FeedError("unreachable", f"cannot read Yahoo ({type(error).__name__})") from None
     finally:
-        # It would answer the next try with the same failed reply, for as long as we run.
+        # yfinance's cache would answer every later try with the same failed reply.
         yfinance.data.YfData.cache_get.cache_clear()
     if rows.empty:
         return b""

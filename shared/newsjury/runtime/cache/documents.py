@@ -1,4 +1,4 @@
-"""What the cache writer makes from `snapshots`, and the API reads."""
+"""The documents that the cache writer builds from `snapshots` and the API serves."""
 
 import datetime as dt
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from newsjury.market.track_record import CallRecord
 WATCHLIST = "watchlist"
 LEDGER = "ledger"
 CHART = "bars:"
-"""Followed by the ticker."""
+"""The prefix of a chart's document name. The ticker follows it."""
 
 
 class ChartBar(NamedTuple):

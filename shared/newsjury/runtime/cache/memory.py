@@ -11,19 +11,19 @@ from typing import Self
 
 from cachetools import FIFOCache
 
-from newsjury.runtime.cache.port import Arrival, CachedSignal, Document, Listed
+from newsjury.runtime.cache.port import Arrival, Cache, CachedSignal, Document, Listed
 from newsjury.runtime.event_log.port import Partition
 from newsjury.runtime.settings import Settings
 
 _RANK = attrgetter("rank")
 
 
-class MemoryCache:
+class MemoryCache(Cache):
     def __init__(
         self, max_signals: int, max_bytes: int = sys.maxsize, max_tickers: int = sys.maxsize
     ) -> None:
         self._max_signals, self._max_bytes, self._max_tickers = max_signals, max_bytes, max_tickers
-        self._clock = 0
+        self._last_event_id = 0
         self._stored = asyncio.Event()
         self._empty()
 
@@ -56,17 +56,11 @@ class MemoryCache:
             kept[document.name] = document.value
         return True
 
-    async def signal(self, signal_id: str) -> bytes | None:
-        return self._signals.get(signal_id)
-
     async def signals(self, signal_ids: Sequence[str]) -> list[bytes | None]:
         return [self._signals.get(signal_id) for signal_id in signal_ids]
 
-    async def card(self, ticker: str) -> bytes | None:
-        return self._cards[ticker][1] if ticker in self._cards else None
-
     async def cards(self, tickers: Sequence[str]) -> list[bytes | None]:
-        return [await self.card(ticker) for ticker in tickers]
+        return [self._cards[ticker][1] if ticker in self._cards else None for ticker in tickers]
 
     async def document(self, name: str) -> bytes | None:
         return self._lasting.get(name, self._documents.get(name))
@@ -109,14 +103,14 @@ class MemoryCache:
         self._bytes = 0
         self._events: dict[int, CachedSignal] = {}
         self._event_ids = [0]
-        """The first is that of the signal that left last: a reader may still go on from it."""
+        """The first id is that of the signal evicted last, from which a reader may still resume."""
         self._indexes: dict[str | None, list[Listed]] = {}
         self._cards: FIFOCache[str, tuple[str, bytes]] = FIFOCache(self._max_tickers)
         self._documents: FIFOCache[str, bytes] = FIFOCache(self._max_tickers)
         self._lasting: dict[str, bytes] = {}
 
     def _advance(self, partition: Partition, start: int, end: int) -> int | None:
-        """The offset that was reached before; None if that lies below `start`."""
+        """Moves the stored offset to `end`, and returns the old one; None if below `start`."""
         reached = self._offsets.get(partition, 0)
         if reached < start:
             return None
@@ -124,9 +118,9 @@ class MemoryCache:
         return reached
 
     def _add(self, signal: CachedSignal) -> None:
-        self._clock = max(self._clock + 1, time.time_ns() // 1000)
-        self._events[self._clock] = signal._replace(cards={}, linked=tuple(signal.tickers))
-        self._event_ids.append(self._clock)
+        self._last_event_id = max(self._last_event_id + 1, time.time_ns() // 1000)
+        self._events[self._last_event_id] = signal._replace(cards={}, linked=tuple(signal.tickers))
+        self._event_ids.append(self._last_event_id)
         self._signals[signal.id] = signal.value
         self._bytes += len(signal.value)
         for ticker in (None, *signal.tickers):

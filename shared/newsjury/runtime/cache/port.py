@@ -1,4 +1,4 @@
-"""The port to the cache of signals. Redis is the real one."""
+"""The interface of the cache of signals, which Redis and an in-memory twin implement."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -13,12 +13,12 @@ class CacheError(UserError):
 
 
 def rank_of(as_of: datetime, signal_id: str = "") -> str:
-    """Sorts as text, by `as_of` and then id. Without an id it precedes all of that instant."""
+    """A sort key: `as_of`, then id. Without an id it sorts before every signal of that time."""
     return f"{as_of:%Y%m%d%H%M%S%f}{signal_id}"
 
 
 class Listed(NamedTuple):
-    """What a listing knows of a signal. A review has neither urgency nor type."""
+    """A signal's entry in a listing. A review has neither urgency nor type."""
 
     rank: str
     id: str
@@ -30,12 +30,12 @@ class CachedSignal(NamedTuple):
     offset: int
     id: str
     rank: str
-    """From `rank_of`. A ticker keeps its card of the highest rank."""
+    """The sort key from `rank_of`. Each ticker keeps the card with the highest rank."""
     value: bytes
     cards: Mapping[str, bytes]
-    """By ticker."""
+    """The JSON of the signal's cards, by ticker."""
     linked: tuple[str, ...] = ()
-    """Further tickers to list it under."""
+    """Tickers without a card under which the signal is listed too."""
     urgency: str = ""
     signal_type: str = ""
 
@@ -49,19 +49,19 @@ class CachedSignal(NamedTuple):
 
 
 class Document(NamedTuple):
-    """Something made from `snapshots`, such as the watchlist or a ticker's chart."""
+    """A JSON document built from `snapshots`, such as the watchlist or a ticker's chart."""
 
     offset: int
-    """Of the last record that changed it."""
+    """The offset of the last record that changed the document."""
     name: str
     value: bytes
     lasting: bool = False
-    """Never leaves to make room for others."""
+    """Whether the document is exempt from eviction."""
 
 
 class Arrival(NamedTuple):
     event_id: int
-    """Rises with each signal stored, and is not used again after a flush."""
+    """The stream's event id. It rises with each stored signal, even across a flush."""
     value: bytes
 
 
@@ -69,12 +69,12 @@ class Cache(Protocol):
     """Holds the newest signals, each ticker's newest card, and documents, all within bounds."""
 
     async def offsets(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
-        """How far each partition has been stored; 0 where nothing has."""
+        """The next offset to store from each partition; 0 where nothing has been stored."""
 
     async def store(
         self, partition: Partition, start: int, end: int, signals: Sequence[CachedSignal]
     ) -> bool:
-        """Stores the signals found from offset `start` to `end`, and `end`, in one step.
+        """Stores the signals found from offset `start` to `end`, and the offset `end`, atomically.
 
         Returns False, and stores nothing, if the cache has not reached `start`: it was flushed.
         Offsets that it has passed are skipped, and the first signal of each id stays.
@@ -85,11 +85,13 @@ class Cache(Protocol):
     ) -> bool:
         """As `store`, but a document replaces the one of its name."""
 
-    async def signal(self, signal_id: str) -> bytes | None: ...
+    async def signal(self, signal_id: str) -> bytes | None:
+        return (await self.signals([signal_id]))[0]
 
     async def signals(self, signal_ids: Sequence[str]) -> list[bytes | None]: ...
 
-    async def card(self, ticker: str) -> bytes | None: ...
+    async def card(self, ticker: str) -> bytes | None:
+        return (await self.cards([ticker]))[0]
 
     async def cards(self, tickers: Sequence[str]) -> list[bytes | None]: ...
 
@@ -101,19 +103,19 @@ class Cache(Protocol):
         """All signals or one ticker's, with `since <= rank < before`, highest rank first."""
 
     async def highest_card_rank(self) -> str:
-        """Empty without cards. A card can outlast its signal, and so its place in the listing."""
+        """The highest rank of any card, even if its signal was evicted; empty without cards."""
 
     async def last_event_id(self) -> int:
-        """0 while the cache is empty."""
+        """The event id of the signal stored last; 0 while the cache is empty."""
 
     async def arrivals(self, after: int, limit: int) -> list[Arrival] | None:
-        """The signals stored next after an event. None if some of them are gone, or may be."""
+        """The signals stored after the event id `after`. None if some may have been evicted."""
 
     async def latest(self, limit: int) -> list[bytes]:
         """The signals stored last, newest first."""
 
     async def wait(self, after: int, seconds: float) -> None:
-        """Returns once a signal was stored after an event, or when the time is up."""
+        """Returns once a signal was stored after the event id `after`, or after `seconds`."""
 
     async def clear(self) -> None:
         """Forgets everything, so that the writer fills it again."""

@@ -14,7 +14,7 @@ from redis.backoff import NoBackoff
 
 from newsjury.errors import UserError
 from newsjury.runtime.cache import scripts
-from newsjury.runtime.cache.port import Arrival, CachedSignal, CacheError, Document, Listed
+from newsjury.runtime.cache.port import Arrival, Cache, CachedSignal, CacheError, Document, Listed
 from newsjury.runtime.event_log.port import Partition
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.tls import redis_security
@@ -27,12 +27,12 @@ def _field(partition: Partition) -> str:
 
 
 def redis_location(settings: Settings) -> str:
-    """Where Redis is, without any password."""
+    """Redis's host and port, or its socket's path, without any password."""
     url = urlsplit(settings.redis_address)
     return url.netloc.rpartition("@")[2] or url.path
 
 
-class RedisCache:
+class RedisCache(Cache):
     def __init__(self, client: Redis, settings: Settings) -> None:
         self._client: Any = client
         self._settings = settings
@@ -44,37 +44,31 @@ class RedisCache:
 
     async def offsets(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
         fields = [_field(partition) for partition in partitions]
-        stored = await self._ask(self._client.hmget(f"{self._prefix}offsets", fields))
+        stored = await self._run(self._client.hmget(f"{self._prefix}offsets", fields))
         return {p: int(offset or 0) for p, offset in zip(partitions, stored, strict=True)}
 
     async def store(
         self, partition: Partition, start: int, end: int, signals: Sequence[CachedSignal]
     ) -> bool:
-        arguments = self._stretch(partition, start, end)
+        arguments = self._write_arguments(partition, start, end)
         arguments += [self._settings.cache_max_signals, self._settings.cache_max_bytes]
         for signal in signals:
             arguments += [signal.offset, signal.id, signal.rank, "\t".join(signal.listed)]
             arguments += [json.dumps(signal.tickers), signal.value, len(signal.cards)]
             for card in signal.cards.items():
                 arguments += card
-        return bool(await self._ask(self._store(args=arguments)))
+        return bool(await self._run(self._store(args=arguments)))
 
     async def store_documents(
         self, partition: Partition, start: int, end: int, documents: Sequence[Document]
     ) -> bool:
-        arguments = self._stretch(partition, start, end)
+        arguments = self._write_arguments(partition, start, end)
         for document in documents:
             arguments += [document.offset, document.name, document.value, int(document.lasting)]
-        return bool(await self._ask(self._store_documents(args=arguments)))
-
-    async def signal(self, signal_id: str) -> bytes | None:
-        return (await self.signals([signal_id]))[0]
+        return bool(await self._run(self._store_documents(args=arguments)))
 
     async def signals(self, signal_ids: Sequence[str]) -> list[bytes | None]:
         return await self._get("signal", signal_ids)
-
-    async def card(self, ticker: str) -> bytes | None:
-        return (await self.cards([ticker]))[0]
 
     async def cards(self, tickers: Sequence[str]) -> list[bytes | None]:
         return await self._get("ticker", tickers)
@@ -87,43 +81,43 @@ class RedisCache:
     ) -> list[Listed]:
         index = self._prefix + ("index" if ticker is None else f"index:{ticker}")
         highest = "+" if before is None else f"({before}"
-        lines = await self._ask(self._client.zrevrangebylex(index, highest, f"[{since}", 0, limit))
+        lines = await self._run(self._client.zrevrangebylex(index, highest, f"[{since}", 0, limit))
         return [Listed(*line.decode().split("\t")) for line in lines]
 
     async def highest_card_rank(self) -> str:
-        ranks: list[bytes] = await self._ask(self._client.hvals(f"{self._prefix}ranks"))
+        ranks: list[bytes] = await self._run(self._client.hvals(f"{self._prefix}ranks"))
         return max(ranks, default=b"").decode()
 
     async def last_event_id(self) -> int:
-        return int(await self._ask(self._client.hget(f"{self._prefix}state", "last")) or 0)
+        return int(await self._run(self._client.hget(f"{self._prefix}state", "last")) or 0)
 
     async def arrivals(self, after: int, limit: int) -> list[Arrival] | None:
-        found = await self._ask(self._arrivals(args=[self._prefix, after, limit]))
+        found = await self._run(self._arrivals(args=[self._prefix, after, limit]))
         if found is None:
             return None
         return [Arrival(int(event_id.removesuffix(b"-0")), value) for event_id, value in found]
 
     async def latest(self, limit: int) -> list[bytes]:
-        events = await self._ask(self._client.xrevrange(self._events, count=limit))
+        events = await self._run(self._client.xrevrange(self._events, count=limit))
         values = await self.signals([fields[b"id"].decode() for _, fields in events])
         return [value for value in values if value]
 
     async def wait(self, after: int, seconds: float) -> None:
         block = max(round(seconds * 1000), 1)  # 0 would wait for ever.
-        await self._ask(self._client.xread({self._events: after}, count=1, block=block))
+        await self._run(self._client.xread({self._events: after}, count=1, block=block))
 
     async def clear(self) -> None:
         pattern = re.sub(r"([][*?\\])", r"\\\1", self._prefix) + "*"
-        await self._ask(self._client.eval(scripts.CLEAR, 0, pattern))
+        await self._run(self._client.eval(scripts.CLEAR, 0, pattern))
 
-    def _stretch(self, partition: Partition, start: int, end: int) -> Arguments:
+    def _write_arguments(self, partition: Partition, start: int, end: int) -> Arguments:
         return [self._prefix, _field(partition), start, end, self._settings.cache_max_tickers]
 
     async def _get(self, kind: str, names: Sequence[str]) -> list[bytes | None]:
         keys = [f"{self._prefix}{kind}:{name}" for name in names]
-        return cast(list[bytes | None], await self._ask(self._client.mget(keys))) if keys else []
+        return cast(list[bytes | None], await self._run(self._client.mget(keys))) if keys else []
 
-    async def _ask(self, command: Awaitable[Any]) -> Any:
+    async def _run(self, command: Awaitable[Any]) -> Any:
         try:
             return await command
         except (RedisError, OSError) as error:
@@ -144,14 +138,14 @@ def redis_client(settings: Settings) -> Redis:
             **redis_security(settings),
         )
         pool.make_connection()  # type: ignore[no-untyped-call]
-    except (ValueError, TypeError, AttributeError, RedisError):  # They may quote a password.
+    except (ValueError, TypeError, AttributeError, RedisError):  # Each may quote a password.
         raise UserError("bad setting: redis_url: the Redis client refuses an option") from None
     return Redis.from_pool(pool)
 
 
 @asynccontextmanager
 async def open_cache(settings: Settings) -> AsyncIterator[RedisCache]:
-    """Opens while Redis is away, too."""
+    """Succeeds even while Redis is down, since it connects at first use."""
     client = redis_client(settings)
     try:
         yield RedisCache(client, settings)

@@ -1,6 +1,6 @@
 """The cache's steps that must be atomic, in Lua. ARGV[1] is the prefix of all keys."""
 
-# ARGV: prefix, partition, start, end, most tickers.
+# ARGV: prefix, partition, start, end, max tickers.
 _WRITE = """
 local prefix = ARGV[1]
 local state = prefix .. 'state'
@@ -21,7 +21,7 @@ if tonumber(ARGV[4]) > reached then redis.call('HSET', prefix .. 'offsets', ARGV
 return 1
 """
 
-# Further ARGV: most signals, most bytes; then for each signal its offset, id, rank, line in the
+# Further ARGV: max signals, max bytes; then for each signal its offset, id, rank, line in the
 # indexes, tickers as JSON, value and number of cards, and for each card its ticker and value.
 _SIGNALS = """
 local events = prefix .. 'events'
@@ -81,7 +81,7 @@ while at <= #ARGV do
 end
 """
 
-# Further ARGV: for each document its offset, name, value and whether it lasts.
+# Further ARGV: for each document its offset, name, value and 1 if it is never evicted.
 _DOCUMENTS = """
 for at = 6, #ARGV, 4 do
   local offset, name, value, lasting = unpack(ARGV, at, at + 3)
@@ -111,7 +111,7 @@ end
 return found
 """
 
-# ARGV: a pattern. One step, so that a writer cannot store between the deletions.
+# ARGV: a pattern. Atomic, so that a writer cannot store between the deletions.
 CLEAR = """
 for _, key in ipairs(redis.call('KEYS', ARGV[1])) do redis.call('UNLINK', key) end
 """

@@ -15,7 +15,7 @@ STUCK_SECONDS = 120
 
 
 class Health:
-    """Alive while every loop keeps beating. Ready once every loop has said that it is."""
+    """A service is alive while each of its loops sends heartbeats, and ready once all say so."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -64,7 +64,7 @@ def serve_probes(
         timeout = 10
 
         def handle(self) -> None:
-            with suppress(ConnectionError):  # A prober that gave up; no cause for a traceback.
+            with suppress(ConnectionError):  # A client that hangs up needs no traceback.
                 super().handle()
 
         def do_GET(self) -> None:
@@ -84,7 +84,7 @@ def serve_probes(
         do_HEAD = do_GET
 
         def log_message(self, format: str, *args: Any) -> None:
-            """Probes come every few seconds and are not worth a line each."""
+            """Probes come every few seconds and are not worth a log line each."""
 
     with ThreadingHTTPServer((host, port), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.2,), daemon=True).start()

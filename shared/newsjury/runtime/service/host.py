@@ -31,7 +31,7 @@ logger = structlog.get_logger()
 def host(name: str, serve: Serve, settings: Settings, default_port: int) -> int:
     """Runs until SIGTERM or SIGINT, and returns the exit status."""
     configure_logs(name, settings)
-    gc.freeze()  # What has been imported stays, so no collection need look at it.
+    gc.freeze()  # Imported objects live for ever, so the garbage collector can skip them.
     try:
         with asyncio.Runner(loop_factory=_new_loop) as runner:
             runner.run(_run(serve, settings, default_port))
@@ -81,7 +81,7 @@ async def _run(serve: Serve, settings: Settings, default_port: int) -> None:
 
 
 def _open_probes(stack: AsyncExitStack, health: Health, settings: Settings, default: int) -> int:
-    """Without a setting, a second replica on one machine takes any free port."""
+    """Returns the port. Without `ops_port`, a second replica on a machine takes any free one."""
     for port in (default, 0) if settings.ops_port is None else (settings.ops_port,):
         try:
             probes = serve_probes(health, settings.ops_host, port, settings.api_allowed_hosts)

@@ -8,10 +8,10 @@ from structlog.typing import Processor
 
 from newsjury.runtime.settings import Settings
 
-# These report each retry at error level. What cannot be retried reaches our own logs.
-_CHATTY = ("aiokafka", "faust", "mode")
-# These log whole URLs and headers, which hold keys.
-_INDISCREET = (
+# These libraries report each retry at error level. Final failures reach our own logs.
+_LOG_RETRIES = ("aiokafka", "faust", "mode")
+# These libraries log whole URLs and headers, which hold API keys.
+_LOG_SECRETS = (
     "httpx",
     "httpcore",
     "httpx2",
@@ -31,20 +31,20 @@ def configure_logs(service: str, settings: Settings) -> None:
         renderers.append(structlog.dev.ConsoleRenderer(colors=on_terminal, repr_native_str=True))
     else:
         renderers.append(structlog.processors.JSONRenderer())
-    stamps: list[Processor] = [
+    common: list[Processor] = [
         structlog.stdlib.add_log_level,
         structlog.processors.TimeStamper(fmt="iso", utc=True),
         lambda _logger, _level, event: {**event, "service": service},
     ]
     structlog.configure(
-        processors=[*stamps, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        processors=[*common, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
         logger_factory=structlog.stdlib.LoggerFactory(),
         wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
     )
     handler = logging.StreamHandler()
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
-            foreign_pre_chain=stamps,
+            foreign_pre_chain=common,
             processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, *renderers],
         )
     )
@@ -53,12 +53,12 @@ def configure_logs(service: str, settings: Settings) -> None:
 
 
 def quiet_libraries(settings: Settings) -> None:
-    for name in _CHATTY:
+    for name in _LOG_RETRIES:
         level = logging.INFO if settings.log_level == "debug" else logging.CRITICAL + 1
         logging.getLogger(name).setLevel(level)
     silence_clients()
 
 
 def silence_clients() -> None:
-    for name in _INDISCREET:
+    for name in _LOG_SECRETS:
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)

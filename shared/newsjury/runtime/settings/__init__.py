@@ -43,7 +43,7 @@ class Settings(
 ):
     """docs/configuration.md describes each field.
 
-    Keyword arguments outrank variables and `.env`. Only `load_settings` reads the settings file.
+    Keyword arguments override variables and `.env`. Only `load_settings` reads the settings file.
     """
 
     model_config = SettingsConfigDict(
@@ -72,7 +72,7 @@ def load_settings() -> Settings:
 
 
 def misspelt_variables() -> dict[str, str]:
-    """The variables that are nearly a setting's, each with the right name.
+    """The variables that look like a misspelt setting, each with the name that was likely meant.
 
     They cannot be refused: Kubernetes sets variables of its own under the same prefix.
     """

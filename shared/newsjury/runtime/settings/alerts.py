@@ -46,9 +46,9 @@ class AlertRule(Section):
     model_config = ConfigDict(extra="forbid")
 
     name: str = Field(default="", max_length=60)
-    """Shown in the alert."""
+    """The rule's name, which is shown in the alert."""
     urgencies: Urgencies = ()
-    """By default FLASH and ALERT; any, if the rule is about ratings, actions or flags."""
+    """The urgencies to match: by default FLASH and ALERT, or any with ratings, actions or flags."""
     signal_types: Annotated[tuple[Annotated[SignalType, ANY_CASE], ...], _LIST] = ()
     tickers: Tickers = ()
     ratings: Annotated[tuple[Annotated[Rating, ANY_CASE], ...], _LIST] = ()
@@ -57,9 +57,9 @@ class AlertRule(Section):
     """The lens that `ratings` and `rating_change` look at; by default either."""
     actions: Annotated[tuple[Annotated[Action, TO_UPPER], ...], _LIST] = ()
     flags: Words = ()
-    """Of the signal, of a card, or of an agent's assessment of the card's ticker."""
+    """Flags to match on the signal, on a card, or on an agent's assessment of the card's ticker."""
     to: Words = ()
-    """Names of destinations; by default all."""
+    """The names of the destinations that get this rule's alerts; by default all."""
 
 
 class Destination(Section):
@@ -98,55 +98,55 @@ SHORTHANDS: dict[Kind, dict[str, str]] = {
         "recipients": "email_to",
     },
 }
-"""The plain settings that fill the fields of one destination of each kind, named after it."""
+"""For each kind, the top-level settings that fill the fields of a destination of that name."""
 
 
 class AlertSettings(Section):
     telegram_bot_token: Secret | None = None
-    """With `telegram_chat_id`, sends alerts to Telegram."""
+    """A Telegram bot's token. With `telegram_chat_id`, it sends alerts to Telegram."""
     telegram_chat_id: Text | None = None
-    """A chat's number, or a channel's `@name`."""
+    """The Telegram chat that gets alerts: its number, or a channel's `@name`."""
     telegram_url: WebUrl | None = None
-    """A Bot API server other than Telegram's own."""
+    """The URL of a Bot API server to use in place of Telegram's own."""
     slack_webhook_url: WebUrl | None = None
-    """Sends alerts to this incoming webhook of Slack."""
+    """The URL of a Slack incoming webhook that gets alerts."""
     discord_webhook_url: WebUrl | None = None
-    """Sends alerts to this webhook of Discord."""
+    """The URL of a Discord webhook that gets alerts."""
     webhook_url: WebUrl | None = None
-    """Sends alerts to this address as JSON, signed with `webhook_secret`."""
+    """A URL that gets alerts as JSON, signed with `webhook_secret`."""
     webhook_secret: Secret | None = None
-    """`whsec_` and base64. Several, separated by spaces, each sign every alert."""
+    """The key that signs webhooks: `whsec_` and base64. Several, separated by spaces, all sign."""
     smtp_url: Annotated[Secret, secret_url("smtp", "smtps")] | None = None
-    """With `email_to`, sends alerts by e-mail: `smtp://user@host:587` or `smtps://user@host`."""
+    """The mail server for alerts to `email_to`: `smtp://user@host:587` or `smtps://user@host`."""
     smtp_password: Secret | None = None
     """The password of the user in `smtp_url`."""
     email_from: Text | None = None
-    """The sender of alerts; by default the first recipient."""
+    """The sender's address on e-mailed alerts; by default the first of `email_to`."""
     email_to: Names = ()
-    """The addresses that get alerts."""
+    """The e-mail addresses that get alerts."""
     alert_destinations: dict[DestinationName, Destination] = Field(default_factory=dict)
-    """More destinations, by name: `NEWSJURY_ALERT_DESTINATIONS__DESK__URL` fills in a secret."""
+    """More destinations, by name. `NEWSJURY_ALERT_DESTINATIONS__DESK__URL` sets one's URL."""
 
     alert_rules: tuple[AlertRule, ...] = ()
-    """A signal becomes an alert if any rule matches."""
+    """The rules that choose alerts. A signal becomes an alert if any rule matches."""
     alert_urgencies: Urgencies = ("FLASH", "ALERT")
     """The urgencies that alert when there are no rules, or a rule asks for nothing else."""
     alert_tickers: Tickers = ()
     """When there are no rules, only these tickers alert; by default all news does."""
     alert_cooldown_minutes: Minutes = 15
-    """After an alert, only more urgent news of the same ticker alerts for this long."""
+    """Minutes after an alert in which only more urgent news of the same ticker alerts."""
     alert_max_age_minutes: Annotated[Minutes, Field(gt=0)] = 60
-    """A signal whose `as_of` is older than this when it is read makes no alert."""
+    """A signal makes no alert if its `as_of` is more than this many minutes old when it is read."""
     alert_timeout_seconds: float = Field(default=15, gt=0, le=100)
-    """The longest that one attempt at a delivery may take."""
+    """Seconds that one attempt to deliver an alert may take."""
     alert_retry_seconds: float = Field(default=1, gt=0, le=60)
-    """The wait after a failed attempt. It doubles with each failure in a row, up to a minute."""
+    """Seconds before a failed delivery is retried. They double each time, up to about a minute."""
     alert_give_up_minutes: Minutes = 360
-    """An alert that has waited this long for a failing destination becomes a dead letter."""
+    """Minutes that an alert waits for a failing destination before it becomes a dead letter."""
 
     @property
     def destinations(self) -> dict[str, Destination]:
-        """Those of the plain settings and those of `alert_destinations`, which rank higher."""
+        """The destinations of the top-level settings, overridden by `alert_destinations`."""
         plain: dict[str, Destination] = {}
         for kind, names in SHORTHANDS.items():
             values = {field: getattr(self, name) for field, name in names.items()}

@@ -10,23 +10,23 @@ from newsjury.runtime.settings.base import Names, Port, Positive, Section
 
 class ApiSettings(Section):
     api_host: ListenAddress = "127.0.0.1"
-    """The address to listen on. Any but a loopback address needs `api_token`."""
+    """The address on which the API listens. Any but a loopback address needs `api_token`."""
     api_port: Port = 8080
     """The port of the API and the dashboard; 0 takes any free one."""
     api_token: SecretStr | None = None
-    """When set, every `/v1` route and the dashboard ask for it."""
+    """The secret that every `/v1` route and the dashboard require, when it is set."""
     api_allowed_hosts: Names = ()
-    """The names under which a proxy offers the API, such as `jury.example.com`."""
+    """Host names besides loopback that the API and the ops ports accept, such as a proxy's."""
     api_requests_per_minute: Positive = 1_200
-    """For each client address. A whole minute's worth may come at once."""
+    """The most API requests a minute from one client address. They may all come in one burst."""
     api_max_streams: Positive = 100
     """How many clients may hold `/v1/stream` open."""
     api_timeout_ms: Positive = 15_000
-    """How long a request waits for its body, for Kafka, for a review or for a slow reader."""
+    """Milliseconds that a request waits for its body, Kafka, a review or a slow stream client."""
     cache_max_megabytes: Positive = 256
-    """The oldest signals leave the cache once all together are larger."""
+    """The most megabytes of signals that the cache keeps. The oldest are evicted first."""
     cache_max_tickers: Positive = 5_000
-    """How many tickers keep a card and a chart in the cache. The least recently changed leave."""
+    """The most tickers with a cached card and chart. The least recently changed are evicted."""
 
     @field_validator("api_token")
     @classmethod

@@ -46,15 +46,15 @@ class FeedSettings(Section):
     feeds: Names = ("all",)
     """The sources to run: `all`, `none`, some names, or exceptions as in `all,-stocktwits`."""
     feed_seconds: dict[str, Seconds] = Field(default_factory=dict)
-    """Seconds between polls by source, in place of its own: `NEWSJURY_FEED_SECONDS__RSS=30`."""
+    """Seconds between polls, to override a source's default: `NEWSJURY_FEED_SECONDS__RSS=30`."""
     feed_lookback_minutes: int = Field(default=60, ge=0, le=1_440)
-    """A source's first poll publishes stories up to this old, and only archives older ones."""
+    """A source's first poll publishes stories up to this many minutes old; it archives the rest."""
     feed_timeout_seconds: Seconds = 30
-    """The longest that one request may take, with its whole reply."""
+    """Seconds that one request to a provider may take, including its whole reply."""
     feed_max_bytes: Positive = 32_000_000
-    """The largest reply that is read, once unpacked."""
+    """The most bytes that a provider's reply may have, once decompressed."""
     feed_silence_seconds: Seconds = 900
-    """A stream that sends nothing for this long is opened anew."""
+    """Seconds without a message after which a provider's stream is reconnected."""
 
     rss_urls: Annotated[tuple[FeedUrl, ...], NoDecode, BeforeValidator(_split_addresses)] = ()
     """RSS or Atom feeds to follow, separated by spaces or commas."""
@@ -72,82 +72,82 @@ class FeedSettings(Section):
         "antitrust-division",
         "executive-office-of-the-president",
     )
-    """The agencies whose documents are read, as federalregister.gov spells them in addresses."""
+    """The agencies whose documents are read, as federalregister.gov spells them in its URLs."""
     sec_contact: Annotated[str, AfterValidator(_has_an_email_address)] | None = None
     """Your name and e-mail address, which the SEC requires. It is sent to nobody else."""
 
     alpaca_key_id: Key | None = None
-    """With `alpaca_secret_key`, turns on Alpaca's news and its stream."""
+    """Alpaca's key id. With `alpaca_secret_key`, it turns on Alpaca's news and its stream."""
     alpaca_secret_key: Key | None = None
-    """The secret of `alpaca_key_id`."""
+    """The secret key that belongs to `alpaca_key_id`."""
     benzinga_api_key: Key | None = None
-    """Turns on Benzinga's news."""
+    """The API key that turns on Benzinga's news."""
     polygon_api_key: Key | None = None
-    """Turns on the news of Polygon, now called Massive."""
+    """The API key that turns on the news of Polygon, now called Massive."""
     finnhub_api_key: Key | None = None
-    """Turns on Finnhub's company news."""
+    """The API key that turns on Finnhub's company news."""
     alpha_vantage_api_key: Key | None = None
-    """Turns on Alpha Vantage's news."""
+    """The API key that turns on Alpha Vantage's news."""
     alpha_vantage_daily_calls: Positive = 25
     """The most calls to Alpha Vantage in a UTC day."""
     alpha_vantage_timezone: str = "UTC"
-    """The zone of Alpha Vantage's times, which its replies do not state."""
+    """The time zone of Alpha Vantage's timestamps, which its replies do not state."""
     newsapi_api_key: Key | None = None
-    """Turns on NewsAPI's search for the watched companies."""
+    """The API key that turns on NewsAPI's search for the watched companies."""
     newsapi_daily_calls: Positive = 100
     """The most calls to NewsAPI in a UTC day."""
     reddit_client_id: Key | None = None
-    """With `reddit_client_secret`, turns on Reddit."""
+    """A Reddit app's client id. With `reddit_client_secret`, it turns on Reddit's posts."""
     reddit_client_secret: Key | None = None
-    """The secret of `reddit_client_id`."""
+    """The client secret that belongs to `reddit_client_id`."""
     sectors_api_key: Key | None = None
-    """Turns on the Sectors API for watched Indonesian tickers."""
+    """The API key that turns on the Sectors API for watched Indonesian tickers."""
     sectors_daily_credits: Positive = 100
     """The most Sectors credits to spend in a UTC day."""
     tavily_api_key: Key | None = None
-    """Turns on web search through Tavily."""
+    """The API key that turns on web search through Tavily."""
     tavily_daily_searches: Positive = 30
-    """The most searches that the feeds make in a UTC day. Each watched ticker takes five."""
+    """The most Tavily searches that the feeds make in a UTC day. Each watched ticker takes five."""
 
     alpaca_url: BaseUrl = "https://data.alpaca.markets"
-    """Where Alpaca's REST API is."""
+    """The base URL of Alpaca's REST API."""
     alpaca_stream_url: SocketUrl = "wss://stream.data.alpaca.markets"
-    """Where Alpaca's stream is."""
+    """The base URL of Alpaca's stream."""
     alpha_vantage_url: BaseUrl = "https://www.alphavantage.co"
-    """Where Alpha Vantage is."""
+    """The base URL of Alpha Vantage's API."""
     benzinga_url: BaseUrl = "https://api.benzinga.com"
-    """Where Benzinga's API is."""
+    """The base URL of Benzinga's API."""
     federal_register_url: BaseUrl = "https://www.federalregister.gov"
-    """Where the Federal Register is."""
+    """The base URL of the Federal Register's API."""
     federal_reserve_url: BaseUrl = "https://www.federalreserve.gov"
-    """Where the Federal Reserve's releases are."""
+    """The base URL of the Federal Reserve's releases."""
     finnhub_url: BaseUrl = "https://finnhub.io"
-    """Where Finnhub is."""
+    """The base URL of Finnhub's API."""
     fred_url: BaseUrl = "https://fred.stlouisfed.org"
-    """Where FRED's downloads are."""
+    """The base URL of FRED's downloads."""
     halts_url: BaseUrl = "https://www.nasdaqtrader.com"
-    """Where Nasdaq's feed of trading halts is."""
+    """The base URL of Nasdaq's feed of trading halts."""
     headlines_url: BaseUrl = "https://feeds.finance.yahoo.com"
-    """Where Yahoo Finance's headline feeds are."""
+    """The base URL of Yahoo Finance's headline feeds."""
     newsapi_url: BaseUrl = "https://newsapi.org"
-    """Where NewsAPI is."""
+    """The base URL of NewsAPI."""
     polygon_url: BaseUrl = "https://api.massive.com"
-    """Where Polygon's API is."""
+    """The base URL of Polygon's API."""
     reddit_url: BaseUrl = "https://oauth.reddit.com"
-    """Where Reddit's API is."""
+    """The base URL of Reddit's API."""
     reddit_login_url: BaseUrl = "https://www.reddit.com"
-    """Where Reddit gives out tokens."""
+    """The base URL at which Reddit issues access tokens."""
     sec_url: BaseUrl = "https://www.sec.gov"
-    """Where the SEC's ticker list and archives are."""
+    """The base URL of the SEC's ticker list and archives."""
     sec_data_url: BaseUrl = "https://data.sec.gov"
-    """Where the SEC's submissions and company facts are."""
+    """The base URL of the SEC's submissions and company facts."""
     sectors_url: BaseUrl = "https://api.sectors.app"
-    """Where the Sectors API is."""
+    """The base URL of the Sectors API."""
     stocktwits_url: BaseUrl = "https://api.stocktwits.com"
-    """Where StockTwits' API is."""
+    """The base URL of StockTwits' API."""
     tavily_url: BaseUrl = "https://api.tavily.com"
-    """Where Tavily's API is."""
+    """The base URL of Tavily's API."""
     yfinance_url: BaseUrl | None = None
-    """Sends all of yfinance's requests to this address in place of Yahoo's hosts."""
+    """A base URL that gets all of yfinance's requests, in place of Yahoo's hosts."""
     youtube_url: BaseUrl = "https://www.youtube.com"
-    """Where YouTube's channel feeds are."""
+    """The base URL of YouTube's channel feeds."""

@@ -12,30 +12,30 @@ Mechanism = Literal["SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN"]
 
 class SecuritySettings(Section):
     kafka_security_protocol: Annotated[Protocol, TO_UPPER] = "PLAINTEXT"
-    """`PLAINTEXT`, `SSL`, `SASL_PLAINTEXT` or `SASL_SSL`, as in Kafka's own clients."""
+    """How to connect to Kafka: `PLAINTEXT`, `SSL`, `SASL_PLAINTEXT` or `SASL_SSL`."""
     kafka_sasl_mechanism: Annotated[Mechanism, TO_UPPER] = "SCRAM-SHA-512"
-    """`SCRAM-SHA-512`, `SCRAM-SHA-256` or `PLAIN`."""
+    """The SASL mechanism for Kafka: `SCRAM-SHA-512`, `SCRAM-SHA-256` or `PLAIN`."""
     kafka_username: str | None = None
-    """For SASL."""
+    """The user name for Kafka's SASL login."""
     kafka_password: SecretStr | None = None
-    """For SASL."""
+    """The password for Kafka's SASL login."""
     kafka_ca_file: FilePath | None = None
-    """The authority that signed the brokers' certificates, as PEM. The system's by default."""
+    """A PEM file with the CA of the brokers' certificates. By default the system's CAs."""
     kafka_cert_file: FilePath | None = None
-    """A client certificate, as PEM, for brokers that ask for one."""
+    """A PEM file with a client certificate, for brokers that ask for one."""
     kafka_key_file: FilePath | None = None
-    """The client certificate's unencrypted key, unless it is in the same file."""
+    """A PEM file with the unencrypted key of `kafka_cert_file`, if that file lacks it."""
 
     redis_username: str | None = None
-    """For Redis ACLs, unless it is in `redis_url`."""
+    """The user name for Redis ACLs, unless `redis_url` holds one."""
     redis_password: SecretStr | None = None
-    """Unless it is in `redis_url`."""
+    """The password for Redis, unless `redis_url` holds one."""
     redis_ca_file: FilePath | None = None
-    """With a `rediss://` URL: the authority that signed Redis's certificate, as PEM."""
+    """A PEM file with the CA of Redis's certificate, for a `rediss://` URL."""
     redis_cert_file: FilePath | None = None
-    """A client certificate, as PEM, for a Redis that asks for one."""
+    """A PEM file with a client certificate, for a Redis that asks for one."""
     redis_key_file: FilePath | None = None
-    """The client certificate's unencrypted key, unless it is in the same file."""
+    """A PEM file with the unencrypted key of `redis_cert_file`, if that file lacks it."""
 
     @property
     def kafka_uses_tls(self) -> bool:

@@ -13,9 +13,9 @@ from newsjury.runtime.settings.base import ANY_CASE, Port, Positive, Section
 
 class ServerSettings(Section):
     kafka_bootstrap: str | None = None
-    """Brokers as `host:port`, separated by commas. Without it, the local one that `up` starts."""
+    """Kafka brokers as `host:port`, separated by commas. By default the one that `up` starts."""
     redis_url: Annotated[SecretStr, secret_url("redis", "rediss", "unix")] | None = None
-    """As `redis://` or `rediss://`. Without it, the local one that `up` starts."""
+    """Redis's URL: `redis://`, `rediss://` or `unix://`. By default the Redis that `up` starts."""
     local_kafka_port: Port = 9092
     """The loopback port of `up`'s Kafka."""
     local_redis_port: Port = 6379
@@ -23,31 +23,31 @@ class ServerSettings(Section):
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("newsjury"))
     """Where `up` keeps its topics and its servers' logs. By default in the user's data folder."""
     tools_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("newsjury"))
-    """Where fetched programs are kept. By default in the user's cache folder."""
+    """The folder for the programs that `up` downloads. By default in the user's cache folder."""
 
     topic_prefix: str = Field(default="newsjury.", pattern=r"^[A-Za-z0-9._-]*$", max_length=150)
-    """Starts the name of every topic and consumer group."""
+    """The prefix of the name of every topic and consumer group."""
     news_topic: str | None = Field(default=None, pattern=r"^[A-Za-z0-9._-]+$")
     """An existing topic to read news from, in place of the prefix and `news`."""
     news_partitions: Positive = 1
-    """Of a new `news` topic. With one, order and deduplication are exact."""
+    """Partitions of a new `news` topic. With one, order and deduplication are exact."""
     partitions: Positive = 2
-    """Of new `items`, `results` and output topics: the most replicas that can share the work."""
+    """Partitions of new `items`, `results` and output topics: the most replicas that share work."""
     replication_factor: Positive = 1
-    """Of new topics. From 3, two replicas must be in sync."""
+    """The replication factor of new topics. With 3 or more, two replicas must be in sync."""
     retention_days: Positive = 7
-    """Of new topics. `results` keeps twice as long, and `dead-letters` four times."""
+    """Days that new topics keep records: twice that for `results`, 4 times for `dead-letters`."""
     kafka_compression: Annotated[Literal["none", "gzip", "lz4", "snappy", "zstd"], ANY_CASE] = (
         "none"
     )
-    """Of what newsjury writes. It saves most of the disk, but every reader needs the codec."""
+    """The codec for records that newsjury writes. It saves disk, but every consumer needs it."""
     session_timeout_ms: int = Field(default=8_000, ge=1_000, le=60_000)
-    """How long a silent consumer keeps its partitions."""
+    """Milliseconds that a consumer without heartbeats keeps its partitions."""
 
     redis_prefix: str = Field(default="newsjury:", min_length=1)
-    """Starts every key in Redis."""
+    """The prefix of every key in Redis."""
     cache_max_signals: Positive = 10_000
-    """The oldest signals leave the cache once there are more."""
+    """The most signals that the cache keeps. The oldest are evicted first."""
 
     @field_validator("kafka_bootstrap")
     @classmethod

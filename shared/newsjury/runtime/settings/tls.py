@@ -16,7 +16,7 @@ def kafka_tls(settings: Settings) -> ssl.SSLContext | None:
 
 
 def redis_security(settings: Settings) -> dict[str, Any]:
-    """Options for a connection pool. What the URL says outranks them."""
+    """Options for a connection pool. Options in `redis_url` override them."""
     password = settings.redis_password and settings.redis_password.get_secret_value()
     login = {"username": settings.redis_username, "password": password}
     ca, cert, key = settings.redis_ca_file, settings.redis_cert_file, settings.redis_key_file

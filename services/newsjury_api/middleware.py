@@ -1,4 +1,4 @@
-"""What every request passes: access checks and limits going in, security headers going out."""
+"""Middleware: access checks and limits on each request, security headers on each response."""
 
 import asyncio
 import math
@@ -32,7 +32,7 @@ SECURITY_HEADERS = {
 }
 
 
-class Gate:
+class AccessMiddleware:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._settings = settings
@@ -66,7 +66,7 @@ class Gate:
             await self._app(scope, receive, send_with_headers)
 
     def _admit(self, request: Request, path: str) -> None:
-        """Foreign pages cannot use up the user's rate, and guesses at the token do use it."""
+        """In this order, foreign pages cannot use up the rate limit, and wrong tokens do use it."""
         settings = self._settings
         access.check_host(request.headers, settings)
         access.check_origin(request.headers, settings, is_page=path == "/")
