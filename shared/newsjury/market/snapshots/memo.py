@@ -1,8 +1,9 @@
 """The results that a table keeps for `SnapshotView.cached`."""
 
-from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Any, NamedTuple
+
+from cachetools import LRUCache
 
 from newsjury.events.base import Model
 
@@ -19,35 +20,22 @@ class Memo(NamedTuple):
     kinds: set[str]
     """The kinds of fact that were read to compute the value."""
     version: int
-    """The table's version at the time."""
+    """The table's version when the value was computed."""
     nbytes: int
 
 
 def size_of(value: object) -> int:
-    # A model states no size, and is slow to say that it lacks an attribute.
+    # A pydantic model has no `nbytes`, and a failed `getattr` on one is slow.
     return 0 if isinstance(value, Model) else getattr(value, "nbytes", 0)
 
 
-class Memos:
+class Memos(LRUCache[Hashable, Memo]):
     """The most recently used results, bounded by count and by size."""
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, Memo] = OrderedDict()
-        self._bytes = 0
-
-    def get(self, key: Hashable) -> Memo | None:
-        memo = self._entries.get(key)
-        if memo is not None:
-            self._entries.move_to_end(key)
-        return memo
+        super().__init__(MEMO_BYTES, getsizeof=lambda memo: min(memo.nbytes, MEMO_BYTES))
 
     def put(self, key: Hashable, memo: Memo) -> None:
-        self._drop(key)
-        self._entries[key] = memo
-        self._bytes += memo.nbytes
-        while len(self._entries) > MEMO_ENTRIES or self._bytes > MEMO_BYTES:
-            self._drop(next(iter(self._entries)))
-
-    def _drop(self, key: Hashable) -> None:
-        if memo := self._entries.pop(key, None):
-            self._bytes -= memo.nbytes
+        self[key] = memo
+        if len(self) > MEMO_ENTRIES:
+            self.popitem()
