@@ -121,6 +121,7 @@ def test_a_folder_with_a_broken_file_loads_the_rest_and_ends_with_1(tmp_path):
         (["replay", "x", "--watch", "not/a/ticker!"], 2, "is not a ticker"),
         (["replay", "x", "--port", "8000"], 2, "--serve"),
         (["analyze", "X", "--explain", "--format", "jsonl"], 2, "prints text"),
+        (["up", "--watch", "not/a/ticker!"], 2, "is not a ticker"),
         (["watch", "add", ","], 2, "at least one ticker"),
         (["schemas", "/dev/null/inside"], 1, "error: /dev/null/inside: Not a directory"),
         (["load", "x", "--timezone", "Mars"], 2, "no time zone"),

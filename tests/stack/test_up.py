@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import signal
 from datetime import UTC, datetime, timedelta
 
@@ -83,8 +84,17 @@ async def test_the_services_give_the_replays_signals_on_both_topics_and_in_redis
             assert {ticker: json.loads(await cache.card(ticker)) for ticker in newest} == newest
 
 
-async def test_up_restarts_what_exits_stops_cleanly_and_keeps_its_data(tmp_path):
-    settings, log_file = own_servers(tmp_path), tmp_path / "up.log"
+async def frozen_until_killed(up, *command_parts):
+    children = psutil.Process(up.process.pid).children()
+    frozen = [c for c in children if any(part in " ".join(c.cmdline()) for part in command_parts)]
+    for child in frozen:
+        child.suspend()
+    await eventually(lambda: not any(child.is_running() for child in frozen))
+
+
+async def test_up_restarts_what_exits_or_freezes_and_keeps_its_data_and_watchlist(tmp_path):
+    settings = own_servers(tmp_path).model_copy(update={"watch": ("AMD",)})
+    log_file = tmp_path / "up.log"
     news = tmp_path / "news.csv"
     news.write_text("headline,date\nIntel cuts its forecast,2024-05-01\n")
     with started(settings, log_file, "up", "--no-feeds", "--watch", "intc") as up:
@@ -97,17 +107,33 @@ async def test_up_restarts_what_exits_stops_cleanly_and_keeps_its_data(tmp_path)
         async with connected(settings) as context:
             (live,) = await eventually(lambda: documents_of(context, context.topics.signals))
         assert "degraded" not in live["flags"]
+        await succeeds(settings, "watch", "add", "KO")
         children = psutil.Process(up.process.pid).children()
+        for child in children:  # Ctrl-C must stop frozen children in good order too.
+            child.suspend()
         up.send_signal(signal.SIGINT)
         assert await asyncio.to_thread(up.process.wait, 120) == 0
     assert not any(child.is_running() for child in children)
     assert not is_listening(settings.local_kafka_port)
     assert '"level": "error"' not in log_file.read_text()
 
-    with started(settings, log_file, "up", "--no-feeds"):
+    settings = settings.model_copy(update={"watch": ("AMD", "BA")})
+    with started(settings, log_file, "up", "--no-feeds", "--watch", "NVDA,TSM") as up:
         await is_ready(log_file, times=2)
-        assert (await succeeds(settings, "watch", "list")).out == "INTC\n"
+        assert (await succeeds(settings, "watch", "list")).out == "AMD\nINTC\nKO\nNVDA\nTSM\n"
+        assert "to add BA, use --watch" in log_file.read_text()
         tailed = await succeeds(settings, "tail", "--from-start", "--idle-exit", 3)
         assert tailed.records == [live]
         async with open_cache(settings) as cache:
             await eventually(lambda: cache.signal(live["id"]))
+
+        await frozen_until_killed(up, "run agents", "kafka.Kafka", "redis-server")
+        news.write_text("headline,date\nNvidia raises its forecast,2024-05-02\n")
+        await succeeds(settings, "topics", "create", "--wait", 120)
+        await succeeds(settings, "publish", news)
+        async with connected(settings) as context:
+            signals = await eventually(lambda: documents_of(context, context.topics.signals, 2))
+            for each in signals:
+                await eventually(lambda each=each: context.cache.signal(each["id"]))
+    killed = re.findall(r"(\w+) has been unhealthy for .*; killing it", log_file.read_text())
+    assert sorted(killed) == ["Kafka", "Redis", "agents"]

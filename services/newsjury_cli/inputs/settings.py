@@ -10,17 +10,17 @@ from newsjury_cli.options import as_usage_error
 
 
 def checked_settings() -> Settings:
-    """Warns of variables that would otherwise have no effect without a word."""
+    """The settings, with a warning for each misspelt NEWSJURY_ variable."""
     settings = load_settings()
     for variable, near in misspelt_variables().items():
-        say(f"{variable} is no setting and is ignored; did you mean {near}?")
+        say(f"{variable} is not a setting and is ignored; did you mean {near}?")
     return settings
 
 
 def chosen_settings(watch: Sequence[str] | None, profile: Profile | None) -> Settings:
-    """With the options that outrank them."""
+    """The settings, overridden by `--watch` and `--profile` where those are given."""
     settings = checked_settings()
-    with as_usage_error("--watch"):
+    with as_usage_error("NEWSJURY_WATCH" if watch is None else "--watch"):
         tickers = parse_tickers(settings.watch if watch is None else watch)
     changes = {"watch": tuple(tickers), "profile": profile or settings.profile}
     return settings.model_copy(update=changes)

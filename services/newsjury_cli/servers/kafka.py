@@ -1,6 +1,8 @@
 """A local one-node Kafka broker in KRaft mode, from jars that Maven fetches."""
 
+import json
 import os
+import struct
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,9 +15,11 @@ from newsjury_cli.servers.programs import Say, find_program, run
 KAFKA_VERSION = "4.3.2"
 JARS = (("org.apache.kafka", "kafka_2.13", KAFKA_VERSION), ("org.slf4j", "slf4j-simple", "1.7.36"))
 COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
-"""In full, or Maven reports a failed download as an unknown plug-in, without the cause."""
+"""The goal's full name. With a short one, Maven reports a failed download without its cause."""
 CLUSTER_ID = "newsjury-local-cluster"
 
+_API_VERSIONS = struct.pack(">ihhih", 10, 18, 0, 0, -1)
+"""Kafka's simplest request: size, API key, version, correlation id, and no client id."""
 _JVM_OPTIONS = (
     "-Xms128m",
     "-Xmx512m",
@@ -50,7 +54,8 @@ def local_kafka(
     if not (folder / "topics" / "meta.properties").exists():
         arguments = ["format", "--cluster-id", CLUSTER_ID, "--config", str(config), *format_options]
         run([*java, "kafka.tools.StorageTool", *arguments], "formatting Kafka's storage")
-    return Child("Kafka", [*java, "kafka.Kafka", config], log_file=folder / "kafka.log", port=port)
+    command: list[str | Path] = [*java, "kafka.Kafka", config]
+    return Child("Kafka", command, log_file=folder / "kafka.log", port=port, ping=_API_VERSIONS)
 
 
 def fetch_jars(tools_dir: Path, say: Say) -> Path:
@@ -105,10 +110,5 @@ def _properties(topics: Path, port: int, controller_port: int) -> dict[str, obje
 
 
 def _escaped(value: object) -> str:
-    """Java reads a properties file as Latin-1, and a folder's name may be anything."""
-    units = str(value).encode("utf-16-be").hex(" ", 2).split()
-    plain = (chr(int(unit, 16)) for unit in units)
-    return "".join(
-        char if " " < char < "~" and char != "\\" else f"\\u{unit}"
-        for char, unit in zip(plain, units, strict=True)
-    )
+    """Java reads a properties file as Latin-1, with the backslash escapes that JSON has too."""
+    return json.dumps(str(value))[1:-1]

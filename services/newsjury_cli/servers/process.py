@@ -8,14 +8,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from http.client import HTTPException
 from pathlib import Path
 
 from newsjury.errors import UserError
 
 START_SECONDS = 120
 STOP_SECONDS = 30
+PROBE_SECONDS = 5
+FROZEN = "frozen by a stop signal"
 
 _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
@@ -34,7 +37,7 @@ def free_port() -> int:
 
 
 def _end_with_parent() -> None:
-    """So that even a parent that is killed leaves no server behind, on Linux."""
+    """Has Linux send the child SIGTERM when its parent dies, so that no server is left behind."""
     if _LIBC:
         _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
@@ -48,6 +51,8 @@ class Child:
     """Where its output goes; the parent's standard error if None."""
     port: int | None = None
     """The loopback port that it listens on once it is up."""
+    ping: bytes = b""
+    """A request that it answers on `port` while it is healthy."""
     process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
@@ -68,6 +73,23 @@ class Child:
     def exit_status(self) -> int | None:
         """None while it runs."""
         return self.process.poll() if self.process else None
+
+    def problem(self) -> str | None:
+        """Why the running process is unhealthy; None if it is healthy."""
+        # macOS has no `waitid` before Python 3.13. A frozen child there fails its probe instead.
+        with suppress(AttributeError, ChildProcessError):
+            stopped = os.WSTOPPED | os.WNOHANG | os.WNOWAIT
+            if self.process and os.waitid(os.P_PID, self.process.pid, stopped):
+                return FROZEN
+        try:
+            return self.probe()
+        except (OSError, HTTPException) as error:
+            return f"no answer to its health check: {error}"
+
+    def probe(self) -> str | None:
+        with socket.create_connection(("127.0.0.1", self.port or 0), PROBE_SECONDS) as connection:
+            connection.sendall(self.ping)
+            return None if connection.recv(4096) else "it closes connections without answering"
 
     def wait_until_listening(self) -> None:
         give_up_at = time.monotonic() + START_SECONDS

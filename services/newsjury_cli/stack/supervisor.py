@@ -6,30 +6,32 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 from filelock import FileLock, Timeout
 
 from newsjury.errors import UserError
 from newsjury.runtime.cache.redis import redis_location
 from newsjury.runtime.settings import Settings
-from newsjury.runtime.watchlist import set_watchlist
+from newsjury.runtime.watchlist import seed_watchlist
 from newsjury_cli.console import say
 from newsjury_cli.servers.kafka import local_kafka
-from newsjury_cli.servers.process import Child, is_listening
+from newsjury_cli.servers.process import PROBE_SECONDS, Child, free_port, is_listening
 from newsjury_cli.servers.redis import local_redis
+from newsjury_cli.servers.watchdog import Watchdog
 from newsjury_cli.stack.checks import check_stack, is_ready
 from newsjury_cli.stack.connection import connected
 from newsjury_cli.stack.services import SERVICES
+from newsjury_cli.stack.watching import change_watchlist
 
-MAX_RESTART_DELAY_SECONDS = 30
-STEADY_SECONDS = 60
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 BROKER_WAIT_SECONDS = 60
 
 
-def supervise(settings: Settings, services: Iterable[str], watch: Sequence[str] | None) -> None:
-    """Returns after SIGINT or SIGTERM, once every child has stopped."""
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+def supervise(settings: Settings, services: Iterable[str], watch: Sequence[str]) -> None:
+    """Adds `watch` to the watchlist. Returns after a stop signal, once every child has ended."""
+    for number in STOP_SIGNALS:
         signal.signal(number, _interrupt)
     with ExitStack() as stack:
         try:
@@ -39,10 +41,17 @@ def supervise(settings: Settings, services: Iterable[str], watch: Sequence[str] 
             servers = _local_servers(settings)
             _start(stack, servers)
             asyncio.run(_prepare(settings, watch))
-            children = [_service(settings, name) for name in services]
+            children = [ServiceProcess(name, settings) for name in services]
             _start(stack, children)
             threading.Thread(target=_announce, args=(settings,), daemon=True).start()
-            _keep_running([*servers, *children])
+            watchdogs = [Watchdog(child, say) for child in (*servers, *children)]
+            for child in (*servers, *children):
+                # First at a stop: the services need Kafka awake to commit their work.
+                stack.callback(child.send_signal, signal.SIGCONT)
+            while True:
+                time.sleep(0.2)
+                for watchdog in watchdogs:
+                    watchdog.step()
         except KeyboardInterrupt:
             say("Stopping")
     say("Stopped. The topics are kept for the next start.")
@@ -50,7 +59,7 @@ def supervise(settings: Settings, services: Iterable[str], watch: Sequence[str] 
 
 def _interrupt(*_: object) -> None:
     # A second Ctrl-C must not cut short the orderly stop.
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     raise KeyboardInterrupt
 
@@ -64,7 +73,7 @@ def _take_data_dir(stack: ExitStack, settings: Settings) -> None:
 
 
 def _local_servers(settings: Settings) -> list[Child]:
-    """Those that no setting names."""
+    """Kafka and Redis, each unless a setting gives the address of an existing one."""
     wanted = (
         ("kafka", settings.kafka_bootstrap, settings.local_kafka_port, local_kafka, "BOOTSTRAP"),
         ("redis", settings.redis_url, settings.local_redis_port, local_redis, "URL"),
@@ -82,15 +91,33 @@ def _local_servers(settings: Settings) -> list[Child]:
     return servers
 
 
-def _service(settings: Settings, name: str) -> Child:
-    # With a port in the settings, each service takes the next one.
-    offset = list(SERVICES).index(name)
-    ports = {"NEWSJURY_OPS_PORT": str(settings.ops_port + offset)} if settings.ops_port else {}
-    return Child(name, [sys.executable, "-P", "-m", "newsjury_cli", "run", name], ports)
+class ServiceProcess(Child):
+    """A service, whose health check is `/healthz`."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        super().__init__(name, [sys.executable, "-P", "-m", "newsjury_cli", "run", name])
+        self._settings = settings
+
+    def start(self) -> None:
+        """The ops port is chosen here, not by the service, so that the health check knows it."""
+        first, default = self._settings.ops_port, SERVICES[self.name].ops_port
+        if first:
+            self._ops_port = first + list(SERVICES).index(self.name)
+        else:
+            self._ops_port = free_port() if first == 0 or is_listening(default) else default
+        self.environment = {"NEWSJURY_OPS_PORT": str(self._ops_port)}
+        super().start()
+
+    def probe(self) -> str | None:
+        host = self._settings.ops_host
+        with closing(HTTPConnection(host, self._ops_port, PROBE_SECONDS)) as connection:
+            connection.request("GET", "/healthz")
+            reply = connection.getresponse()
+            return None if reply.status == 200 else reply.read().decode(errors="replace").strip()
 
 
-def _start(stack: ExitStack, children: list[Child]) -> None:
-    """Registers their stop: all are asked at once, then each is waited for."""
+def _start(stack: ExitStack, children: Sequence[Child]) -> None:
+    """When `stack` closes, all the children get SIGTERM at once, and then each is waited for."""
     for child in children:
         stack.callback(child.stop)
     for child in children:
@@ -101,10 +128,12 @@ def _start(stack: ExitStack, children: list[Child]) -> None:
         child.wait_until_listening()
 
 
-async def _prepare(settings: Settings, watch: Sequence[str] | None) -> None:
-    async with connected(settings, create_topics=True, patience=BROKER_WAIT_SECONDS) as context:
-        if watch is not None:
-            await set_watchlist(context, watch)
+async def _prepare(settings: Settings, watch: Sequence[str]) -> None:
+    async with connected(settings, patience=BROKER_WAIT_SECONDS) as context:
+        await seed_watchlist(context)
+        watched = await change_watchlist(context, watch, watched=True)
+    if ignored := [ticker for ticker in settings.watch if ticker not in watched]:
+        say(f"The `watch` setting only seeds a new list; to add {', '.join(ignored)}, use --watch.")
 
 
 def _announce(settings: Settings) -> None:
@@ -119,26 +148,6 @@ def _announce(settings: Settings) -> None:
 
 
 def _api_is_up(settings: Settings) -> bool:
-    """Taken on trust where its address is not a fixed one on loopback."""
+    """The API is assumed to be up unless it has a fixed port on loopback to check."""
     is_local = settings.api_port and settings.api_host == "127.0.0.1"
     return not is_local or is_listening(settings.api_port)
-
-
-def _keep_running(children: list[Child]) -> None:
-    """Restarts a child that exits, waiting longer each time that it does so soon after."""
-    started_at = dict.fromkeys(range(len(children)), time.monotonic())
-    delays = dict.fromkeys(started_at, 0.5)
-    restart_at: dict[int, float] = {}
-    while True:
-        time.sleep(0.2)
-        now = time.monotonic()
-        for index, child in enumerate(children):
-            if index not in restart_at and child.exit_status is not None:
-                steady = now - started_at[index] > STEADY_SECONDS
-                delays[index] = 1 if steady else min(2 * delays[index], MAX_RESTART_DELAY_SECONDS)
-                restart_at[index] = now + delays[index]
-                say(f"{child.name} exited ({child.exit_status}); restarting in {delays[index]:g} s")
-            elif now >= restart_at.get(index, float("inf")):
-                del restart_at[index]
-                started_at[index] = now
-                child.start()

@@ -13,7 +13,8 @@ from newsjury.runtime.snapshots import publish_facts, read_table
 from newsjury_cli.console import say
 
 
-async def change_watchlist(context: Context, tickers: Sequence[str], *, watched: bool) -> None:
+async def change_watchlist(context: Context, tickers: Sequence[str], *, watched: bool) -> set[str]:
+    """Adds or removes the tickers, leaves all others as they are, and returns the new list."""
     table = await read_table(context.log, context.topics, Watch.kind, Company.kind)
     view = table.view(datetime.now(UTC))
     before = watchlist(view)
@@ -24,8 +25,9 @@ async def change_watchlist(context: Context, tickers: Sequence[str], *, watched:
     changed = [ticker for ticker in tickers if (ticker in before) != watched]
     facts = [Watch(subject=ticker, watched=watched) for ticker in changed]
     await publish_facts(context.log, context.topics, facts)
-    after = ", ".join(sorted(before.symmetric_difference(changed)))
-    say(f"Watching {after or 'every company in the directory'}.")
+    after = set(changed) ^ before
+    say(f"Watching {', '.join(sorted(after)) or 'every company in the directory'}.")
+    return after
 
 
 def mention_unknown(view: SnapshotView, tickers: Iterable[str]) -> None:
