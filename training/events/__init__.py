@@ -1,0 +1,1 @@
+"""Model-labelled events in real headlines."""
