@@ -124,7 +124,7 @@ def test_a_folder_with_a_broken_file_loads_the_rest_and_ends_with_1(tmp_path):
         (["up", "--watch", "not/a/ticker!"], 2, "is not a ticker"),
         (["watch", "add", ","], 2, "at least one ticker"),
         (["schemas", "/dev/null/inside"], 1, "error: /dev/null/inside: Not a directory"),
-        (["load", "x", "--timezone", "Mars"], 2, "no time zone"),
+        (["load", "x", "--timezone", "Mars"], 2, "not a time zone"),
         (["synthesize"], 1, "standard input is empty"),
         (["run", "agents", "nobody"], 2, "signalscope"),
     ],

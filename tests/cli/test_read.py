@@ -34,7 +34,15 @@ def test_a_finished_line_does_not_wait_for_the_one_that_has_begun():
     assert tickers == ["INTC", "BA"]
 
 
+def test_each_line_of_a_stream_may_have_its_own_encoding():
+    lines = ["Nestlé cuts its outlook", "Intel rises", "Tesco earns £2bn"]
+    ran = newsjury(
+        "read", stdin=f"{lines[0]}\n{lines[1]}\n".encode() + f"{lines[2]}\n".encode("cp1252")
+    )
+    assert [each["headline"] for each in ran.records] == lines
+
+
 def test_the_lines_before_one_that_is_not_text_are_answered():
-    ran = newsjury("read", stdin=b"Intel cuts its outlook\n\0\1\2\3\4\5\n")
+    ran = newsjury("read", stdin=b"Intel cuts its outlook\n\0\1\2\3\xfe\xff\n")
     assert [each["headline"] for each in ran.records] == ["Intel cuts its outlook"]
     assert ran.status and "it is not text" in ran.err

@@ -37,7 +37,7 @@ REFUSALS = {
     "workbook cannot be opened": lambda: workbook(Data=[["headline"], ["x"]])[:-30],
     "unpacks to more than the limit": lambda: gzip.compress(b"0" * 20_000_000),
     "200 times its size": swollen_workbook,
-    "limit of 50,000,000 cells": lambda: workbook(Data=[["title"], *[[]] * 5_000, {"XFD": "x"}]),
+    "limit of 257 MB of memory": lambda: workbook(Data=[["title"], *[[]] * 5_000, {"XFD": "x"}]),
     "nested deeper than the limit of 64": lambda: "[" * 100_000 + "]" * 100_000,
     "declares entities": lambda: f"{ENTITIES}<rss><channel><title>&b;</title></channel></rss>",
 }

@@ -31,7 +31,7 @@ _LAST = dt.datetime.max.replace(tzinfo=dt.UTC)
 
 
 def time_of(news: NewsItem) -> dt.datetime | None:
-    """A replay's `as_of`."""
+    """The time as of which a replay judges the story."""
     return news.received_at or news.published_at
 
 
@@ -48,7 +48,7 @@ class Files:
     ) -> None:
         with as_usage_error():
             self.options = ReadOptions(ticker, timezone, date_order, decimal, encoding)
-        self.report = Report(self._tell)
+        self.report = Report(self._print_entry)
         self._name_each = name_each
         self._skips: Counter[str] = Counter()
         self._notices: dict[str, list[str]] = defaultdict(list)
@@ -57,7 +57,7 @@ class Files:
         return self._with_progress(read_facts(paths or (), self.options, self.report))
 
     def facts_with_price_notices(self, paths: Iterable[Path]) -> Iterator[Fact]:
-        """For a caller that keeps no table, and so cannot tell which of two series will be used."""
+        """Yields the facts, then says which price series is used where a ticker has several."""
         table, facts = SnapshotTable(), self.facts(paths)
         while chunk := list(islice(facts, LOAD_CHUNK)):
             for batch in batched(fact for fact in chunk if isinstance(fact, Bar | Split)):
@@ -74,7 +74,7 @@ class Files:
         *,
         keep_undated: bool = False,
     ) -> list[NewsItem]:
-        """In time order, and in the files' order among equals. Undated items come last."""
+        """The stories in time order, with ties in the files' order. Undated ones come last."""
         wanted, dated = [], 0
         for news in self._with_progress(read_news(paths, self.options, self.report, known)):
             time = time_of(news)
@@ -108,7 +108,7 @@ class Files:
             self._say_notices()
 
     def _say_notices(self) -> None:
-        """A folder's files tend to need the same notice, which is said once."""
+        """Prints each distinct notice once, with the files that it applies to."""
         for text, (first, *others) in self._notices.items():
             names = [Path(file).name for file in others[:NAMES_SHOWN]]
             if len(others) > NAMES_SHOWN:
@@ -116,7 +116,7 @@ class Files:
             say(f"{', '.join([first, *names])}: {text}")
         self._notices.clear()
 
-    def _tell(self, entry: Entry) -> None:
+    def _print_entry(self, entry: Entry) -> None:
         if isinstance(entry, Skipped):
             self._skips[entry.file] += 1
             if self._skips[entry.file] == SKIPS_SHOWN_PER_FILE + 1:

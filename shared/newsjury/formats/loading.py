@@ -2,10 +2,12 @@
 
 A file is used whole or not at all, apart from rows that are skipped and reported. A file that was
 named and cannot be used raises `UserError`, as does a folder with nothing to use. Within a folder
-such a file becomes a `Failed` entry, or a `Notice` if it is no data, and the others go on.
+such a file becomes a `Failed` entry, or a `Notice` if it is not data, and the others go on.
 """
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -15,6 +17,7 @@ from newsjury.events.facts.base import Fact
 from newsjury.events.facts.reference import Company
 from newsjury.events.news import NewsItem
 from newsjury.formats.files.decoding import ZIP
+from newsjury.formats.files.memory import memory_guard, memory_limit, parsing_bytes
 from newsjury.formats.files.paths import File, files_in
 from newsjury.formats.files.replies import refuse_error_reply
 from newsjury.formats.files.report import Failed, Loaded, Notice, Report, Skipped
@@ -29,25 +32,26 @@ from newsjury.market.snapshots.table import SnapshotView
 T = TypeVar("T")
 Paths = Iterable[str | Path]
 COLUMNS_SHOWN = 8
+USUAL_COMPRESSION_RATIO = 10
 
 
 def read_facts(paths: Paths, options: ReadOptions, report: Report) -> Iterator[Fact]:
     """Market data. Lists of companies come first, so that the other files can draw on them."""
     files = files_in(paths)
-    reading = _Reading(_facts, "market data", options, report, knowing(()))
+    loader = _Loader(_facts, "market data", options, report, knowing(()))
     report.files += len(files)
     first = {file: None for file in files if len(files) > 1 and _may_list_companies(file, options)}
     companies: list[Company] = []
     for file in first:
-        facts = reading.read(file)
+        facts = loader.read(file)
         if listed := [fact for fact in facts if isinstance(fact, Company)]:
             companies += listed
-            reading.known = knowing(companies)
+            loader.known = knowing(companies)
         yield from facts
     for file in files:
         if file not in first:
-            yield from reading.read(file)
-    reading.refuse_useless_folders(files)
+            yield from loader.read(file)
+    loader.refuse_folders_without_data(files)
 
 
 def read_news(
@@ -58,55 +62,58 @@ def read_news(
     `known` holds loaded companies, by which a filing's CIK becomes a ticker.
     """
     files = files_in(paths)
-    reading = _Reading(_news, "news", options, report, known or knowing(()))
+    loader = _Loader(_news, "news", options, report, known or knowing(()))
     report.files += len(files)
     for file in files:
-        yield from reading.read(file)
-    reading.refuse_useless_folders(files)
+        yield from loader.read(file)
+    loader.refuse_folders_without_data(files)
 
 
 @dataclass
-class _Reading(Generic[T]):
+class _Loader(Generic[T]):
     parse: Callable[[Source], tuple[str, list[T]] | None]
     """The format's name and the rows; None if the format is not known."""
     wanted: str
     options: ReadOptions
     report: Report
     known: SnapshotView
-    _useful: set[Path | None] = field(default_factory=set)
+    _folders_with_data: set[Path | None] = field(default_factory=set)
 
     def read(self, file: File) -> list[T]:
         self.report.done += 1
         try:
-            return self._rows(file)
+            if file.is_not_data:
+                self.report.add(Notice(str(file.path), "passed over: not a data file"))
+                return []
+            with _opened(file, self.options, self.report, self.known) as source:
+                return self._rows(file, source)
         except UserError as error:
             if file.folder is None:
                 raise UserError(f"{file.path}: {error}") from None
             self.report.add(Failed(str(file.path), str(error)))
-            return []
+        gc.collect()  # Tables hold cycles, and the next file may need their memory.
+        return []
 
-    def refuse_useless_folders(self, files: Iterable[File]) -> None:
+    def refuse_folders_without_data(self, files: Iterable[File]) -> None:
         for file in files:
-            if file.folder and file.folder not in self._useful:
+            if file.folder and file.folder not in self._folders_with_data:
                 raise UserError(f"{file.folder}: no file in it holds usable {self.wanted}")
 
-    def _rows(self, file: File) -> list[T]:
-        if file.is_plainly_no_data:
-            self.report.add(Notice(str(file.path), "passed over: not a data file"))
-            return []
+    def _rows(self, file: File, source: Source) -> list[T]:
         skipped_before = len(self.report.skipped)
-        source = Source(file.path, file.read(), self.options, self.report, self.known)
         refuse_error_reply(source)
         results = [result for part in source.parts() if (result := self._part(part))]
         rows = [row for _, part_rows in results for row in part_rows]
         if rows:
-            self._useful.update([file.folder, *file.path.parents])
+            self._folders_with_data.update([file.folder, *file.path.parents])
             self.report.add(Loaded(source.label, results[0][0], len(rows)))
             return rows
         if bad := self.report.skipped[skipped_before:]:
             raise UserError(f"no usable row; the first is {bad[0].where}: {bad[0].cause}")
         cause = f"no usable row ({results[0][0]})" if results else self._unknown(source)
-        if file.folder is None or (not results and file.is_named_like_data and _is_junk(source)):
+        if file.folder is None or (
+            not results and file.is_named_like_data and _is_failed_download(source)
+        ):
             raise UserError(cause)
         source.notice(f"passed over: {cause}")
         return []
@@ -117,7 +124,7 @@ class _Reading(Generic[T]):
         except UserError as error:
             raise UserError(f"sheet {part.sheet}: {error}") if part.sheet else error from None
         except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
-            # Recognisers look at a little of a file, and JSON can hold anything in the rest.
+            # A recogniser checks only part of a file, and the rest of a JSON value can be anything.
             raise UserError(
                 f"it is not laid out as its format should be ({error!r:.200})"
             ) from None
@@ -128,7 +135,7 @@ class _Reading(Generic[T]):
     def _unknown(self, source: Source) -> str:
         if not source.data.strip():
             return "the file is empty"
-        if _is_junk(source):
+        if _is_failed_download(source):
             if source.data.startswith(ZIP):
                 return "it is a zip archive or a damaged workbook; unpack it or save it again"
             return "it is a web page, not data" if source.text else "it is not text or a workbook"
@@ -138,17 +145,34 @@ class _Reading(Generic[T]):
         return f"not a known form of {self.wanted}{found}; docs/files.md lists the forms"
 
 
-def _is_junk(source: Source) -> bool:
-    """What a failed download leaves."""
+@contextmanager
+def _opened(
+    file: File,
+    options: ReadOptions,
+    report: Report | None = None,
+    known: SnapshotView | None = None,
+) -> Iterator[Source]:
+    """The file as a source, with a limit on the memory that the block may take to read it."""
+    with memory_guard():
+        source = Source(file.path, file.read(), options, report, known)
+    is_packed = source.stored_bytes != len(source.data) or source.data.startswith(ZIP)
+    limit = memory_limit(source.stored_bytes * (USUAL_COMPRESSION_RATIO if is_packed else 1))
+    with memory_guard(limit, parsing_bytes(source.data)):
+        yield source
+
+
+def _is_failed_download(source: Source) -> bool:
+    """Whether the content is a web page or binary data, as a failed download leaves."""
     is_page = source.text.lstrip()[:14].lower().startswith(("<!doctype html", "<html"))
     return is_page or bool(source.data.strip() and not source.text and not source.table.columns)
 
 
 def _may_list_companies(file: File, options: ReadOptions) -> bool:
-    if file.is_plainly_no_data:
+    if file.is_not_data:
         return False
     try:
-        return bool(matches(Source(file.path, file.read(), options), "plain", "reference"))
+        with _opened(file, options) as source:
+            return bool(matches(source, "plain", "reference"))
     except Exception:  # The real reading meets the same fault, and reports it.
         return False
 

@@ -59,7 +59,7 @@ def test_links_keep_their_weight_and_date_and_unknown_ends_are_told():
         ("KO,MCD,7,add", "weight"),
         ("KO,MCD,NaN,add", "weight: NaN"),
         ("KO,MCD,1,swap", "neither add nor remove"),
-        ("Coca Cola,MCD,1,add", "no ticker symbol"),
+        ("Coca Cola,MCD,1,add", "not a ticker symbol"),
     ],
 )
 def test_a_bad_link_is_skipped_with_its_cause(tmp_path, row, cause):

@@ -1,4 +1,4 @@
-"""CSV and its kin, with any usual separator."""
+"""CSV, TSV and other delimited text."""
 
 import csv
 import io
@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from newsjury.formats.tables.grid import Body, Grid
+from newsjury.formats.tables.grid import Grid
 from newsjury.formats.tables.layout import (
     HEADER_WITHIN_ROWS,
     Line,
-    body_of,
     find_header,
-    is_empty,
-    joined,
+    first_filled,
+    grid_of,
     usual_width,
 )
 
@@ -33,33 +32,22 @@ def delimited_grid(text: str) -> Grid:
         lines[0] = ""
     opening = "".join(lines[:HEADER_WITHIN_ROWS])
     separators = declared[1] if declared else [s for s in SEPARATORS if s in opening] or ","
-    samples = {separator: _sample(lines, separator) for separator in separators}
-    separator = max(samples, key=lambda s: _fit(samples[s])) if len(samples) > 1 else separators[0]
-    sample = samples[separator]
-    if not sample:
-        return Grid()
-    at = find_header(sample)
-    header = sample[at]
-
-    def body() -> Body:
-        return body_of(header, list(_rows(lines, separator, header.number - 1))[1:])
-
-    return Grid(
-        columns=tuple(name.strip() for name in header.cells),
-        body=body,
-        title=tuple(map(joined, sample[:at])),
+    samples = {separator: first_filled(_rows(lines, separator)) for separator in separators}
+    separator = (
+        max(samples, key=lambda s: _separator_score(samples[s]))
+        if len(samples) > 1
+        else separators[0]
+    )
+    return grid_of(
+        samples[separator],
+        lambda header: islice(_rows(lines, separator, header.number - 1), 1, None),
         # Where commas separate the cells, they do not also mark decimals.
         usual_mark="point" if separator == "," else None,
     )
 
 
-def _sample(lines: Sequence[str], separator: str) -> list[Line]:
-    filled = (line for line in _rows(lines, separator) if not is_empty(line.cells))
-    return list(islice(filled, HEADER_WITHIN_ROWS))
-
-
-def _fit(sample: Sequence[Line]) -> tuple[float, int]:
-    """How well a separator does: a header of clean labels, and rows that are as wide."""
+def _separator_score(sample: Sequence[Line]) -> tuple[float, int]:
+    """Higher for a header of clean labels and for rows that are as wide as it."""
     width, count = usual_width(sample)
     if not count:
         return 0, 0

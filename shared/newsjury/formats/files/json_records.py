@@ -14,7 +14,7 @@ WRAPPERS = frozenset(
     {"data", "results", "items", "rows", "records", "values", "observations", "historical"}
     | {"articles", "news", "feed", "stories", "headlines", "messages", "posts"}
 )
-"""The names under which an object may hold the list that it is all about."""
+"""The keys under which a JSON object may hold its list of records."""
 MAX_FIELDS = 200
 FLATTENED_LEVELS = 2
 
@@ -34,16 +34,12 @@ def parse_json(text: str) -> Document | None:
     if not _OPENING.match(text):
         return _json_lines(text) if text.lstrip()[:1] in "{#" or _mostly_objects(text) else None
     try:
-        value = json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        if document := _json_lines(text):
-            return document
-        raise UserError(f"not valid JSON: line {error.lineno}: {_cause(error)}") from None
+        return Document(json.loads(text, strict=False))
     except (RecursionError, ValueError) as error:
         if document := _json_lines(text):
             return document
-        raise UserError(f"not valid JSON: {_cause(error)}") from None
-    return Document(value)
+        line = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
+        raise UserError(f"not valid JSON: {line}{_cause(error)}") from None
 
 
 def document_grid(document: Document) -> Grid:
@@ -70,6 +66,7 @@ def records_grid(records: Sequence[Any], lines: Sequence[int] | None = None) -> 
     body = Body(
         lines=lines or range(1, len(rows) + 1),
         cells=lambda column: [row.get(keys[column]) for row in rows],
+        rows=[row.values() for row in rows],
         damage=damage,
     )
     return Grid(tuple(names.values()), lambda: body, unit="line" if lines else "record")

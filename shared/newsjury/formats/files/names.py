@@ -9,7 +9,7 @@ from newsjury.market.exchanges import symbols
 # Words that describe a file. Some are also tickers, and count as such only when they stand alone
 # in capitals.
 # fmt: off
-PLAIN_WORDS = frozenset({
+GENERIC_WORDS = frozenset({
     "a", "adj", "all", "and", "api", "bar", "bars", "cash", "com", "copy", "csv", "d", "daily",
     "data", "day", "div", "eod", "etf", "file", "flow", "fmp", "for", "full", "hist", "id", "idx",
     "in", "info", "is", "jk", "list", "log", "m", "max", "my", "new", "news", "of", "ohlc", "ohlcv",
@@ -27,7 +27,7 @@ _BARE_SYMBOL = re.compile(r"\^?[A-Z]{1,5}(?:[.-][A-Z]{1,2}){0,2}|\d{4,6}\.[A-Z]{
 
 
 def is_bare_symbol(text: str) -> bool:
-    return bool(_BARE_SYMBOL.fullmatch(text)) and text.lower() not in PLAIN_WORDS
+    return bool(_BARE_SYMBOL.fullmatch(text)) and text.lower() not in GENERIC_WORDS
 
 
 def ticker_in_name(name: str, directory: Directory, suffix: str = "") -> str:
@@ -65,7 +65,7 @@ def _candidates(stem: str, directory: Directory, suffix: str) -> list[str]:
             dotted = re.sub(r"[-_ ]", ".", longer)
             if _BARE_SYMBOL.fullmatch(longer) or (symbol_on(dotted, suffix) or "") in directory:
                 count, text = length, dotted
-        if text.lower() not in PLAIN_WORDS or (text.isupper() and stem.startswith(text)):
+        if text.lower() not in GENERIC_WORDS or (text.isupper() and stem.startswith(text)):
             found.append(text)
         words = words[count:]
     return found

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from newsjury.errors import UserError
+from newsjury.formats.files.decoding import MAX_FILE_BYTES, TOO_LARGE, read_all
 
 # Dot files, the lock files of Office, and what archivers and Python leave behind.
 HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "__pycache__")
@@ -29,15 +30,18 @@ class File(NamedTuple):
         return self.path.suffix.lower() in DATA_SUFFIXES
 
     @property
-    def is_plainly_no_data(self) -> bool:
-        """In a folder, that is: a README may well hold something that looks like a table."""
-        is_text_about_it = self.path.stem.upper() in ("README", "LICENSE", "LICENCE")
+    def is_not_data(self) -> bool:
+        """Whether to pass it over in a folder. A README may hold text that looks like a table."""
+        is_documentation = self.path.stem.upper() in ("README", "LICENSE", "LICENCE")
         is_other = self.path.suffix.lower() in NO_DATA_SUFFIXES
-        return self.folder is not None and (is_text_about_it or is_other)
+        return self.folder is not None and (is_documentation or is_other)
 
     def read(self) -> bytes:
         try:
-            return self.path.read_bytes()
+            if self.path.stat().st_size > MAX_FILE_BYTES:
+                raise UserError(TOO_LARGE)
+            with self.path.open("rb") as stream:
+                return read_all(stream)
         except OSError as error:
             raise UserError(f"cannot be read: {error.strerror}") from None
 

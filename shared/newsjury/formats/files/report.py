@@ -65,7 +65,7 @@ class Report:
     files: int = 0
     """How many files there are to read, for a progress bar."""
     done: int = 0
-    """How many of them are over, whatever came of them."""
+    """How many files have been started, whatever their outcome."""
     undated: list[Skipped] = field(default_factory=list)
     """The news that was yielded without a date. A caller that rejects it can `add` these."""
     skipped: list[Skipped] = field(default_factory=list)

@@ -16,6 +16,7 @@ from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.formats.files.decoding import decoded, unpacked
 from newsjury.formats.files.delimited import delimited_grid
 from newsjury.formats.files.json_records import Document, document_grid, parse_json, records_grid
+from newsjury.formats.files.memory import memory_limit
 from newsjury.formats.files.names import is_bare_symbol, symbol_on, ticker_in_name
 from newsjury.formats.files.report import Notice, Report, Skipped
 from newsjury.formats.files.workbook import is_workbook, sheets
@@ -41,9 +42,9 @@ def knowing(facts: Iterable[Fact]) -> SnapshotView:
 
 
 class Source:
-    """Each view is worked out once, and is empty or None where the content is something else.
+    """Each view is computed once, and is empty or None if the content has another format.
 
-    So a recogniser may look at any of them. Content that is plainly broken raises `UserError`,
+    So a recogniser may ask for any view. Content that is plainly broken raises `UserError`,
     and so should an importer that must refuse the whole file: the loader adds the file's name.
     """
 
@@ -61,15 +62,17 @@ class Source:
         """
         self.path = PurePath(path)
         self.name = self.path.name
-        """Without its folder, so fit for a fact's `source`."""
+        """The file's name without its folder, as used for a fact's `source`."""
         self.data = unpacked(data)
+        self.stored_bytes = len(data)
+        """The size as stored or sent, before unpacking."""
         self.options = options or ReadOptions()
         self.report = Report() if report is None else report
         self.known = known or knowing(())
         self.sheet: str | None = None
-        """Its name, if this is one of several sheets of a workbook."""
+        """The sheet's name, if this is one of several sheets of a workbook."""
         self._sheet_grid: Grid | None = None
-        self._said: set[Notice | Skipped] = set()
+        self._reported: set[Notice | Skipped] = set()
 
     @cached_property
     def text(self) -> str:
@@ -83,6 +86,14 @@ class Source:
     def json(self) -> Any:
         """The parsed value, a list for JSON Lines, or None."""
         return self._document.value if self._document else None
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The JSON object that the content is; empty if it is anything else."""
+        return self.json if isinstance(self.json, dict) else {}
+
+    def has_fields(self, *names: str) -> bool:
+        return all(name in self.fields for name in names)
 
     @cached_property
     def xml(self) -> Element | None:
@@ -120,7 +131,7 @@ class Source:
 
     @property
     def label(self) -> str:
-        """How messages name it."""
+        """The name of the file, and of the sheet if any, for messages."""
         return f"{self.path}, sheet {self.sheet}" if self.sheet else str(self.path)
 
     def records(self, objects: Sequence[Any]) -> Table:
@@ -133,7 +144,7 @@ class Source:
         return directory(self.known)
 
     def ticker(self, suffix: str = "") -> str:
-        """For content that names none: `--ticker`, else the one in the file's name.
+        """The ticker of content that names none: `--ticker`, else the one in the file's name.
 
         A format of one exchange passes its suffix: with "JK", `BBCA.csv` is BBCA.JK. Raises
         `UserError` if there is none. Call it once per file, not per row.
@@ -148,14 +159,14 @@ class Source:
             return named
         ticker = symbol_on(given, suffix)
         if ticker is None:
-            raise UserError(f"--ticker: {given!r} is no ticker symbol")
+            raise UserError(f"--ticker: {given!r} is not a ticker symbol")
         return ticker
 
     def each(self, rows: Iterable[R], convert: Callable[[R], T | None]) -> Iterator[T]:
         """`convert(row)` for each row of a table, or each member of any list.
 
         A row for which it raises `ValueError` (as `BadValue` and pydantic do) is reported with its
-        place and cause, and the next one follows. None drops a row without a word. For several
+        place and cause, and the next one follows. None drops a row silently. For several
         facts per row, return a list and wrap the call in `chain.from_iterable`.
         """
         for number, row in enumerate(rows, 1):
@@ -171,16 +182,16 @@ class Source:
                     yield value
 
     def skip(self, where: str, cause: str) -> None:
-        """Reports a row that is left out. `where` is a row's `where`, or words like it."""
-        self._say(Skipped(self.label, where, cause))
+        """Reports a row that is left out. `where` is a row's `where`, or a similar place."""
+        self._report_once(Skipped(self.label, where, cause))
 
     def notice(self, text: str) -> None:
         """Tells the user of an assumption, once however often it is called."""
-        self._say(Notice(self.label, text))
+        self._report_once(Notice(self.label, text))
 
-    def _say(self, entry: Notice | Skipped) -> None:
-        if entry not in self._said:
-            self._said.add(entry)
+    def _report_once(self, entry: Notice | Skipped) -> None:
+        if entry not in self._reported:
+            self._reported.add(entry)
             self.report.add(entry)
 
     @cached_property
@@ -189,7 +200,7 @@ class Source:
 
     @cached_property
     def _sheets(self) -> dict[str, Grid]:
-        return sheets(self.data) if is_workbook(self.data) else {}
+        return sheets(self.data, memory_limit(self.stored_bytes)) if is_workbook(self.data) else {}
 
     def _grid(self) -> Grid:
         if self._sheet_grid or self._sheets:

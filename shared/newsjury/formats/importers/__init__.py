@@ -6,7 +6,7 @@ from importlib import import_module
 from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 
-SHARING = ("reference", "prices", "company", "flows")
+COMBINABLE = ("reference", "prices", "company", "flows")
 """The families that may each take their part of one file, as with prices beside foreign flow."""
 
 
@@ -17,8 +17,8 @@ def family(name: str) -> tuple[Importer, ...]:
 
 
 def importers_for(source: Source) -> list[Importer]:
-    """The plain form; else the first match of each sharing family; else the context family's."""
-    return matches(source, "plain") or matches(source, *SHARING) or matches(source, "context")
+    """The plain form; else the first match of each combinable family; else the context family's."""
+    return matches(source, "plain") or matches(source, *COMBINABLE) or matches(source, "context")
 
 
 def matches(source: Source, *families: str) -> list[Importer]:

@@ -31,8 +31,8 @@ from newsjury.formats.files.source import Source
 @dataclass(frozen=True)
 class Importer:
     name: str
-    """The format, as users are told it."""
+    """The format's name in messages."""
     recognises: Callable[[Source], bool]
-    """Is asked about every file, so it should look at the shape only, and be specific."""
+    """Called for every file, so it should check only the layout, and be specific."""
     read: Callable[[Source], Iterable[Fact]]
     """Raises `UserError` to refuse the file, of which nothing is then used."""

@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from newsjury.events.facts.base import FACT_TYPES, Fact
 from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
+from newsjury.formats.importers.prices.rows import ticker_of
 from newsjury.formats.tables.table import Row
 from newsjury.formats.values.cells import BadValue, is_blank, key, shown
 from newsjury.market.exchanges import symbols
@@ -21,7 +22,7 @@ from newsjury.market.exchanges import symbols
 TICKER = ("ticker", "symbol")
 TICKER_FIELDS = ("subject", "customer", "peer")
 NOT_ABOUT_A_TICKER = ("macro", "brokers", "industry_ratios", "call_tallies", "plan_tallies")
-TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Getter = Callable[[Row, str], Any]
 
@@ -55,7 +56,9 @@ def _read(source: Source) -> Iterator[Fact]:
         used.add(model)
         fields = _fields(source, row, model)
         if "subject" not in fields and not source.table.has("subject"):
-            fields["subject"] = _ticker(row) if source.table.has(TICKER) else file_ticker()
+            fields["subject"] = (
+                ticker_of(row.need_text(TICKER)) if source.table.has(TICKER) else file_ticker()
+            )
         if model.model_fields["source"].is_required():
             fields.setdefault("source", source.name)
         return model.model_validate(fields)
@@ -64,7 +67,9 @@ def _read(source: Source) -> Iterator[Fact]:
     read = {key(name) for model in used for name in ("kind", *TICKER, *model.model_fields)}
     unread = [n for n in source.table.columns if n and "." not in n and key(n) not in read]
     if used and unread:
-        source.notice(f"columns that no kind in it has are left out: {', '.join(unread[:10])}")
+        source.notice(
+            f"columns that belong to none of its kinds are left out: {', '.join(unread[:10])}"
+        )
 
 
 def _model(cell: Any) -> type[Fact] | None:
@@ -73,7 +78,7 @@ def _model(cell: Any) -> type[Fact] | None:
 
 @cache
 def _models(count: int) -> dict[str, type[Fact]]:
-    """By their kind in the singular. A plug-in may register more, hence the count."""
+    """Fact types by singular kind. `count` renews the cache when a plug-in adds one."""
     return {_singular(kind): model for kind, model in FACT_TYPES.items()}
 
 
@@ -94,12 +99,6 @@ def _fields(source: Source, row: Row, model: type[Fact]) -> dict[str, Any]:
     return fields
 
 
-def _ticker(row: Row) -> str:
-    if ticker := symbols.normalize(row.need_text(TICKER)):
-        return ticker
-    raise BadValue(f"{shown(row.text(TICKER))} is no ticker symbol")
-
-
 @cache
 def _getters(model: type[Fact]) -> dict[str, Getter]:
     return {name: _getter(field.annotation) for name, field in model.model_fields.items()}
@@ -116,7 +115,7 @@ def _getter(annotation: Any) -> Getter:
         str: Row.text,
         int: _number,
         float: _number,
-        bool: _truth,
+        bool: _boolean,
         dt.date: Row.date,
         dt.datetime: lambda row, name: row.time(name, end_of_day=name == "known_at"),
     }
@@ -128,11 +127,11 @@ def _number(row: Row, name: str) -> float | None:
     return cell if type(cell) is int else number
 
 
-def _truth(row: Row, name: str) -> bool | None:
+def _boolean(row: Row, name: str) -> bool | None:
     text = row.text(name)
-    if text is not None and text.lower() not in TRUTH:
+    if text is not None and text.lower() not in BOOLEANS:
         raise BadValue(f"{name}: {shown(text)} is not true or false")
-    return None if text is None else TRUTH[text.lower()]
+    return None if text is None else BOOLEANS[text.lower()]
 
 
 def _nested(row: Row, name: str) -> Any:

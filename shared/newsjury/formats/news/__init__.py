@@ -1,39 +1,13 @@
-"""News as providers send it and as users keep it. A new provider is a module and a row below."""
+"""News as providers send it and as users keep it. A new provider is a row in `providers`."""
 
 from newsjury.events.news import NewsItem
 from newsjury.formats.files.replies import ProviderError, refuse_error_reply
 from newsjury.formats.files.source import Source
-from newsjury.formats.news import (
-    alpaca,
-    alpha_vantage,
-    benzinga,
-    edgar,
-    federal_register,
-    feeds,
-    finnhub,
-    gdelt,
-    newsapi,
-    polygon,
-    sectors_api,
-    tabular,
-)
+from newsjury.formats.news import benzinga, edgar, feeds, providers, tabular
 from newsjury.formats.news.stories import NewsFormat
 
-# The specific ones come before the general ones.
-FORMATS = (
-    edgar.FORMAT,
-    feeds.FORMAT,
-    alpaca.FORMAT,
-    alpha_vantage.FORMAT,
-    benzinga.FORMAT,
-    federal_register.FORMAT,
-    finnhub.FORMAT,
-    gdelt.FORMAT,
-    newsapi.FORMAT,
-    polygon.FORMAT,
-    sectors_api.FORMAT,
-    tabular.FORMAT,
-)
+# Specific formats come before general ones.
+FORMATS = (edgar.FORMAT, feeds.FORMAT, benzinga.FORMAT, *providers.FORMATS, tabular.FORMAT)
 
 
 def news_format(source: Source) -> NewsFormat | None:

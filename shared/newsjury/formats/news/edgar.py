@@ -10,7 +10,7 @@ from newsjury.formats.news.stories import NewsFormat, Story, stories
 from newsjury.formats.tables.table import Row
 from newsjury.reading.text.markup import plain_text
 
-FILING_ABOUT_ANOTHER = ("Reporting", "Filed by")
+THIRD_PARTY_ROLES = ("Reporting", "Filed by")
 
 _PARTY = re.compile(r"(?P<name>.+) \((?P<cik>\d{10})\)(?: \((?P<role>[\w ]+)\))?")
 _ITEM = re.compile(r"Item \d+\.\d+: ")
@@ -24,10 +24,10 @@ def _recognises(source: Source) -> bool:
 def _read(source: Source) -> Iterator[Story]:
     """A filing is listed once for each party to it. The company's entry stands for them all."""
     records = entries(source)
-    with_company = {record["id"] for record in records if not _is_about_another(record)}
+    with_company = {record["id"] for record in records if not _is_third_party(record)}
 
     def amend(row: Row, fields: Fields) -> Fields | None:
-        if _is_about_another(fields) and fields["id"] in with_company:
+        if _is_third_party(fields) and fields["id"] in with_company:
             return None
         form, party = _form_and_party(fields)
         own: Fields = {"kind": "filing", "source": "SEC EDGAR"}
@@ -47,9 +47,9 @@ def _form_and_party(fields: Fields) -> tuple[str, re.Match[str] | None]:
     return form.strip(), _PARTY.fullmatch(rest) or _PARTY.fullmatch(feed_title)
 
 
-def _is_about_another(fields: Fields) -> bool:
+def _is_third_party(fields: Fields) -> bool:
     _, party = _form_and_party(fields)
-    return party is not None and party["role"] in FILING_ABOUT_ANOTHER
+    return party is not None and party["role"] in THIRD_PARTY_ROLES
 
 
 FORMAT = NewsFormat("SEC EDGAR feed", _recognises, _read)

@@ -41,7 +41,7 @@ def entries(source: Source) -> list[Fields]:
 
 
 def _fields(entry: dict[str, Any], feed_title: str | None) -> Fields:
-    # Dates are taken as written: feedparser reads an unknown zone as UTC without a word.
+    # Dates are taken as written: feedparser reads an unknown zone as UTC silently.
     published, updated = entry.get("published") or entry.get("updated"), entry.get("updated")
     return {
         "headline": entry.get("title") or entry.get("summary"),

@@ -1,4 +1,4 @@
-"""The usual names of a story's fields, and their reading."""
+"""The usual names of a story's fields, and how each is read."""
 
 import datetime as dt
 import json
@@ -42,7 +42,7 @@ TICKERS = (
 # fmt: on
 
 FULL_TEXT_IS_LONGER_BY = 2
-"""A `content` column that is no longer than this, against the summary, is only a snippet."""
+"""A `content` cell counts as the full text if it is this many times as long as the summary."""
 
 _SYMBOL = re.compile(r"(?:\w{1,12}: ?)?[^\s,;|\[\]{}'\"]+")
 
@@ -75,7 +75,7 @@ def first_cell(row: Row, names: tuple[str, ...]) -> Any:
 
 
 def published(row: Row, zone: dt.tzinfo | None = None) -> dt.datetime | None:
-    """A bare date is its day's end, lest a replay act on a story before it came out."""
+    """A bare date counts as its day's end, so that a replay cannot act on a story early."""
     date, clock = _time_columns(row)
     if date is None:
         return None
@@ -89,7 +89,7 @@ def is_dated_by_day(row: Row) -> bool:
 
 
 def tickers_in(cell: Any) -> tuple[str, ...]:
-    """From `AMD, NVDA`, `['AMD', 'NVDA']` or a JSON list, less what is no share's symbol."""
+    """From `AMD, NVDA`, `['AMD', 'NVDA']` or a JSON list, without what is not a ticker."""
     if isinstance(cell, str) and cell.startswith('[{"'):
         cell = _json(cell)
     if isinstance(cell, list):

@@ -19,7 +19,7 @@ MAX_BODY_CHARS = 100_000
 WITHDRAWN = "[Removed]"
 
 Amend = Callable[[Row, Fields], Fields | None]
-"""Gives the fields that a provider has in its own way, or None for a row that is no story."""
+"""Returns the fields that a provider writes differently, or None if the row is not a story."""
 
 
 class Story(NamedTuple):
@@ -32,17 +32,6 @@ class NewsFormat:
     name: str
     recognises: Callable[[Source], bool]
     read: Callable[[Source], Iterable[Story]]
-
-
-def provider(
-    name: str, columns: tuple[str, ...], amend: Amend, zone: dt.tzinfo | None = None
-) -> NewsFormat:
-    """A provider, known by some of its columns. `zone` is that of its times without one."""
-
-    def read(source: Source) -> Iterator[Story]:
-        return stories(source, source.table, amend, source.options.zone or zone, is_markup=True)
-
-    return NewsFormat(name, lambda source: source.table.has(*columns), read)
 
 
 def stories(

@@ -3,8 +3,9 @@
 import datetime as dt
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 
 from newsjury.errors import UserError
@@ -35,7 +36,7 @@ class Columns:
 
     def numbers(self, column: int) -> Sequence[float | BadValue | None]:
         cells = self.body.cells(column)
-        mark = self._options.decimal or mark_shown_by(cells) or self._borrowed_mark(column)
+        mark = self._options.decimal or mark_shown_by(cells) or self._mark_from_context(column)
         if mark == "point" and (plain := _plain_numbers(cells)):
             return plain
         return self._each(column, cells, lambda cell: parse_number(cell, mark))
@@ -63,46 +64,45 @@ class Columns:
                 values.append(BadValue(f"{self._grid.columns[column]}: {error}"))
         return values
 
-    def _borrowed_mark(self, column: int) -> DecimalMark:
+    def _mark_from_context(self, column: int) -> DecimalMark:
         cells = self.body.cells(column)
-        unsure = next((row for row, cell in enumerate(cells) if marks_that_fit(cell)), None)
-        if unsure is None:
+        ambiguous = next((row for row, cell in enumerate(cells) if marks_that_fit(cell)), None)
+        if ambiguous is None:
             return "point"
         if self._mark_of_the_table:
             return self._mark_of_the_table
-        if self._grid.usual_mark and "," not in cells[unsure]:
+        if self._grid.usual_mark and "," not in cells[ambiguous]:
             return self._grid.usual_mark
         raise UserError(
-            f"{self._cell(unsure, column)} may have a decimal mark or a thousands separator; "
+            f"{self._cell(ambiguous, column)} may have a decimal mark or a thousands separator; "
             "pass --decimal point or --decimal comma"
         )
 
     @cached_property
     def _mark_of_the_table(self) -> DecimalMark | None:
-        return mark_shown_by(self._all_cells())
+        return mark_shown_by(chain.from_iterable(self.body.rows))
 
     def _order(self, column: int, cells: Sequence[Any]) -> DateOrder:
         orders = orders_shown_by(cells)
         if len(orders) == 1:
             return orders.pop()
-        unsure = next((at for at, cell in enumerate(cells) if len(orders_that_fit(cell)) > 1), None)
-        if unsure is None and not orders:
+        ambiguous = next(
+            (at for at, cell in enumerate(cells) if len(orders_that_fit(cell)) > 1), None
+        )
+        if ambiguous is None and not orders:
             return "mdy"
-        if not orders and len(borrowed := orders_shown_by(self._all_cells())) == 1:
-            return borrowed.pop()
-        if unsure is None:
-            unsure = next(at for at, cell in enumerate(cells) if orders_that_fit(cell))
+        all_cells = chain.from_iterable(self.body.rows)
+        if not orders and len(in_table := orders_shown_by(all_cells)) == 1:
+            return in_table.pop()
+        if ambiguous is None:
+            ambiguous = next(at for at, cell in enumerate(cells) if orders_that_fit(cell))
         # No country writes the month first with dots.
-        if not orders and _DOTTED_DATE.match(cells[unsure]):
+        if not orders and _DOTTED_DATE.match(cells[ambiguous]):
             return "dmy"
         cause = "is in a column with both orders" if orders else "may be day or month first"
         raise UserError(
-            f"{self._cell(unsure, column)} {cause}; pass --date-order dmy or --date-order mdy"
+            f"{self._cell(ambiguous, column)} {cause}; pass --date-order dmy or --date-order mdy"
         )
-
-    def _all_cells(self) -> Iterator[Any]:
-        for column in range(len(self._grid.columns)):
-            yield from self.body.cells(column)
 
     def _cell(self, row: int, column: int) -> str:
         cell = self.body.cells(column)[row]
@@ -110,7 +110,7 @@ class Columns:
 
 
 def _plain_numbers(cells: Sequence[Any]) -> list[float] | None:
-    """The quick way through a clean column."""
+    """The fast path for a column of plain numbers; None for any other column."""
     try:
         numbers = list(map(float, cells))
         # Python also reads 1_000 and True.

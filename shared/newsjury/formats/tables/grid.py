@@ -1,6 +1,6 @@
 """Cells in rows and columns, before they are given a meaning."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,8 +15,10 @@ class Body:
     """Where each row starts in its file."""
     cells: Callable[[int], Sequence[Any]]
     """The cells of a column, by its position."""
+    rows: Sequence[Collection[Any]] = ()
+    """The cells that each row really has, which may be far fewer than there are columns."""
     damage: Mapping[int, str] = field(default_factory=dict)
-    """Why a row cannot be trusted, by its position."""
+    """Why a row is unusable, by its position."""
     footer: Sequence[str] = ()
 
 
@@ -27,7 +29,7 @@ class Grid:
     columns: tuple[str, ...] = ()
     body: Callable[[], Body] = lambda: Body((), lambda _: ())
     unit: str = "line"
-    """What the numbers in `Body.lines` count."""
+    """What the numbers in `Body.lines` count: lines, rows or records."""
     title: tuple[str, ...] = ()
     usual_mark: DecimalMark | None = "point"
-    """How 1.234 is read when no other cell tells; None if that is anyone's guess."""
+    """The decimal mark of 1.234 when no other cell settles it; None if the user must say."""

@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
-from newsjury.formats.tables.grid import Body
+from newsjury.formats.tables.grid import Body, Grid
 from newsjury.formats.values.cells import as_text, is_blank
 from newsjury.formats.values.dates import is_date
 from newsjury.formats.values.numbers import is_number
 
 HEADER_WITHIN_ROWS = 30
-NEARLY_THE_BEST = 0.8
+MIN_SHARE_OF_BEST_SCORE = 0.8
 MAX_LABEL_CHARS = 60
 MAX_FOOTER_ROWS = 10
 
@@ -29,12 +30,27 @@ class Line(NamedTuple):
     damage: str | None = None
 
 
-def is_empty(cells: Sequence[Any]) -> bool:
+def _is_empty(cells: Sequence[Any]) -> bool:
     return not any(map(as_text, cells))
 
 
-def joined(line: Line) -> str:
+def _joined(line: Line) -> str:
     return " ".join(filter(None, map(as_text, line.cells)))
+
+
+def first_filled(lines: Iterable[Line]) -> list[Line]:
+    """The non-empty rows among which the header is looked for."""
+    return list(islice((line for line in lines if not _is_empty(line.cells)), HEADER_WITHIN_ROWS))
+
+
+def grid_of(sample: Sequence[Line], below: Callable[[Line], Iterable[Line]], **rest: Any) -> Grid:
+    """The table whose header is in `sample`. `below` gives all the rows under that header."""
+    if not sample:
+        return Grid()
+    at = find_header(sample)
+    header, title = sample[at], tuple(map(_joined, sample[:at]))
+    columns = tuple(as_text(name) or "" for name in header.cells)
+    return Grid(columns, lambda: _body(header, below(header)), title=title, **rest)
 
 
 def usual_width(lines: Iterable[Line]) -> tuple[int, int]:
@@ -49,42 +65,43 @@ def find_header(lines: Sequence[Line]) -> int:
     scores = [0.0] * len(lines)
     for position, line in enumerate(lines):
         scores[position] = _label_score(line.cells[:width])
-        if position == 0 and scores[0] == width and not _stands_apart(lines, 0):
+        if position == 0 and scores[0] == width and not _has_gap_below(lines, 0):
             return 0
-    good = [at for at, score in enumerate(scores) if score >= NEARLY_THE_BEST * max(scores)]
-    if len(good) > 1 and _stands_apart(lines, good[0]) and not _stands_apart(lines, good[1]):
-        # Two rows of labels above other data: the one that an empty row sets off is a title.
+    good = [at for at, score in enumerate(scores) if score >= MIN_SHARE_OF_BEST_SCORE * max(scores)]
+    if len(good) > 1 and _has_gap_below(lines, good[0]) and not _has_gap_below(lines, good[1]):
+        # Two rows of labels above other data: the one with an empty row below it is a title.
         return good[1] if len(good) == 2 < len(lines) else good[0]
     return good[0]
 
 
-def body_of(header: Line, lines: list[Line]) -> Body:
+def _body(header: Line, lines: Iterable[Line]) -> Body:
     """The rows under a header, without empty rows, repeats of the header and the footer."""
     names, width = header.cells, len(header.cells)
     lines = [
         line
         for line in lines
-        if line.cells and (as_text(line.cells[0]) or not is_empty(line.cells))
+        if line.cells and (as_text(line.cells[0]) or not _is_empty(line.cells))
         if line.cells != names
     ]
     footer = _footer(lines, width)
     lines = lines[: len(lines) - len(footer)]
     damage = {at: line.damage for at, line in enumerate(lines) if line.damage}
     rows = [line.cells for line in lines]
-    misfits = [at for at, cells in enumerate(rows) if len(cells) != width]
-    short_is_damage = _ends_in_numbers(rows, width) and len(misfits) <= len(rows) // 2
-    for at in misfits:
+    ragged = [at for at, cells in enumerate(rows) if len(cells) != width]
+    short_is_damage = _ends_in_numbers(rows, width) and len(ragged) <= len(rows) // 2
+    for at in ragged:
         cells = rows[at]
-        if not is_empty(cells[width:]) or (len(cells) < width and short_is_damage):
+        if not _is_empty(cells[width:]) or (len(cells) < width and short_is_damage):
             damage.setdefault(at, f"the row has {len(cells)} cells and the header {width}")
-        rows[at] = (cells + [""] * width)[:width]
     for at in damage:
-        rows[at] = [""] * width
+        rows[at] = []
     return Body(
         lines=[line.number for line in lines],
-        cells=lambda column: [cells[column] for cells in rows],
+        # Short rows are not padded, or a wide header would multiply their size.
+        cells=lambda column: [cells[column] if column < len(cells) else "" for cells in rows],
+        rows=rows,
         damage=damage,
-        footer=[joined(line) for line in footer],
+        footer=[_joined(line) for line in footer],
     )
 
 
@@ -104,7 +121,7 @@ def _label_weight(text: str) -> float:
     return 0.5 if any(map(str.isdigit, text)) and is_date(text) else 1.0
 
 
-def _stands_apart(lines: Sequence[Line], at: int) -> bool:
+def _has_gap_below(lines: Sequence[Line], at: int) -> bool:
     return at + 1 < len(lines) and lines[at + 1].number > lines[at].number + 1
 
 
@@ -115,7 +132,7 @@ def _ends_in_numbers(rows: Sequence[Sequence[Any]], width: int) -> bool:
 
 
 def _footer(lines: Sequence[Line], width: int) -> Sequence[Line]:
-    """The closing rows that announce themselves as remarks, and the lone cells after them."""
+    """The closing rows that start like remarks, and the lone cells after them."""
     start = len(lines)
     for at in reversed(range(max(1, len(lines) - MAX_FOOTER_ROWS), len(lines))):
         texts = [text for cell in lines[at].cells if (text := as_text(cell))]

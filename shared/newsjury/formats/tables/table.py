@@ -30,6 +30,7 @@ T = TypeVar("T")
 Names = str | tuple[str, ...]
 
 LAST_SECOND = dt.time(23, 59, 59)
+MAX_MISSING_CELLS = 5_000_000
 
 
 class _ByNames(dict[Names, Sequence[T | None]]):
@@ -82,6 +83,16 @@ class Table:
         """A whole column as it was in the file. Unlike `has`, this parses all rows."""
         return self._cells[names]
 
+    def refuse_sparse(self) -> None:
+        """For a reader of all columns, whose work grows with rows times columns."""
+        if len(self) * len(self.columns) > MAX_MISSING_CELLS + sum(
+            map(len, self._parsed.body.rows)
+        ):
+            raise UserError(
+                f"its {len(self):,} rows are too short for its {len(self.columns):,} columns: "
+                f"more than the limit of {MAX_MISSING_CELLS:,} cells are missing"
+            )
+
     def __len__(self) -> int:
         return len(self._parsed.body.lines)
 
@@ -100,6 +111,8 @@ class Table:
             # Only their case tells `T` from `t`.
             if len(spelled := [at for at in found if self.columns[at] == name]) == 1:
                 return spelled[0]
+        if len(found) > 2:
+            self.refuse_sparse()
         cells = self._parsed.body.cells
         if any(cells(other) != cells(found[0]) for other in found[1:]):
             name = shown(self.columns[found[0]])
@@ -120,12 +133,12 @@ class Row:
 
     @property
     def where(self) -> str:
-        """Its place in the file, such as `line 12`."""
+        """The row's place in the file, such as `line 12`."""
         return self.table._parsed.where(self._at)
 
     @property
     def damage(self) -> str | None:
-        """Why it could not be split into cells, if so. All its cells are then blank."""
+        """Why the row could not be split into cells, if so. All its cells are then blank."""
         return self.table._parsed.body.damage.get(self._at)
 
     def raw(self, names: Names) -> Any:
@@ -144,7 +157,7 @@ class Row:
         return value
 
     def stated_number(self, names: Names) -> float | None:
-        """As `number`, for a file of the user's own making, where `NaN` is a fault and no gap."""
+        """As `number`, for a file that the user wrote, where `NaN` is an error, not a blank."""
         if str(self.raw(names)).strip().lower() == "nan":
             raise BadValue(f"{self.table.column(names)}: NaN is not a finite number")
         return self.number(names)
@@ -155,6 +168,11 @@ class Row:
         if isinstance(value, BadValue):
             raise value
         return value
+
+    def has_time_of_day(self, names: Names) -> bool:
+        """Midnight does not count: exports write a bare date that way."""
+        moment = self.moment(names)
+        return isinstance(moment, dt.datetime) and moment.time() != dt.time()
 
     def date(self, names: Names) -> dt.date | None:
         """The calendar date as written, whatever time or zone follows it."""
@@ -189,29 +207,27 @@ class Row:
         return self._in_utc(dt.datetime.combine(day, time), zone)
 
     def need_text(self, names: Names) -> str:
-        return self._needed(self.text(names), names)
+        return self._required(self.text(names), names)
 
     def need_number(self, names: Names) -> float:
-        return self._needed(self.number(names), names)
+        return self._required(self.number(names), names)
 
     def need_date(self, names: Names) -> dt.date:
-        return self._needed(self.date(names), names)
+        return self._required(self.date(names), names)
 
     def need_time(
         self, names: Names, zone: dt.tzinfo | None = None, *, end_of_day: bool = False
     ) -> dt.datetime:
-        return self._needed(self.time(names, zone, end_of_day=end_of_day), names)
+        return self._required(self.time(names, zone, end_of_day=end_of_day), names)
 
     def _in_utc(self, time: dt.datetime, zone: dt.tzinfo | None) -> dt.datetime:
         if time.tzinfo is None:
             time = time.replace(tzinfo=zone or self.table._default_zone())
         return time.astimezone(dt.UTC)
 
-    def _needed(self, value: T | None, names: Names) -> T:
+    def _required(self, value: T | None, names: Names) -> T:
         if value is None:
             name = self.table.column(names) or (names if isinstance(names, str) else names[0])
             written = self.text(names)
-            raise BadValue(
-                f"{name}: " + (f"{shown(written)} is no value" if written else "missing")
-            )
+            raise BadValue(f"{name}: " + (f"{shown(written)} is blank" if written else "missing"))
         return value

@@ -12,7 +12,7 @@ _NOT_IN_A_KEY = re.compile(r"[\W_]+")
 
 
 class BadValue(ValueError):
-    """Spoils one row, not its file."""
+    """A cell that cannot be read. Its row is skipped, and the rest of the file is used."""
 
 
 def is_blank(cell: object) -> bool:

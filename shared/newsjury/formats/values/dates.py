@@ -103,7 +103,7 @@ def orders_that_fit(cell: object) -> tuple[DateOrder, ...]:
 
 
 def orders_shown_by(cells: Iterable[object]) -> set[DateOrder]:
-    """The orders that some cell cannot do without."""
+    """Each date order that is the only one to fit some cell."""
     return {orders[0] for cell in cells if len(orders := orders_that_fit(cell)) == 1}
 
 
@@ -160,7 +160,7 @@ def _with_clock(before: str, clock: re.Match[str], order: DateOrder) -> dt.datet
 
 
 def _zone(text: str) -> dt.tzinfo | None:
-    """Of `-0400 (EDT)` and `+02:00[Europe/Berlin]`, the offset."""
+    """The first zone in the text: the offset in `-0400 (EDT)` or `+02:00[Europe/Berlin]`."""
     names = re.findall(r"[^\s()\[\],]+", text.replace(" +", "+").replace(" -", "-"))
     if not names:
         return None

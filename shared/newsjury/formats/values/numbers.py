@@ -58,13 +58,13 @@ def marks_that_fit(cell: object) -> tuple[DecimalMark, ...]:
     return tuple(mark for mark, form in _DIGITS.items() if form.fullmatch(parts["digits"]))
 
 
-def mark_shown_by(cells: Iterable[object], enough: int = 5) -> DecimalMark | None:
-    """The mark that the first few telling cells favour, so that one typo decides nothing."""
+def mark_shown_by(cells: Iterable[object], decisive_lead: int = 5) -> DecimalMark | None:
+    """The decimal mark that most of the first unambiguous cells use, so a typo decides nothing."""
     lead = 0
     for cell in cells:
         if len(marks := marks_that_fit(cell)) == 1:
             lead += 1 if marks[0] == "point" else -1
-            if abs(lead) == enough:
+            if abs(lead) == decisive_lead:
                 break
     return None if not lead else "point" if lead > 0 else "comma"
 

@@ -24,20 +24,20 @@ class ReadOptions:
     decimal: DecimalMark | None = None
     """Settles numbers such as 1,234."""
     encoding: str | None = None
-    """For text that is not Unicode and whose encoding is guessed wrongly."""
+    """The encoding of text files, where it is detected wrongly."""
 
     def __post_init__(self) -> None:
         _check_choice("--date-order", self.date_order, get_args(DateOrder))
         _check_choice("--decimal", self.decimal, get_args(DecimalMark))
         if self.timezone is not None and self.zone is None:
             raise UserError(
-                f"--timezone: {self.timezone!r} is no time zone; "
+                f"--timezone: {self.timezone!r} is not a time zone; "
                 "give a name such as America/New_York or an offset such as +07:00"
             )
         try:
             "".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
-            raise UserError(f"--encoding: {self.encoding!r} is no text encoding") from None
+            raise UserError(f"--encoding: {self.encoding!r} is not a text encoding") from None
 
     @property
     def zone(self) -> tzinfo | None:

@@ -51,7 +51,7 @@ def test_an_unknown_kind_of_trade_is_reported_and_the_rest_is_read(tmp_path):
     table = "date,insider,type,shares\n2024-10-11,A,swap,5\n2024-10-11,B,buy,5\n"
     facts, report = facts_in(tmp_path, "ACME.csv", table)
     assert [each.insider for each in facts] == ["B"]
-    assert "line 2: skipped: 'swap' is no kind of trade" in str(report.skipped[0])
+    assert "line 2: skipped: 'swap' is not a kind of trade" in str(report.skipped[0])
 
 
 @pytest.mark.parametrize(("tags", "code"), [([], "P"), (["placement"], "J")])

@@ -5,8 +5,7 @@ import datetime as dt
 from newsjury.errors import UserError
 from newsjury.events.facts.company import cik_subject
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.prices.rows import ticker_of
-from newsjury.formats.tables.table import LAST_SECOND, Row
+from newsjury.formats.tables.table import LAST_SECOND
 from newsjury.formats.values.cells import shown
 from newsjury.formats.values.zones import EASTERN
 
@@ -14,11 +13,10 @@ QUARTER_LAG = dt.timedelta(days=60)
 YEAR_LAG = dt.timedelta(days=120)
 """How long after its end an undated period is taken to be known."""
 EDGAR_OPENS = dt.time(6)
-TICKER = ("symbol", "ticker")
 
 
 def end_of_day(date: dt.date, zone: dt.tzinfo = EASTERN) -> dt.datetime:
-    """For a filing without a time. New York's midnight is also past in every market to its east."""
+    """For a filing without a time. When the day ends in New York, it has ended further east too."""
     return dt.datetime.combine(date, LAST_SECOND, zone)
 
 
@@ -42,15 +40,6 @@ def filing_url(cik: int, accession: str, document: str = "") -> str | None:
     return f"{folder}/{document}" if accession else None
 
 
-def row_ticker(row: Row, of_file: str | None) -> str:
-    return of_file or ticker_of(row.need_text(TICKER))
-
-
-def file_ticker(source: Source, has_column: bool) -> str | None:
-    """The ticker of all rows, for a table with no column that names it."""
-    return None if has_column else source.ticker()
-
-
 def cik_of(value: object) -> int:
     digits = str(value).strip()
     if not (digits.isascii() and digits.isdigit() and len(digits) <= 10):
@@ -59,7 +48,7 @@ def cik_of(value: object) -> int:
 
 
 def filer(source: Source, cik: int) -> str:
-    """The ticker of the one filer that a file is about, or else a stand-in made of its number."""
+    """The ticker of the one filer that a file is about, or else a placeholder made of its CIK."""
     if source.options.ticker:
         return source.ticker()
     try:

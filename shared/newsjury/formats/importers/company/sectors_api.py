@@ -28,10 +28,6 @@ FRACTIONS = {
 }
 
 
-def _has(source: Source, *names: str) -> bool:
-    return isinstance(source.json, dict) and all(name in source.json for name in names)
-
-
 def _inside(value: Any, *path: str) -> Any:
     for name in path:
         value = value.get(name) if isinstance(value, dict) else None
@@ -39,7 +35,7 @@ def _inside(value: Any, *path: str) -> Any:
 
 
 def _is_report(source: Source) -> bool:
-    return _has(source, "symbol", "company_name") and any(_has(source, name) for name in SECTIONS)
+    return source.has_fields("symbol", "company_name") and any(map(source.has_fields, SECTIONS))
 
 
 def _read_report(source: Source) -> Iterator[Fact]:
@@ -131,17 +127,17 @@ def _read_subsector(source: Source) -> Iterator[Fact]:
 
 
 def _read_segments(source: Source) -> Iterator[Fact]:
-    """The reply is a flow diagram, costs included. Revenue enters where nothing flows in."""
+    """The reply is a flow diagram, costs included. A revenue segment is a node with no inflow."""
     ticker, year = ticker_of(source.json["symbol"], MARKET), int(source.json["financial_year"])
     table = source.records(source.json["revenue_breakdown"] or [])
-    fed = set(table.cells("target"))
+    targets = set(table.cells("target"))
 
     def segment(row: Row) -> Segment | None:
         name = row.need_text("source")
         known_at = assumed_known(dt.date(year, 12, 31), YEAR_LAG)
         about: dict[str, Any] = {"subject": ticker, "source": source.name, "known_at": known_at}
         revenue = row.need_number("value")
-        return None if name in fed else Segment(**about, year=year, name=name, revenue=revenue)
+        return None if name in targets else Segment(**about, year=year, name=name, revenue=revenue)
 
     return source.each(table, segment)
 
@@ -150,12 +146,12 @@ IMPORTERS = (
     Importer("Sectors company report", _is_report, _read_report),
     Importer(
         "Sectors subsector report",
-        lambda source: any(_has(source, "sub_sector", s) for s in ("statistics", "valuation")),
+        lambda source: any(source.has_fields("sub_sector", s) for s in ("statistics", "valuation")),
         _read_subsector,
     ),
     Importer(
         "Sectors revenue segments",
-        lambda source: _has(source, "symbol", "financial_year", "revenue_breakdown"),
+        lambda source: source.has_fields("symbol", "financial_year", "revenue_breakdown"),
         _read_segments,
     ),
     Importer(

@@ -23,11 +23,11 @@ FIELDS = {
     "earnings_growth_pct": ("earningsGrowth", 100),
 }
 """Each field's column, and what to multiply it by: Yahoo mixes fractions and percentages."""
-TELLING = ("trailingPE", "priceToBook", "profitMargins", "forwardPE")
+IDENTIFYING_COLUMNS = ("trailingPE", "priceToBook", "profitMargins", "forwardPE")
 
 
 def recognises(source: Source) -> bool:
-    return source.table.has(TELLING)
+    return source.table.has(IDENTIFYING_COLUMNS)
 
 
 def read(source: Source) -> Iterator[Ratios]:
@@ -68,7 +68,7 @@ def _known_at(row: Row, ticker: str) -> dt.datetime:
 
 
 def _yield_is_a_fraction(row: Row) -> bool:
-    """As it was until early 2025. The dividend and the price tell."""
+    """Yahoo gave the yield as a fraction until early 2025. Dividend over price shows which."""
     stated, paid = row.number("dividendYield"), row.number("dividendRate")
     price = row.number(("currentPrice", "regularMarketPrice", "previousClose"))
     if not (stated and paid and price) or row.text("currency") == "GBp":

@@ -22,16 +22,16 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source) -> Iterator[Article]:
     form = news_format(source)
-    about_nobody = 0
+    unlinked = 0
     for item, where in form.read(source) if form else ():
         if item.published_at is None:
             source.skip(where, "it has no date")
         elif item.kind != "review":
             articles = _articles(source, item)
-            about_nobody += not articles
+            unlinked += not articles
             yield from articles
-    if about_nobody:
-        source.notice(f"stories left out, as they are about no known company: {about_nobody:,}")
+    if unlinked:
+        source.notice(f"stories left out, as they are about no known company: {unlinked:,}")
 
 
 def _articles(source: Source, item: NewsItem) -> list[Article]:

@@ -25,7 +25,7 @@ def _is_api_reply(source: Source) -> bool:
 
 
 def _series_columns(source: Source) -> list[str]:
-    """`Date` heads any table, so beside it one series must be known, or be the file's name."""
+    """Any table may have a `Date`, so a column must also be a known series or the file's name."""
     table = source.table
     names = [name for name in table.columns if name and name != table.column(DATE)]
     ids = [name for name in names if _SERIES_ID.fullmatch(name.upper())]
@@ -33,13 +33,14 @@ def _series_columns(source: Source) -> list[str]:
         known_schedule(name) or (_stem(source) == name and name not in source.directory)
         for name in ids
     )
-    # Beside a series in capitals, as FRED writes it, `Remarks` is no series.
+    # Beside a series in capitals, as FRED writes it, `Remarks` is not a series.
     certain = [name for name in ids if name.isupper() or known_schedule(name)]
     return (certain or ids) if is_fred else []
 
 
 def _read(source: Source) -> Iterator[MacroValue]:
     if not _is_api_reply(source):
+        source.table.refuse_sparse()
         for column in _series_columns(source):
             yield from _values(source, column, column.upper())
         return
@@ -55,7 +56,7 @@ def _values(source: Source, column: str, series: str) -> Iterator[MacroValue]:
     dates = list(source.each(table, lambda row: row.need_date(DATE)))
     schedule = schedule_for(series, dates)
     if known_schedule(series) is None:
-        source.notice(f"{series} is taken to come out {schedule.days} days after each period")
+        source.notice(f"{series} is assumed to be released {schedule.days} days after each period")
     # Unless vintages were asked for, every row carries the day of the request.
     has_vintages = len({str(cell) for cell in table.cells("realtime start")}) > 1
 

@@ -13,9 +13,9 @@ from newsjury.formats.values.zones import EASTERN
 
 class Schedule(NamedTuple):
     months: int
-    """The length of the period; 0 where the date is the period's last day."""
+    """The length of the period in months; 0 where the date is the period's last day."""
     days: int
-    """From the period's last day to the release. It errs on the late side."""
+    """Days from the period's last day to the release, erring on the late side."""
 
 
 DAILY, WEEKLY = Schedule(0, 7), Schedule(0, 14)
@@ -42,7 +42,7 @@ def known_schedule(series: str) -> Schedule | None:
 
 
 def schedule_for(series: str, dates: Sequence[dt.date]) -> Schedule:
-    """FRED can also average a series over longer periods, so the dates have a say."""
+    """FRED can also average a series over longer periods, so the spacing of dates counts too."""
     by_dates = _by_spacing(sorted(set(dates)))
     known = known_schedule(series)
     if known is None:

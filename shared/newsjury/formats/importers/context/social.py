@@ -24,22 +24,20 @@ from newsjury.reading.text.markup import plain_text
 
 TEXT_CHARS = 280
 READ_CHARS = 2_000
-GONE = ("[removed]", "[deleted]")
+REMOVED_TEXT = ("[removed]", "[deleted]")
 LABEL = ("entities.sentiment.basic", "sentiment.basic", "sentiment")
 LABELS: dict[str, Literal["bullish", "bearish"]] = {"bullish": "bullish", "bearish": "bearish"}
-ONLY_REDDIT_HAS = ("subreddit", "upvote ratio", "selftext", "num comments", "created utc")
-ONLY_STOCKTWITS_HAS = ("entities", "user.username", *LABEL)
+REDDIT_COLUMNS = ("subreddit", "upvote ratio", "selftext", "num comments", "created utc")
+STOCKTWITS_COLUMNS = ("entities", "user.username", *LABEL)
 
 
 def _is_stocktwits(source: Source) -> bool:
     table = source.table
-    return table.has("body", "created at", ONLY_STOCKTWITS_HAS) and not table.has("headline")
+    return table.has("body", "created at", STOCKTWITS_COLUMNS) and not table.has("headline")
 
 
 def _is_reddit(source: Source) -> bool:
-    return _reddit_table(source).has(
-        ("title", "body"), ("created utc", *PUBLISHED), ONLY_REDDIT_HAS
-    )
+    return _reddit_table(source).has(("title", "body"), ("created utc", *PUBLISHED), REDDIT_COLUMNS)
 
 
 def _reddit_table(source: Source) -> Table:
@@ -52,20 +50,20 @@ def _reddit_table(source: Source) -> Table:
 
 
 def _posts(source: Source, table: Table, platform: str) -> Iterator[SocialPost]:
-    about_nobody = 0
+    unlinked = 0
 
     def posts(row: Row) -> list[SocialPost]:
-        nonlocal about_nobody
+        nonlocal unlinked
         time = row.time("created utc", UTC) or published(row)
         if time is None:
             raise BadValue("it has no date")
         parts = [row.text(name) for name in ("title", "selftext", "body")]
-        text = plain_text(" ".join(p for p in parts if p and p not in GONE)[:READ_CHARS])
+        text = plain_text(" ".join(p for p in parts if p and p not in REMOVED_TEXT)[:READ_CHARS])
         tagged = tickers_in(first_cell(row, TICKERS))
-        # StockTwits tags every symbol itself; a Reddit export's tags are at best a start.
+        # StockTwits tags every symbol itself; a Reddit export's tags may be incomplete.
         named = [] if tagged and platform == "stocktwits" else link(source.known, text)
         tickers = dict.fromkeys([*tagged, *(each.ticker for each in named)])
-        about_nobody += not tickers
+        unlinked += not tickers
         url = first_text(row, ("permalink", "link", "url"))
         return [
             SocialPost(
@@ -83,8 +81,8 @@ def _posts(source: Source, table: Table, platform: str) -> Iterator[SocialPost]:
         ]
 
     yield from chain.from_iterable(source.each(table, posts))
-    if about_nobody:
-        source.notice(f"posts left out, as they name no known company: {about_nobody:,}")
+    if unlinked:
+        source.notice(f"posts left out, as they name no known company: {unlinked:,}")
 
 
 STOCKTWITS = Importer(

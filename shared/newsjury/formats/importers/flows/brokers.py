@@ -31,7 +31,7 @@ _CODE = re.compile(r"[A-Z0-9]{2}")
 
 
 def flow_of(source: Source, row: Row) -> BrokerFlow:
-    """A row of any table with these columns. It is known from the close of its last day."""
+    """A broker's flow from a table row. It is known from the close of its last day."""
     stock = row.need_text(TICKER) if row.table.has(TICKER) else source.ticker("JK")
     ticker, end = ticker_of(stock, "JK"), row.need_date(END)
     bought, sold, net = row.number(BUY), row.number(SELL), row.number(NET)
@@ -68,9 +68,9 @@ def _flows(source: Source, table: Table) -> Iterator[BrokerFlow]:
     return source.each(table, lambda row: flow_of(source, row))
 
 
-def _sectors_rows(reply: Any) -> list[dict[str, Any]]:
-    """The rows of a summary by day or of a ranking, each with what the reply says of them all."""
-    if not isinstance(reply, dict) or not reply.keys() & {"symbol", "broker_code"}:
+def _sectors_rows(reply: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of a summary by day or of a ranking, each with the reply's shared fields."""
+    if not reply.keys() & {"symbol", "broker_code"}:
         return []
     shared = {name: reply[name] for name in ("symbol", "broker_code", "origin") if name in reply}
     window = {name: reply.get(name) for name in ("start", "end")}
@@ -106,7 +106,7 @@ def _brokers(source: Source, table: Table) -> Iterator[Broker]:
     def broker(row: Row) -> Broker:
         code = row.need_text(("code", *BROKER)).upper()
         if not _CODE.fullmatch(code):
-            raise BadValue(f"{shown(code)} is no broker's code, which has two characters")
+            raise BadValue(f"{shown(code)} is not a broker's code, which has two characters")
         return Broker(
             subject=code,
             source=source.name,
@@ -119,7 +119,7 @@ def _brokers(source: Source, table: Table) -> Iterator[Broker]:
 
 
 def _read_league_table(source: Source) -> Iterator[Broker]:
-    """Its totals name no stock. What it does tell is the origin and cohort it was filtered by."""
+    """The totals name no stock, so only the origin and cohort that the query gave are read."""
     filters = {name: source.json.get(name) for name in ("origin", "cohort")}
     return _brokers(source, source.records([filters | row for row in source.json["results"]]))
 
@@ -127,8 +127,8 @@ def _read_league_table(source: Source) -> Iterator[Broker]:
 IMPORTERS = (
     Importer(
         "Sectors broker activity",
-        lambda source: bool(_sectors_rows(source.json)),
-        lambda source: _flows(source, source.records(_sectors_rows(source.json))),
+        lambda source: bool(_sectors_rows(source.fields)),
+        lambda source: _flows(source, source.records(_sectors_rows(source.fields))),
     ),
     Importer("Sectors top brokers", _is_league_table, _read_league_table),
     Importer("broker activity", _is_table, lambda source: _flows(source, source.table)),

@@ -34,14 +34,14 @@ CODES = {
 """Form 4's codes, by how a description starts."""
 OFF_MARKET = re.compile(r"placement|repurchase|esop|award|inherit|transfer|takeover|right", re.I)
 """Tags by which Sectors marks a deal that was not made on the open market."""
-NEW_YORK = "SPY"
+US_CALENDAR_TICKER = "SPY"
 
 _LETTER = re.compile(r"([A-Z])(?:\s*[-(:].*)?")
 
 
 def filing_deadline(traded: dt.date) -> dt.date:
     """Form 4 is due on the second business day."""
-    return next_session(NEW_YORK, next_session(NEW_YORK, traded))
+    return next_session(US_CALENDAR_TICKER, next_session(US_CALENDAR_TICKER, traded))
 
 
 def _read_table(source: Source) -> Iterator[InsiderTrade]:
@@ -73,8 +73,7 @@ def _known_at(source: Source, row: Row, ticker: str, traded: dt.date) -> dt.date
     if filed is None or filed < traded:
         source.notice("a trade without a filing date counts as known two business days later")
         return day_end(ticker, filing_deadline(traded))
-    moment = row.moment(FILED)
-    if isinstance(moment, dt.datetime) and moment.time() != dt.time():
+    if row.has_time_of_day(FILED):
         return row.need_time(FILED, source.options.zone or EASTERN)
     return day_end(ticker, filed)
 
@@ -86,7 +85,7 @@ def _code(row: Row) -> str:
         return letter[1]
     if code := next((code for code, words in CODES.items() if words.match(text)), None):
         return code
-    raise BadValue(f"{shown(text)} is no kind of trade; give Form 4's letter, buy or sell")
+    raise BadValue(f"{shown(text)} is not a kind of trade; give Form 4's letter, buy or sell")
 
 
 def _read_sectors(source: Source) -> Iterator[InsiderTrade]:
@@ -114,7 +113,7 @@ def _read_sectors(source: Source) -> Iterator[InsiderTrade]:
 
 
 def _is_table(source: Source) -> bool:
-    """A brokerage statement also has names, dates and shares, so a bare name needs a filing."""
+    """A brokerage statement also has names, dates and shares, so `name` needs a filing date."""
     table = source.table
     named = table.has(INSIDER[:-1]) or table.has(INSIDER, FILED)
     return named and table.has(DATE, CODE, SHARES)

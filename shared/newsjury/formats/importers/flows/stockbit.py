@@ -14,7 +14,7 @@ Reply = dict[str, Any]
 
 
 def _replies(document: Any) -> Iterator[tuple[Reply, Reply]]:
-    """Each summary, after the object around it that gives its window."""
+    """Pairs of the enclosing object, which gives the date range, and the summary in it."""
     for entry in document if isinstance(document, list) else [document]:
         outer = entry
         for wrapper in ("response", "data"):
@@ -57,7 +57,7 @@ def _rows(outer: Reply, summary: Reply) -> list[Reply]:
 
 
 def _as_net(row: Reply) -> Reply:
-    """Alone, a side's value is a net one, and says nothing of the gross purchases or sales."""
+    """A broker that is listed on one side only has a net value, and no gross one."""
     amounts = [name for name in SIDES.values() if name in row]
     if len(amounts) > 1:
         return row

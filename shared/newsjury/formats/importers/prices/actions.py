@@ -22,7 +22,7 @@ RESTATED_AMOUNT = "dividends"
 """Yahoo's column, which is adjusted for every split up to the day of the download."""
 SPECIAL_TYPES = frozenset({"sc", "special", "supplemental", "irregular"})
 RATIO = ("stock splits", "split ratio", "split factor")
-FEW_COLUMNS = 4
+MAX_COLUMNS_WITH_PLAIN_DATE = 4
 """Under a plain `date`, a wider table with a dividend in it is about something else."""
 
 _NEW_FOR_OLD = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(?::|/|-?for-?) ?(\d{1,9}(?:\.\d{1,9})?)")
@@ -79,13 +79,13 @@ def _ratio(row: Row) -> float:
     else:
         return row.need_number(RATIO)
     if min(new, old) <= 0:
-        raise BadValue(f"{new:g} for {old:g} is no split")
+        raise BadValue(f"{new:g} for {old:g} is not a split")
     return new / old
 
 
 def _has_dividends(source: Source) -> bool:
     table = source.table
-    narrow = len(table.columns) <= FEW_COLUMNS
+    narrow = len(table.columns) <= MAX_COLUMNS_WITH_PLAIN_DATE
     return table.has(EX_DATE, (*AMOUNT, "amount")) or (narrow and table.has(DATE, AMOUNT))
 
 

@@ -8,7 +8,7 @@ from newsjury.events.facts.prices import Bar, Dividend, Split
 from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.checks import as_series, plausible
-from newsjury.formats.importers.prices.layouts import is_recast, recast
+from newsjury.formats.importers.prices.layouts import bars_by_ticker, has_other_layout
 from newsjury.formats.importers.prices.rows import always, session_of, tickers_in
 from newsjury.formats.tables.table import Names, Row, Table
 from newsjury.formats.values.cells import key
@@ -20,29 +20,32 @@ HIGH = ("high", "high price", "tertinggi", "h")
 LOW = ("low", "low price", "terendah", "l")
 PLAIN_CLOSE = ("close", "close/last", "close price", "closing price", "penutupan", "c")
 ADJUSTED_CLOSE = ("adj close", "adjusted close")
-VAGUE_CLOSE = ("price", "last", "last price", "terakhir")
+AMBIGUOUS_CLOSE = ("price", "last", "last price", "terakhir")
 """These name a close only beside a high and a low."""
-CLOSE = (*PLAIN_CLOSE, *VAGUE_CLOSE, *ADJUSTED_CLOSE)
+CLOSE = (*PLAIN_CLOSE, *AMBIGUOUS_CLOSE, *ADJUSTED_CLOSE)
 VOLUME = ("volume", "vol", "total volume", "shares traded", "v")
 
 # Alpha Vantage and Tiingo, whose prices and dividends are as of their day; then Yahoo's names.
 RAW_SPLIT, RAW_DIVIDEND = ("split coefficient", "split factor"), ("dividend amount", "div cash")
 SPLIT, DIVIDEND = (*RAW_SPLIT, "stock splits"), (*RAW_DIVIDEND, "dividends")
 
-FEW_COLUMNS = 6
+MAX_COLUMNS_WITHOUT_RANGE = 6
 """A wider table with a close but no range is about something else, such as financials."""
 
 
 def recognises(source: Source) -> bool:
     table = source.table
-    if is_recast(source) or table.has(DATE, HIGH, LOW, CLOSE):
+    if has_other_layout(source) or table.has(DATE, HIGH, LOW, CLOSE):
         return True
-    return table.has(DATE, (*PLAIN_CLOSE, *ADJUSTED_CLOSE)) and len(table.columns) <= FEW_COLUMNS
+    return (
+        table.has(DATE, (*PLAIN_CLOSE, *ADJUSTED_CLOSE))
+        and len(table.columns) <= MAX_COLUMNS_WITHOUT_RANGE
+    )
 
 
 def read(source: Source) -> Iterator[Fact]:
-    if is_recast(source):
-        for part in recast(source):
+    if has_other_layout(source):
+        for part in bars_by_ticker(source):
             yield from _facts(source, part.table, part.rows, always(part.ticker), part.date_column)
     else:
         _refuse_merged(source.table)
@@ -57,26 +60,38 @@ def _facts(
     actions: list[Fact] = []
 
     def placed_bar(row: Row) -> tuple[str, Bar]:
-        subject = ticker(row)
-        session = session_of(row, date, subject)
-        bar = Bar(
-            subject=subject,
-            source=source.name,
-            known_at=session_close(subject, session),
-            date=session,
-            # Exchanges write 0 for a price that was never set.
-            open=row.number(OPEN) or None,
-            high=row.number(HIGH) or None,
-            low=row.number(LOW) or None,
-            close=row.need_number(close),
-            volume=row.number(VOLUME),
-            as_traded=as_traded,
-        )
+        bar = bar_in(row, source, ticker(row), date, close, as_traded=as_traded)
         actions.extend(_actions(row, bar))
         return row.where, plausible(bar)
 
     yield from as_series(source.each(rows, placed_bar), source)
     yield from actions
+
+
+def bar_in(
+    row: Row,
+    source: Source,
+    ticker: str,
+    date: Names,
+    close: Names,
+    *,
+    as_traded: bool,
+    first_trade: Names = (),
+) -> Bar:
+    session = session_of(row, date, ticker)
+    return Bar(
+        subject=ticker,
+        source=source.name,
+        known_at=session_close(ticker, session),
+        date=session,
+        # Exchanges write 0 for a price that was never set.
+        open=row.number(OPEN) or row.number(first_trade) or None,
+        high=row.number(HIGH) or None,
+        low=row.number(LOW) or None,
+        close=row.need_number(close),
+        volume=row.number(VOLUME),
+        as_traded=as_traded,
+    )
 
 
 def _actions(row: Row, bar: Bar) -> Iterator[Fact]:

@@ -11,12 +11,12 @@ from newsjury.formats.files.source import Source
 from newsjury.formats.values.cells import BadValue
 
 ROUNDING = 1e-6
-LARGEST_OVERSHOOT = 0.25
-"""An open or close further outside its bar's range than this is no slip in the range."""
-REPEATED_SHARE = 0.1
-"""With more conflicting repeats than this, a file holds something other than daily bars."""
-ENOUGH_TO_TELL = 8
-DAILY_GAP_DAYS = 3
+MAX_OVERSHOOT = 0.25
+"""A bar is skipped if its open or close lies outside its range by more than this fraction."""
+MAX_CONFLICT_SHARE = 0.1
+"""If a larger share of rows conflict on a date, the file does not hold daily bars."""
+MIN_GAPS_FOR_SPACING = 8
+MAX_DAILY_GAP_DAYS = 3
 
 
 def overshoot(bar: Bar) -> float:
@@ -30,7 +30,7 @@ def overshoot(bar: Bar) -> float:
 
 
 def plausible(bar: Bar) -> Bar:
-    if overshoot(bar) > LARGEST_OVERSHOOT:
+    if overshoot(bar) > MAX_OVERSHOOT:
         raise BadValue(f"the open or close lies far outside the range {bar.low:g} to {bar.high:g}")
     return bar
 
@@ -54,7 +54,7 @@ def _one_per_day(rows: list[tuple[str, Bar]], source: Source) -> list[Bar]:
     last = {bar.date: bar for _, bar in rows}
     repeats = [(where, bar) for where, bar in rows if bar is not last[bar.date]]
     conflicts = [(where, bar) for where, bar in repeats if bar != last[bar.date]]
-    if len(conflicts) > max(1, REPEATED_SHARE * len(rows)):
+    if len(conflicts) > max(1, MAX_CONFLICT_SHARE * len(rows)):
         bar = conflicts[0][1]
         raise UserError(
             f"{bar.subject} has several different bars on {bar.date} and other days: "
@@ -74,10 +74,10 @@ def _widened(bars: list[Bar], source: Source) -> list[Bar]:
             f"{outside[0].subject} on {outside[0].date}{more}: the open or close lies outside "
             "the day's range, which is widened to hold it"
         )
-    return [_holding_its_prices(bar) if overshoot(bar) else bar for bar in bars]
+    return [_with_full_range(bar) if overshoot(bar) else bar for bar in bars]
 
 
-def _holding_its_prices(bar: Bar) -> Bar:
+def _with_full_range(bar: Bar) -> Bar:
     prices = [price for price in (bar.open, bar.high, bar.low, bar.close) if price]
     return bar.model_copy(update={"high": max(prices), "low": min(prices)})
 
@@ -85,5 +85,5 @@ def _holding_its_prices(bar: Bar) -> Bar:
 def _refuse_longer_periods(bars: list[Bar]) -> None:
     """A weekly bar is dated at its start, so as a daily bar it would be known too early."""
     gaps = [(later.date - earlier.date).days for earlier, later in pairwise(bars[:-1])]
-    if len(gaps) >= ENOUGH_TO_TELL and min(gaps) > DAILY_GAP_DAYS:
+    if len(gaps) >= MIN_GAPS_FOR_SPACING and min(gaps) > MAX_DAILY_GAP_DAYS:
         raise UserError(f"the bars are {min(gaps)} or more days apart; export daily bars")

@@ -10,12 +10,12 @@ from newsjury.events.facts.flows import ForeignFlow
 from newsjury.events.facts.prices import Bar, Split
 from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
-from newsjury.formats.importers.prices.bars import DATE, HIGH, LOW, OPEN, PLAIN_CLOSE, VOLUME
+from newsjury.formats.importers.prices.bars import DATE, PLAIN_CLOSE, bar_in
 from newsjury.formats.importers.prices.checks import as_series, plausible
 from newsjury.formats.importers.prices.rows import session_of, tickers_in
 from newsjury.formats.tables.table import Row
 from newsjury.formats.values.cells import BadValue
-from newsjury.market.calendars import session_close, session_open
+from newsjury.market.calendars import session_open
 
 SATURDAY = 5
 TICK_ROUNDING = 0.02
@@ -48,19 +48,8 @@ def _day(row: Row, ticker: str, source: Source) -> _Day:
     date = session_of(row, DATE, ticker)
     if date.weekday() >= SATURDAY:
         raise BadValue(f"{date} is on a weekend, when the exchange holds no real session")
-    bar = Bar(
-        subject=ticker,
-        source=source.name,
-        known_at=session_close(ticker, date),
-        date=date,
-        # The open is 0 on a day without an opening auction, and all prices on one without trades.
-        open=row.number(OPEN) or row.number("first trade") or None,
-        high=row.number(HIGH) or None,
-        low=row.number(LOW) or None,
-        close=row.need_number(PLAIN_CLOSE),
-        volume=row.number(VOLUME),
-        as_traded=True,
-    )
+    # The open is 0 on a day without an opening auction, and all prices on one without trades.
+    bar = bar_in(row, source, ticker, DATE, PLAIN_CLOSE, as_traded=True, first_trade="first trade")
     reference, shares = row.number("previous"), row.number("listed shares")
     return _Day(row.where, plausible(bar), reference, shares, _flow(row, bar))
 

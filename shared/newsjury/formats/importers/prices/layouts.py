@@ -1,4 +1,4 @@
-"""Bars that do not come as a plain table, recast as one table per ticker."""
+"""Bars that do not come as a plain table, split into one table per ticker."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from newsjury.errors import UserError
 from newsjury.formats.files.delimited import delimited_grid
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.prices.rows import ticker_of
+from newsjury.formats.importers.prices.rows import file_ticker
 from newsjury.formats.tables.table import Row, Table
 from newsjury.formats.values.cells import as_text, key
 
 STACKED_DATE = "price"
-"""yfinance writes three header rows, and that is what the column of dates is called."""
+"""The name of the date column when yfinance writes three header rows."""
 STACKED_LABELS = ("price", "ticker", "date", "datetime")
 CLOSE = ("close", "adj close")
 
@@ -23,21 +23,21 @@ class TickerBars(NamedTuple):
     date_column: str
 
 
-def is_recast(source: Source) -> bool:
-    return _is_stacked(source.table) or bool(_nested(source.json))
+def has_other_layout(source: Source) -> bool:
+    return _is_stacked(source.table) or bool(_nested(source.fields))
 
 
-def recast(source: Source) -> list[TickerBars]:
+def bars_by_ticker(source: Source) -> list[TickerBars]:
     if _is_stacked(source.table):
         return _unstacked(source)
-    tables = {name: source.records(bars) for name, bars in _nested(source.json).items()}
-    return [TickerBars(_ticker(name), table, list(table), "t") for name, table in tables.items()]
+    tables = {name: source.records(bars) for name, bars in _nested(source.fields).items()}
+    return [
+        TickerBars(file_ticker(name), table, list(table), "t") for name, table in tables.items()
+    ]
 
 
-def _nested(reply: Any) -> dict[str, list[Any]]:
+def _nested(reply: dict[str, Any]) -> dict[str, list[Any]]:
     """The bars by symbol in a reply of Alpaca or Alpha Vantage, each dated by `t`."""
-    if not isinstance(reply, dict):
-        return {}
     bars, days = reply.get("bars"), reply.get("Time Series (Daily)")
     if isinstance(days, dict):
         rows = [
@@ -70,7 +70,8 @@ def _unstacked(source: Source) -> list[TickerBars]:
     table = source.table
     if len(set(table.columns)) == len(table.columns):
         name = _tickers_above(table)[-1:] or table.cells(CLOSE)[:1]
-        return [TickerBars(_ticker(name[0]), table, _data_rows(table), STACKED_DATE)]
+        return [TickerBars(file_ticker(name[0]), table, _data_rows(table), STACKED_DATE)]
+    table.refuse_sparse()
     grid = delimited_grid(source.text)
     if grid.columns != table.columns:
         raise UserError("it holds several tickers side by side; save it as CSV")
@@ -86,16 +87,9 @@ def _unstacked(source: Source) -> list[TickerBars]:
         part = Table(replace(grid, columns=columns), source.options, source.notice)
         # A ticker has blanks on the days when only the others traded.
         rows = [row for row in _data_rows(part) if row.damage or row.text(CLOSE)]
-        found.append(TickerBars(_ticker(name), part, rows, STACKED_DATE))
+        found.append(TickerBars(file_ticker(name), part, rows, STACKED_DATE))
     return found
 
 
 def _data_rows(table: Table) -> list[Row]:
     return [row for row in table if key(row.text(STACKED_DATE) or "") not in STACKED_LABELS]
-
-
-def _ticker(name: object) -> str:
-    try:
-        return ticker_of(name)
-    except ValueError as error:
-        raise UserError(str(error)) from None

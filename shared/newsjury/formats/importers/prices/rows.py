@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from functools import cache
 
+from newsjury.errors import UserError
 from newsjury.formats.files.names import symbol_on
 from newsjury.formats.files.source import Source
 from newsjury.formats.tables.table import Names, Row
@@ -15,11 +16,19 @@ TICKER = ("ticker", "symbol", "stock code", "issue symbol", "kode saham")
 
 
 def ticker_of(text: object, suffix: str = "") -> str:
-    """A format of one exchange passes that exchange's suffix."""
+    """The ticker in a cell. A format of one exchange passes that exchange's suffix."""
     ticker = symbol_on(text, suffix) if isinstance(text, str) else None
     if ticker is None:
-        raise BadValue(f"{shown(text)} is no ticker symbol")
+        raise BadValue(f"{shown(text)} is not a ticker symbol")
     return ticker
+
+
+def file_ticker(text: object, suffix: str = "") -> str:
+    """As `ticker_of`, where a bad symbol makes the whole file unusable."""
+    try:
+        return ticker_of(text, suffix)
+    except BadValue as error:
+        raise UserError(str(error)) from None
 
 
 def tickers_in(source: Source, suffix: str = "") -> Callable[[Row], str]:
@@ -29,8 +38,7 @@ def tickers_in(source: Source, suffix: str = "") -> Callable[[Row], str]:
     if source.table.has(column):
         normalized = cache(lambda text: ticker_of(text, suffix))
         return lambda row: normalized(row.need_text(column))
-    reply = source.json if isinstance(source.json, dict) else {}
-    named = symbols.normalize(str(reply.get("ticker") or reply.get("symbol") or ""))
+    named = symbols.normalize(str(source.fields.get("ticker") or source.fields.get("symbol") or ""))
     return always(ticker_of(named, suffix) if named else source.ticker(suffix))
 
 

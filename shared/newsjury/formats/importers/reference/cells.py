@@ -8,11 +8,11 @@ from newsjury.market.exchanges.symbols import normalize
 
 
 def ticker_in(row: Row, column: Names, exchange: str | None = None) -> str:
-    """With the suffix of the exchange, if that is a known one abroad."""
+    """The cell's ticker, with the suffix of `exchange` if that is a known non-US exchange."""
     written = row.need_text(column)
     ticker = (exchange and normalize(f"{exchange}:{written}")) or normalize(written)
     if ticker is None:
-        raise BadValue(f"{row.table.column(column)}: {shown(written)} is no ticker symbol")
+        raise BadValue(f"{row.table.column(column)}: {shown(written)} is not a ticker symbol")
     return ticker
 
 

@@ -22,12 +22,12 @@ LISTED_ON = ("listing date", "ipo date", "tanggal pencatatan")
 IDX_CODE = ("code", "kode")
 IDX_NAME = (*NAME, "nama perusahaan", "nama")
 
-_DATES_OF_A_LIST = frozenset(map(key, (*LISTED_ON, "date added", "date first added")))
-# A table that merely has a company's name beside its prices, trades or news is no list.
-_OF_OTHER_DATA = re.compile(
+_LISTING_DATE_COLUMNS = frozenset(map(key, (*LISTED_ON, "date added", "date first added")))
+# A table that merely has a company's name beside its prices, trades or news is not a company list.
+_OTHER_DATA_COLUMN = re.compile(
     r"date(?!d)|^time|period|quarter(?!s)|close$|float|headline|title|transaction|revenue|^text$"
 )
-_KIND_OF_SHARE = re.compile(
+_SHARE_CLASS = re.compile(
     r"(?: -)? (?:Class [A-C] )?(?:Common Stock|(?:Common|Ordinary|American Depositary) Shares).*"
 )
 _CUT_LEGAL_FORM = re.compile(r" Tb?$")
@@ -35,11 +35,11 @@ _CUT_LEGAL_FORM = re.compile(r" Tb?$")
 
 
 def is_sec_list(source: Source) -> bool:
-    return bool(_sec_records(source.json, most=1))
+    return bool(_sec_records(source.fields, limit=1))
 
 
 def read_sec_list(source: Source) -> Iterator[Company]:
-    rows = source.records(_sec_records(source.json))
+    rows = source.records(_sec_records(source.fields))
     ranks = iter(range(1, len(rows) + 1))
 
     def company(row: Row) -> Company:
@@ -90,7 +90,7 @@ def read_company_list(source: Source) -> Iterator[Company]:
         return Company(
             subject=ticker_in(row, TICKER, exchange),
             source=source.name,
-            name=name and _KIND_OF_SHARE.sub("", " ".join(name.split())),
+            name=name and _SHARE_CLASS.sub("", " ".join(name.split())),
             aliases=names_in(row, ALIASES),
             muted=names_in(row, MUTED),
             sector=_sector(source, row),
@@ -103,31 +103,29 @@ def read_company_list(source: Source) -> Iterator[Company]:
     return _one_per_ticker(source.each(source.table, company))
 
 
-def _sec_records(document: Any, most: int | None = None) -> list[Any]:
-    """The SEC writes one list as an object keyed by place, and the other as fields and rows."""
-    if not isinstance(document, dict):
-        return []
+def _sec_records(document: dict[str, Any], limit: int | None = None) -> list[Any]:
+    """The SEC writes one list as an object keyed by rank, and the other as fields and rows."""
     fields, rows, first = document.get("fields"), document.get("data"), document.get("0")
     if isinstance(first, dict) and {"cik_str", "ticker"} <= first.keys():
-        return list(document.values())[:most]
+        return list(document.values())[:limit]
     if isinstance(fields, list) and isinstance(rows, list) and "cik" in fields and "name" in fields:
         names = list(map(str, fields))
         return [
             dict(zip(names, row, strict=False)) if isinstance(row, list) else {}
-            for row in rows[:most]
+            for row in rows[:limit]
         ]
     return []
 
 
 def _holds_other_data(table: Table) -> bool:
-    columns = set(map(key, table.columns)) - _DATES_OF_A_LIST
-    return any(map(_OF_OTHER_DATA.search, columns))
+    columns = set(map(key, table.columns)) - _LISTING_DATE_COLUMNS
+    return any(map(_OTHER_DATA_COLUMN.search, columns))
 
 
 def _cik(row: Row) -> int | None:
     number = row.number(CIK)
     if number is not None and not (number.is_integer() and 0 < number < 1e10):
-        raise BadValue(f"cik: {shown(row.text(CIK))} is no CIK")
+        raise BadValue(f"cik: {shown(row.text(CIK))} is not a CIK")
     return None if number is None else int(number)
 
 
@@ -140,7 +138,7 @@ def _sector(source: Source, row: Row) -> str | None:
 
 
 def _one_per_ticker(companies: Iterable[Company]) -> Iterator[Company]:
-    """Rows about one ticker add up, as in a file with one alias to a row."""
+    """Rows about one ticker are merged, as in a file with one alias to a row."""
     merged: dict[str, Company] = {}
     for company in companies:
         if first := merged.get(company.subject):

@@ -1,7 +1,7 @@
 """Turns the periods of successive filings into quarters and years.
 
-Periods are told by their start and end, never by `fy` and `fp`: those describe the filing, and
-are the same on its comparative and year-to-date rows.
+Periods are identified by their start and end, never by `fy` and `fp`: those describe the filing,
+and are the same on its comparative and year-to-date rows.
 """
 
 import datetime as dt
@@ -23,15 +23,15 @@ class Period(NamedTuple):
 
 
 class Books:
-    """What the filings so far have said in one currency. Give it them in order."""
+    """The figures that filings have reported so far in one currency. Pass filings in date order."""
 
     def __init__(self) -> None:
         self._flows: dict[dt.date, dict[dt.date, Figures]] = defaultdict(dict)
-        """By start, then end."""
+        """Flows by the period's start, then its end."""
         self._balances: dict[dt.date, Figures] = defaultdict(dict)
-        self._told: dict[tuple[str, dt.date], Figures] = {}
+        self._reported: dict[tuple[str, dt.date], Figures] = {}
 
-    def news_in(
+    def changes_in(
         self, filing: Mapping[Period, Tagged]
     ) -> Iterator[tuple[type[Statement], dt.date, Figures]]:
         """The quarters and years that this filing gives for the first time, or restates."""
@@ -46,14 +46,14 @@ class Books:
             longest_first = sorted(starts[end])
             quarter, year = self._quarter(longest_first, end), self._year(longest_first, end)
             for kind, flows in ((Quarter, quarter), (FiscalYear, year)):
-                told = self._told.get((kind.kind, end), {})
-                figures = told | flows | self._balances[end]
-                if figures.keys() & {"revenue", "net_income"} and figures != told:
-                    self._told[kind.kind, end] = figures
+                reported = self._reported.get((kind.kind, end), {})
+                figures = reported | flows | self._balances[end]
+                if figures.keys() & {"revenue", "net_income"} and figures != reported:
+                    self._reported[kind.kind, end] = figures
                     yield kind, end, _with_free_cash_flow(figures)
 
     def _quarter(self, starts: list[dt.date], end: dt.date) -> Figures:
-        """As reported, else the year to date less the year to the quarter before."""
+        """As reported, else the year-to-date figure minus that of the quarter before."""
         figures: Figures = {}
         for start in starts:
             whole = self._flows[start][end]
@@ -74,6 +74,6 @@ def _with_free_cash_flow(figures: Figures) -> Figures:
     spent = figures.pop("capital_spending", None)
     if spent is not None and "operating_cash_flow" in figures:
         figures["free_cash_flow"] = figures["operating_cash_flow"] - spent
-    # A restated year less an earlier part of it can come out below zero.
+    # A restated year minus an earlier part of it can come out below zero.
     sizes = ("dividends_paid", "total_debt", "deposits")
     return {name: figure for name, figure in figures.items() if figure >= 0 or name not in sizes}

@@ -39,8 +39,7 @@ class _Value(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    reply = source.json
-    return isinstance(reply, dict) and "cik" in reply and isinstance(reply.get("facts"), dict)
+    return source.has_fields("cik") and isinstance(source.json.get("facts"), dict)
 
 
 def read(source: Source) -> Iterator[Fact]:
@@ -59,7 +58,7 @@ def read(source: Source) -> Iterator[Fact]:
         currency = max(sorted(units), key=units.__getitem__)
         periods = _by_period(values, currency)
         last_end = max((period.end for period in periods if period.start), default=None)
-        for kind, end, figures in books[currency].news_in(periods):
+        for kind, end, figures in books[currency].changes_in(periods):
             fields: dict[str, Any] = {
                 "known_at": publication.filed_or_assumed(filing.filed, end),
                 "url": publication.filing_url(cik, filing.accession),
@@ -102,7 +101,7 @@ def _by_period(values: list[_Value], unit: str) -> dict[Period, dict[str, float]
 
 
 def _counts(filing: _Filing, values: list[_Value], end: dt.date) -> dict[str, Any]:
-    """The shortest period's mean, else the cover's count. Both reflect the splits until then."""
+    """Shares: the shortest period's mean, else the cover page's. Both reflect past splits."""
     if filing.form.startswith(FOREIGN_REPORTS):
         return {}
     periods = _by_period(values, "shares")

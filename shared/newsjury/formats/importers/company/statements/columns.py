@@ -37,7 +37,7 @@ NAMES: dict[str, tuple[str, ...]] = {
     "diluted_shares": ("weighted average shs out dil", "diluted average shares", "diluted shares"),
 }
 CORE = ("revenue", "net_income", "equity", "operating_cash_flow")
-"""A table with none of these is no statement."""
+"""A table with none of these is not a statement."""
 ZERO_IS_UNKNOWN = ("market_cap", "shares", "diluted_shares")
 EPS = ("eps diluted", "diluted eps", "eps", "earnings per share")
 
@@ -75,7 +75,7 @@ class Figures:
         self.currencies = sorted(filter(None, named))
 
     def has(self, *fields: str) -> bool:
-        """Whether any of these is there."""
+        """Whether the table has a column for any of these fields."""
         return any(field in self._columns for field in fields)
 
     def read(self, row: Row) -> dict[str, float]:
@@ -95,14 +95,14 @@ class Figures:
                 found.pop(field, None)
         if "dividends_paid" in found:
             found["dividends_paid"] = abs(found["dividends_paid"])
-        return found | _behind_the_ratios(row, found)
+        return found | _amounts_from_ratios(row, found)
 
 
 def is_core_name(label: str) -> bool:
     return any(key(_split(label)[0]) == key(name) for field in CORE for name in NAMES[field])
 
 
-def _behind_the_ratios(row: Row, found: dict[str, float]) -> dict[str, float]:
+def _amounts_from_ratios(row: Row, found: dict[str, float]) -> dict[str, float]:
     """FMP's key metrics give the balance sheet and cash flow only as ratios of one period.
 
     They are turned back into amounts. Its per-share figures are never read: they are restated for
@@ -111,14 +111,14 @@ def _behind_the_ratios(row: Row, found: dict[str, float]) -> dict[str, float]:
     if not row.table.has("pb ratio", "roe", "pocf ratio"):
         return {}
     cap, earned = found.get("market_cap"), found.get("net_income")
-    equity = _over(cap, row.number("pb ratio")) or _over(earned, row.number("roe"))
+    equity = _divided(cap, row.number("pb ratio")) or _divided(earned, row.number("roe"))
     gearing, dividend_yield = row.number("debt to equity"), row.number("dividend yield")
     amounts = {
         "equity": equity,
         "total_debt": abs(gearing * equity) if equity and gearing is not None else None,
         "dividends_paid": abs(dividend_yield * cap) if cap and dividend_yield is not None else None,
-        "operating_cash_flow": _over(cap, row.number("pocf ratio")),
-        "free_cash_flow": _over(cap, row.number("pfcf ratio")),
+        "operating_cash_flow": _divided(cap, row.number("pocf ratio")),
+        "free_cash_flow": _divided(cap, row.number("pfcf ratio")),
     }
     return {
         field: round(amount, 0)
@@ -127,7 +127,7 @@ def _behind_the_ratios(row: Row, found: dict[str, float]) -> dict[str, float]:
     }
 
 
-def _over(amount: float | None, ratio: float | None) -> float | None:
+def _divided(amount: float | None, ratio: float | None) -> float | None:
     """The vendor writes 0 for a ratio that it lacks."""
     return amount / ratio if amount and ratio else None
 

@@ -10,13 +10,15 @@ from newsjury.events.facts.base import Fact
 from newsjury.events.facts.company import FiscalYear, Quarter, ReportDate
 from newsjury.formats.files.source import Source
 from newsjury.formats.importers.company import publication
-from newsjury.formats.importers.company.publication import QUARTER_LAG, TICKER, YEAR_LAG
+from newsjury.formats.importers.company.publication import QUARTER_LAG, YEAR_LAG
 from newsjury.formats.importers.company.statements import periods
 from newsjury.formats.importers.company.statements.columns import CORE, Figures, is_core_name
+from newsjury.formats.importers.prices.rows import ticker_of
 from newsjury.formats.tables.table import Row, Table
 from newsjury.formats.values.cells import BadValue, as_text
 from newsjury.formats.values.dates import is_date
 
+TICKER = ("symbol", "ticker")
 CURRENCY = ("reported currency", "currency", "currency code")
 LINK = ("final link", "link", "url")
 PART_BY_FIELD = {"revenue": "income", "equity": "balance", "operating_cash_flow": "cash_flow"}
@@ -40,6 +42,7 @@ def read_by_row(source: Source) -> Iterator[Fact]:
 
 def read_by_column(source: Source) -> Iterator[Fact]:
     table = source.table
+    table.refuse_sparse()
     labels = table.columns[0]
     rows = list(source.each(table, lambda row: row if row.text(labels) else None))
     periods = [
@@ -59,11 +62,11 @@ class StatementReader:
         currency: str | None = None,
         yearly: bool | None = None,
     ) -> None:
-        """The last three are for formats that fix what a table would otherwise have to say."""
+        """`ticker`, `currency` and `yearly` are for formats whose tables do not state them."""
         self._source, self._table = source, table
         self._figures = Figures(table, (*source.table.title, *source.table.columns[:1]))
         self._end = periods.end_column(table) or ""
-        self._ticker = ticker or publication.file_ticker(source, table.has(TICKER))
+        self._ticker = ticker or (None if table.has(TICKER) else source.ticker())
         self._currency = currency or self._currency_in_headers()
         self._yearly = self._looks_yearly() if yearly is None else yearly
         parts = [part for field, part in PART_BY_FIELD.items() if self._figures.has(field)]
@@ -81,7 +84,7 @@ class StatementReader:
             # yfinance pads its statements with one period that holds only a few minor lines.
             self._source.notice(f"the period to {end} has none of the main figures; left out")
             return []
-        subject = publication.row_ticker(row, self._ticker)
+        subject = self._ticker or ticker_of(row.need_text(TICKER))
         fields: dict[str, Any] = figures | {
             "known_at": self._known_at(row, end, YEAR_LAG if yearly else QUARTER_LAG),
             "currency": self._currency_of(row),
@@ -89,16 +92,11 @@ class StatementReader:
             "url": row.text(LINK),
         }
         kind = FiscalYear if yearly else Quarter
-        facts: list[Fact] = [
-            kind(subject=subject, source=self._source.name, period_end=end, **fields)
-        ]
+        about: dict[str, Any] = {"subject": subject, "source": self._source.name}
+        facts: list[Fact] = [kind(**about, period_end=end, **fields)]
         if released := periods.release_date(row, end):
             known_at = publication.end_of_day(released)
-            facts.append(
-                ReportDate(
-                    subject=subject, source=self._source.name, known_at=known_at, date=released
-                )
-            )
+            facts.append(ReportDate(**about, known_at=known_at, date=released))
         return facts
 
     def _known_at(self, row: Row, end: dt.date, lag: dt.timedelta) -> dt.datetime:

@@ -89,11 +89,6 @@ def stated_known_at(row: Row, end: dt.date, lag: dt.timedelta) -> tuple[dt.datet
         assumed = assumed_known(end, lag)
         return (max(assumed, end_of_day(released)) if released else assumed), False
     accepted = row.time(ACCEPTED, EASTERN)
-    if accepted and _has_clock(row, ACCEPTED) and abs(accepted.date() - filed).days <= 4:
+    if accepted and row.has_time_of_day(ACCEPTED) and abs(accepted.date() - filed).days <= 4:
         return published_at(filed, accepted), True
-    return (row.need_time(dated_by) if _has_clock(row, dated_by) else end_of_day(filed)), True
-
-
-def _has_clock(row: Row, column: str | tuple[str, ...]) -> bool:
-    moment = row.moment(column)
-    return isinstance(moment, dt.datetime) and moment.time() != dt.time()
+    return (row.need_time(dated_by) if row.has_time_of_day(dated_by) else end_of_day(filed)), True

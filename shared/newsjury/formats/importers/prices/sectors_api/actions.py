@@ -1,6 +1,6 @@
 """The Sectors API's corporate actions and listing performance.
 
-Neither reply says when anything in it was announced, so `known_at` rests on the least notice that
+Neither reply says when anything in it was announced, so `known_at` assumes the shortest notice that
 Indonesian rules allow. A row that does give the day is known from then.
 """
 
@@ -8,13 +8,12 @@ import datetime as dt
 from collections.abc import Iterator
 from itertools import chain
 
-from newsjury.errors import UserError
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Dividend, Ipo, Meeting
 from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.importers.prices.actions import AMOUNT, DATE, PAID, announced_at, split_in
-from newsjury.formats.importers.prices.rows import ticker_of
+from newsjury.formats.importers.prices.rows import file_ticker
 from newsjury.formats.tables.table import Row, Table
 from newsjury.market.calendars import day_end, next_session, session_close, session_open
 
@@ -27,7 +26,7 @@ RETURN_DAYS = (7, 30, 90, 365)
 
 
 def _read_actions(source: Source) -> Iterator[Fact]:
-    ticker, actions = _symbol(source), source.json["corporate_actions"]
+    ticker, actions = file_ticker(source.json["symbol"], "JK"), source.json["corporate_actions"]
 
     def listed(name: str) -> Table:
         members = actions.get(name) or []
@@ -62,7 +61,7 @@ def _read_actions(source: Source) -> Iterator[Fact]:
 
 
 def _read_listing(source: Source) -> Iterator[Fact]:
-    ticker = _symbol(source)
+    ticker = file_ticker(source.json["symbol"], "JK")
 
     def versions(row: Row) -> list[Ipo]:
         date = row.date("listing_date") or next_session(ticker, row.need_date("distribution_date"))
@@ -90,26 +89,15 @@ def _after(ipo: Ipo, days: int, change: float) -> Ipo:
     )
 
 
-def _symbol(source: Source) -> str:
-    try:
-        return ticker_of(source.json["symbol"], "JK")
-    except ValueError as error:
-        raise UserError(f"symbol: {error}") from None
-
-
-def _reply_has(source: Source, *names: str) -> bool:
-    return isinstance(source.json, dict) and all(name in source.json for name in ("symbol", *names))
-
-
 def _has_actions(source: Source) -> bool:
-    return _reply_has(source) and isinstance(source.json.get("corporate_actions"), dict)
+    return source.has_fields("symbol") and isinstance(source.json.get("corporate_actions"), dict)
 
 
 IMPORTERS = (
     Importer("Sectors corporate actions", _has_actions, _read_actions),
     Importer(
         "Sectors listing performance",
-        lambda source: _reply_has(source, "chg_7d", "listing_date"),
+        lambda source: source.has_fields("symbol", "chg_7d", "listing_date"),
         _read_listing,
     ),
 )

@@ -56,8 +56,7 @@ def _suspension(row: Row, source: Source) -> Halt:
 
 
 def _has_movers(source: Source) -> bool:
-    reply = source.json
-    return isinstance(reply, dict) and any(isinstance(reply.get(name), dict) for name in SIDES)
+    return any(isinstance(source.fields.get(name), dict) for name in SIDES)
 
 
 def _read_movers(source: Source) -> Iterator[Fact]:
@@ -82,10 +81,10 @@ def _read_movers(source: Source) -> Iterator[Fact]:
 
 
 def _has_most_traded(source: Source) -> bool:
-    reply = source.json
-    if not isinstance(reply, dict) or not all(map(_DAY.fullmatch, reply)):
-        return False
-    return any({"symbol", "volume"} <= row.keys() for day in reply.values() for row in _ranked(day))
+    rows = (row for day in source.fields.values() for row in _ranked(day))
+    return all(map(_DAY.fullmatch, source.fields)) and any(
+        {"symbol", "volume"} <= row.keys() for row in rows
+    )
 
 
 def _read_most_traded(source: Source) -> Iterator[Fact]:
@@ -101,14 +100,14 @@ def _read_most_traded(source: Source) -> Iterator[Fact]:
 
 
 def _ranked(members: object, **shared: object) -> list[dict[str, object]]:
-    """A list's objects with their places. Anything else in it becomes a row that is reported."""
+    """A list's objects with their ranks. Anything else in it becomes a row that is reported."""
     return [
         {**(member if isinstance(member, dict) else {}), **shared, "rank": rank}
         for rank, member in enumerate(members if isinstance(members, list) else (), 1)
     ]
 
 
-def _flat(name: str, convert: Callable[[Row, Source], Fact], *columns: str) -> Importer:
+def _table_importer(name: str, convert: Callable[[Row, Source], Fact], *columns: str) -> Importer:
     return Importer(
         name,
         lambda source: source.table.has(*columns),
@@ -120,7 +119,7 @@ IMPORTERS = (
     *actions.IMPORTERS,
     Importer("Sectors top changes", _has_movers, _read_movers),
     Importer("Sectors most traded", _has_most_traded, _read_most_traded),
-    _flat("Sectors index prices", _index_bar, "index_code", "date", "price"),
-    _flat("Sectors free float", _free_float, "symbol", "company_name", "free_float"),
-    _flat("Sectors suspensions", _suspension, "symbol", "suspension_date"),
+    _table_importer("Sectors index prices", _index_bar, "index_code", "date", "price"),
+    _table_importer("Sectors free float", _free_float, "symbol", "company_name", "free_float"),
+    _table_importer("Sectors suspensions", _suspension, "symbol", "suspension_date"),
 )

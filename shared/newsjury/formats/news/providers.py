@@ -1,0 +1,113 @@
+"""Providers whose replies are tables of stories. Their own sentiment scores are not used."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from newsjury.formats.files.source import Source
+from newsjury.formats.news.fields import Fields, tickers_in
+from newsjury.formats.news.stories import Amend, NewsFormat, Story, stories
+from newsjury.formats.tables.table import Row
+from newsjury.formats.values.zones import EASTERN, named_zone
+from newsjury.market.exchanges.symbols import exchange_suffix
+
+FEDERAL_REGISTER_IS_ONLINE_AT = dt.time(6, tzinfo=EASTERN)
+
+# GDELT puts spaces around punctuation: "up 3 . 5 %, says Acme ( NYSE : ACME )".
+_SPACED_PUNCTUATION = re.compile(r"(?<=\d) \. (?=\d)|(?<=\d) , (?=\d{3}\b)| [,;:.?!%)]|[($] ")
+
+
+def _provider(
+    name: str, columns: tuple[str, ...], amend: Amend, zone: dt.tzinfo | None = None
+) -> NewsFormat:
+    """A provider, recognised by these columns. `zone` applies to its times that state none."""
+
+    def read(source: Source) -> Iterator[Story]:
+        return stories(source, source.table, amend, source.options.zone or zone, is_markup=True)
+
+    return NewsFormat(name, lambda source: source.table.has(*columns), read)
+
+
+def _alpaca(row: Row, fields: Fields) -> Fields | None:
+    is_control_frame = row.text("T") in ("success", "subscription")
+    return None if is_control_frame else {}
+
+
+def _alpha_vantage(row: Row, fields: Fields) -> Fields:
+    return {"tickers": tickers_in(row.raw("ticker_sentiment")) or fields["tickers"]}
+
+
+def _federal_register(row: Row, fields: Fields) -> Fields:
+    day = row.date("publication_date")
+    listed = row.raw("agencies")
+    agencies = [
+        agency["name"]
+        for agency in (listed if isinstance(listed, list) else ())
+        if isinstance(agency, dict) and agency.get("name")
+    ]
+    # The document's text says neither whether a rule is proposed or final nor who issued it.
+    origin = ", ".join(filter(None, [row.text("type"), *agencies]))
+    return {
+        "id": row.text("document_number"),
+        "published_at": day and dt.datetime.combine(day, FEDERAL_REGISTER_IS_ONLINE_AT),
+        "body": ". ".join(filter(None, [origin, fields["body"]])),
+        "source": "Federal Register",
+        "kind": "policy",
+    }
+
+
+def _finnhub(row: Row, fields: Fields) -> Fields:
+    # Many stories have the id 0, which would make them duplicates of each other.
+    return {"id": None} if fields["id"] == "0" else {}
+
+
+def _gdelt(row: Row, fields: Fields) -> Fields:
+    headline = fields["headline"] or ""
+    return {"headline": _SPACED_PUNCTUATION.sub(lambda found: found[0].strip(), headline)}
+
+
+def _newsapi(row: Row, fields: Fields) -> Fields:
+    # The content is cut after 200 characters, and ends in a count of the rest.
+    start = (row.text("content") or "").partition("[+")[0]
+    return {"body": row.text("description") or start}
+
+
+def _sectors_api(row: Row, fields: Fields) -> Fields:
+    address = row.text("source") or ""
+    host = urlsplit(address).hostname
+    return {
+        "url": address if host else None,
+        "source": host or address,
+        "tickers": [t if exchange_suffix(t) else f"{t}.JK" for t in fields["tickers"]],
+    }
+
+
+FORMATS = (
+    _provider("Alpaca news", ("headline", "created_at", "updated_at", "symbols"), _alpaca),
+    # Alpha Vantage states no time zone. Its queries are in UTC.
+    _provider(
+        "Alpha Vantage news",
+        ("title", "time_published", "overall_sentiment_score"),
+        _alpha_vantage,
+        dt.UTC,
+    ),
+    _provider(
+        "Federal Register",
+        ("title", "document_number", "publication_date"),
+        _federal_register,
+        EASTERN,
+    ),
+    _provider("Finnhub news", ("headline", "datetime", "related"), _finnhub),
+    # GDELT's time is when it saw a story, which may be after publication.
+    _provider("GDELT articles", ("title", "seendate"), _gdelt, dt.UTC),
+    _provider("NewsAPI articles", ("title", "publishedAt", "urlToImage"), _newsapi),
+    # Polygon is now called Massive.
+    _provider("Polygon news", ("title", "published_utc", "article_url"), lambda row, fields: {}),
+    _provider(
+        "Sectors news",
+        ("title", "timestamp", "sub_sector", "symbols"),
+        _sectors_api,
+        named_zone("WIB"),
+    ),
+)
