@@ -1,7 +1,6 @@
-"""One destination's queue. Each has a courier of its own, so a dead one delays no other."""
+"""The alerts that wait for one destination. Each has its own, so a dead one delays no other."""
 
 import asyncio
-import random
 import time
 from contextlib import suppress
 from itertools import islice
@@ -9,19 +8,19 @@ from typing import NamedTuple
 
 import structlog
 
+from newsjury.providers.back_off import back_off
 from newsjury.runtime.event_log.port import Record
 from newsjury.runtime.service.context import POLL_SECONDS, Context
+from newsjury.runtime.state.store import Store
 from newsjury_alerts import metrics
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.senders.base import DeliveryError, Sender
-from newsjury_alerts.store import settle
 
 MAX_WAITING = 5_000
 MAX_BACK_OFF_SECONDS = 60
 MAX_ASKED_SECONDS = 86_400
-JITTER = 0.25
 TRIES_IN_A_ROW = 5
-"""Then the next alert has a turn, in case the destination fails on this one alone."""
+"""After this many failures the next alert has a turn, in case only the first one fails."""
 
 logger = structlog.get_logger()
 
@@ -32,17 +31,22 @@ class _Waiting(NamedTuple):
     since: float
 
 
+async def settle(context: Context, store: Store, pending: Record, failure: str = "") -> None:
+    """Deletes a waiting alert. With a `failure`, it first becomes a dead letter."""
+    store.put((pending.key or b"").decode(errors="replace"), None)
+    await store.commit([context.dead_letter("alerts", pending, failure)] if failure else [])
+
+
 class DeliveryQueue:
-    def __init__(self, context: Context, name: str, sender: Sender) -> None:
-        self._context = context
+    def __init__(self, context: Context, store: Store, name: str, sender: Sender) -> None:
+        self._context, self._store = context, store
         self._name = name
         self._sender = sender
         self._queue: dict[bytes | None, _Waiting] = {}
         self._woken = asyncio.Event()
-        self._leaving = False
         self._next_attempt_at = 0.0
         self._failures = 0
-        """In a row, and not counting rate limits that said how long to wait."""
+        """Failures in a row, not counting rate limits that said how long to wait."""
         self._error: DeliveryError | None = None
         """Why the destination is failing; None while it works."""
         self._failed_at = 0.0
@@ -54,18 +58,14 @@ class DeliveryQueue:
         self._queue.setdefault(record.key, _Waiting(record, alert, time.monotonic()))
         self._woken.set()
 
-    def leave(self) -> None:
-        """Ends `run` after the attempt that is under way. What waits stays on the topic."""
-        self._leaving = True
-        self._woken.set()
-
     async def run(self) -> None:
+        """Ends when the leader resigns. Alerts that still wait stay on the topic."""
         try:
-            while not self._leaving:
+            while not self._store.resigning.is_set():
                 self._woken.clear()
                 wait = self._next_attempt_at - time.monotonic() if self._queue else POLL_SECONDS
-                if hopeless := self._hopeless():
-                    await self._give_up(*hopeless)
+                if expired := self._expired():
+                    await self._give_up(*expired)
                 elif wait <= 0:
                     turn = self._failures // TRIES_IN_A_ROW % len(self._queue)
                     await self._attempt(next(islice(self._queue.values(), turn, None)))
@@ -76,8 +76,8 @@ class DeliveryQueue:
         finally:
             self._queue.clear()
 
-    def _hopeless(self) -> tuple[_Waiting, str] | None:
-        """The oldest alert and why it is to wait no longer, if so."""
+    def _expired(self) -> tuple[_Waiting, str] | None:
+        """The oldest alert and the reason, if it is to be given up."""
         oldest, error = next(iter(self._queue.values()), None), self._error
         minutes = self._context.settings.alert_give_up_minutes
         if oldest is None:
@@ -92,6 +92,7 @@ class DeliveryQueue:
         return None
 
     async def _attempt(self, waiting: _Waiting) -> None:
+        await self._store.lease.check()
         try:
             pause = await self._sender.send(waiting.alert)
         except DeliveryError as error:
@@ -99,7 +100,7 @@ class DeliveryQueue:
             return
         self._error, self._failures = None, 0
         self._next_attempt_at = time.monotonic() + min(pause, MAX_ASKED_SECONDS)
-        await settle(self._context, waiting.record)
+        await settle(self._context, self._store, waiting.record)
         del self._queue[waiting.record.key]
         metrics.ALERTS.labels(self._name, "delivered").inc()
         seconds = time.time() - waiting.record.timestamp_ms / 1000
@@ -108,21 +109,24 @@ class DeliveryQueue:
 
     async def _failed(self, waiting: _Waiting, error: DeliveryError) -> None:
         metrics.FAILURES.labels(self._name, error.kind).inc()
-        wait = self._context.settings.alert_retry_seconds
+        failures = 1
         if error.kind == "refused":
             self._error, self._failures = None, 0
             await self._give_up(waiting, str(error))
         else:
             self._error, self._failed_at = error, time.monotonic()
             if not (error.kind == "rate_limited" and error.retry_after):
-                wait = min(wait * 2 ** min(self._failures, 30), MAX_BACK_OFF_SECONDS)
-                self._failures += 1
+                failures = self._failures = self._failures + 1
             logger.warning("delivery failed", destination=self._name, cause=str(error))
         asked = min(error.retry_after, MAX_ASKED_SECONDS)
-        self._next_attempt_at = time.monotonic() + max(wait * random.uniform(1, 1 + JITTER), asked)
+        first = self._context.settings.alert_retry_seconds
+        wait = back_off(failures, first, MAX_BACK_OFF_SECONDS, asked)
+        self._next_attempt_at = time.monotonic() + wait
 
     async def _give_up(self, waiting: _Waiting, why: str) -> None:
         # Out of the queue first: the letter may be retried as soon as it is written.
         del self._queue[waiting.record.key]
-        await settle(self._context, waiting.record, f"not delivered to {self._name}: {why}")
+        await settle(
+            self._context, self._store, waiting.record, f"not delivered to {self._name}: {why}"
+        )
         metrics.ALERTS.labels(self._name, "dead_letter").inc()

@@ -1,79 +1,83 @@
 """From signals to waiting alerts.
 
-One step writes the alerts, then the notes, then the progress, all to one partition. After a crash
-between any two, signals are read again and queue the same alerts under the same keys, or none.
+An alert waits as a record under `pending/` on the `deliveries` topic, and is sent because that
+record is read back. So `dead-letters retry` sends one again by putting it back under its key.
 """
 
 import datetime as dt
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import structlog
 from pydantic import ValidationError
 
 from newsjury.errors import describe
+from newsjury.events.base import Event
+from newsjury.events.decoding import is_future
 from newsjury.events.signal import Signal
-from newsjury.runtime.event_log.port import Outgoing, Record, append
-from newsjury.runtime.service.context import Context
+from newsjury.runtime.event_log.port import Outgoing, Record
+from newsjury.runtime.settings import Settings
+from newsjury.runtime.state.store import Store
 from newsjury_alerts import metrics
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.filter import AlertFilter
+from newsjury_alerts.history import ENTRY_TYPES, Entry, History
 from newsjury_alerts.rules import rules_by_destination
-from newsjury_alerts.store import Delivery, Restored, note_records, progress_record
 
-CHECKPOINT_SECONDS = 5.0
+PENDING_PREFIX = "pending/"
 
 logger = structlog.get_logger()
 
 
+class Delivery(Event):
+    destination: str
+    alert: Alert
+
+
 class Dispatcher:
-    def __init__(self, context: Context, state: Restored) -> None:
-        settings = context.settings
+    def __init__(self, settings: Settings, store: Store) -> None:
         cooldown = dt.timedelta(minutes=settings.alert_cooldown_minutes)
-        self._context = context
-        self._topic = context.topics.deliveries
-        self._notes = state.notes
-        self._offsets = dict(state.signal_offsets)
-        self._saved_offsets = dict(self._offsets)
-        self._checked_at = time.monotonic()
+        self._store = store
         self._max_age = dt.timedelta(minutes=settings.alert_max_age_minutes)
+        self._changes: list[tuple[str, Entry | None]] = []
+        history = History(lambda *change: self._changes.append(change), _stored_history(store))
         self._filters = [
-            AlertFilter(name, rules, state.notes, cooldown)
+            AlertFilter(name, rules, history, cooldown)
             for name, rules in rules_by_destination(settings).items()
         ]
 
-    async def step(self, records: Sequence[Record]) -> None:
-        outputs = [output for record in records for output in self._take(record)]
-        outputs += note_records(self._topic, self._notes)
-        self._offsets.update((record.partition, record.offset + 1) for record in records)
-        is_due = time.monotonic() - self._checked_at >= CHECKPOINT_SECONDS
-        if outputs or (is_due and self._offsets != self._saved_offsets):
-            await append(self._context.log, [*outputs, progress_record(self._topic, self._offsets)])
-            self._saved_offsets = dict(self._offsets)
-        if is_due:
-            self._checked_at = time.monotonic()
-            ends = await self._context.log.ends(list(self._offsets))
-            metrics.LAG.set(sum(max(end - self._offsets[p], 0) for p, end in ends.items()))
-
-    def _take(self, record: Record) -> list[Outgoing]:
-        try:
-            return self._alerts(Signal.model_validate_json(record.value))
-        except ValidationError as error:
-            # A letter would put the record back on `signals`, and the ledger already writes one.
-            logger.warning("skipped what is no signal", offset=record.offset, cause=describe(error))
-        except Exception:  # A fault in a rule must not become a crash loop.
-            logger.exception("skipped a signal that the rules failed on", offset=record.offset)
+    async def step(self, records: Sequence[Record]) -> list[Outgoing]:
+        """Stages the alerts before the history, which would suppress them after a crash."""
+        for record in records:
+            try:
+                signal = Signal.model_validate_json(record.value)
+                if not is_future(signal.as_of, record.time):
+                    self._stage_alerts(signal)
+            except ValidationError as error:
+                # The ledger makes it a dead letter, and a second would be retried twice.
+                logger.warning("skipped a bad signal", offset=record.offset, cause=describe(error))
+            except Exception:  # A fault in a rule must not become a crash loop.
+                logger.exception("skipped a signal that the rules failed on", offset=record.offset)
+        for change in self._changes:
+            self._store.put(*change)
+        self._changes.clear()
         return []
 
-    def _alerts(self, signal: Signal) -> list[Outgoing]:
+    def _stage_alerts(self, signal: Signal) -> None:
         age = dt.datetime.now(dt.UTC) - signal.as_of
         is_old = age > self._max_age or "stale_news" in signal.flags
-        queued = []
-        for sieve in self._filters:
-            outcome = sieve.sift(signal, is_old=is_old)
+        for each in self._filters:
+            outcome = each.decide(signal, is_old=is_old)
             if isinstance(outcome, Alert):
-                delivery = Delivery(destination=sieve.destination, alert=outcome)
-                queued.append(delivery.record(self._topic))
+                delivery = Delivery(destination=each.destination, alert=outcome)
+                self._store.put(f"{PENDING_PREFIX}{each.destination}/{signal.id}", delivery)
             elif outcome:
-                metrics.ALERTS.labels(sieve.destination, outcome).inc()
-        return queued
+                metrics.ALERTS.labels(each.destination, outcome).inc()
+
+
+def _stored_history(store: Store) -> Iterator[tuple[str, Entry]]:
+    """Without entries that are dated in the future, which would outrank every later signal."""
+    for key, record in store.records.items():
+        entry_type = ENTRY_TYPES.get(key.partition("/")[0])
+        entry = store.get(key, entry_type) if entry_type else None
+        if entry and not is_future(entry.as_of, record.time):
+            yield key, entry

@@ -1,16 +1,17 @@
-"""What each destination has been told, so that it is not told again."""
+"""What each destination was last sent, so that it is not sent the same again."""
 
-from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
+
+from cachetools import FIFOCache
 
 from newsjury.events.base import Event, Time, Urgency
 from newsjury_alerts.alert import Ratings
 
-MAX_NOTES = 50_000
+MAX_ENTRIES = 50_000
 
 
-class Told(Event):
+class LastAlert(Event):
     """The last alert about a story or a ticker."""
 
     as_of: Time
@@ -19,39 +20,46 @@ class Told(Event):
     """False if the ticker was only linked to the story."""
 
 
-class Rated(Event):
+class LastRatings(Event):
     """The ratings from which a ticker's next change is measured."""
 
     as_of: Time
     ratings: Ratings
 
 
-Note = Told | Rated
-N = TypeVar("N", Told, Rated)
+Entry = LastAlert | LastRatings
+E = TypeVar("E", LastAlert, LastRatings)
 
-NOTE_TYPES: dict[str, type[Note]] = {"story": Told, "ticker": Told, "ratings": Rated}
-"""By the first part of a note's key, which is `kind/destination/subject`."""
+ENTRY_TYPES: dict[str, type[Entry]] = {
+    "story": LastAlert,
+    "ticker": LastAlert,
+    "ratings": LastRatings,
+}
+"""By the first part of an entry's key, which is `kind/destination/subject`."""
 
 
-class Notes:
-    """Bounded: the note that was written longest ago is the first to go."""
+class History(FIFOCache[str, Entry]):
+    """Tells `save` of each change. When it is full, the entry written longest ago is deleted."""
 
-    def __init__(self, notes: Iterable[tuple[str, Note]] = (), limit: int = MAX_NOTES) -> None:
-        self._notes = OrderedDict(notes)
-        self._limit = limit
-        self._changes: dict[str, Note | None] = {}
+    def __init__(
+        self,
+        save: Callable[[str, Entry | None], None],
+        stored: Iterable[tuple[str, Entry]] = (),
+        limit: int = MAX_ENTRIES,
+    ) -> None:
+        super().__init__(limit)
+        self._save = save
+        self.update(stored)
 
-    def get(self, key: str, note_type: type[N]) -> N | None:
-        note = self._notes.get(key)
-        return note if isinstance(note, note_type) else None
+    def find(self, key: str, entry_type: type[E]) -> E | None:
+        entry = self.get(key)
+        return entry if isinstance(entry, entry_type) else None
 
-    def put(self, key: str, note: Note) -> None:
-        self._notes[key] = self._changes[key] = note
-        self._notes.move_to_end(key)
-        while len(self._notes) > self._limit:
-            self._changes[self._notes.popitem(last=False)[0]] = None
+    def put(self, key: str, entry: Entry) -> None:
+        self[key] = entry
+        self._save(key, entry)
 
-    def take_changes(self) -> dict[str, Note | None]:
-        """All since the last call. None stands for a note that is gone."""
-        changes, self._changes = self._changes, {}
-        return changes
+    def popitem(self) -> tuple[str, Entry]:
+        key, entry = super().popitem()
+        self._save(key, None)
+        return key, entry

@@ -11,7 +11,7 @@ from newsjury_alerts.rules import LENSES
 
 MAX_IN_TITLE = 3
 MAX_SOURCE_CHARS = 60
-LEANS_FROM = 0.1
+MIN_ARROW_DIRECTION = 0.1
 LINKS: dict[LinkType, str] = {
     "supplier": "supplier of",
     "customer": "customer of",
@@ -28,7 +28,7 @@ FLAG_WORDS = {
     "stale_prices": "prices are old",
 }
 """Any other flag is shown by its name."""
-UNSHOWN = {"defer_execution", "insufficient_data", "volume_flow_derived_from_technical"}
+HIDDEN_FLAGS = {"defer_execution", "insufficient_data", "volume_flow_derived_from_technical"}
 """The rest of the message already says these, or they are detail."""
 
 
@@ -86,7 +86,7 @@ def _title(alert: Alert, matched: list[AlertCard]) -> str:
 
 def _marked(card: AlertCard) -> str:
     direction = card.direction or 0
-    if abs(direction) < LEANS_FROM:
+    if abs(direction) < MIN_ARROW_DIRECTION:
         return card.ticker
     return f"{card.ticker} {'▲' if direction > 0 else '▼'}"
 
@@ -116,7 +116,9 @@ def _ratings(card: AlertCard) -> str:
 
 
 def _flag_note(flags: Iterable[str]) -> str:
-    said = [FLAG_WORDS.get(flag, _words(flag)) for flag in sorted(flags) if flag not in UNSHOWN]
+    said = [
+        FLAG_WORDS.get(flag, _words(flag)) for flag in sorted(flags) if flag not in HIDDEN_FLAGS
+    ]
     return f"Note: {'; '.join(said)}" if said else ""
 
 

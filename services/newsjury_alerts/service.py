@@ -1,7 +1,7 @@
 """The alerts service. One replica sends, and any others stand by."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 import structlog
@@ -9,18 +9,19 @@ from pydantic import ValidationError
 
 from newsjury.errors import describe
 from newsjury.runtime.event_log.port import Record
-from newsjury.runtime.service.context import POLL_SECONDS, Context, together
-from newsjury.runtime.state.leader import StillOwner, as_sole_owner
+from newsjury.runtime.service.context import POLL_SECONDS, Context, task_group
+from newsjury.runtime.state.consumer import consume
+from newsjury.runtime.state.leader import lead
+from newsjury.runtime.state.store import Store
 from newsjury_alerts import metrics
-from newsjury_alerts.delivery_queue import DeliveryQueue
-from newsjury_alerts.dispatcher import Dispatcher
+from newsjury_alerts.delivery_queue import DeliveryQueue, settle
+from newsjury_alerts.dispatcher import PENDING_PREFIX, Delivery, Dispatcher
 from newsjury_alerts.rules import rules_by_destination
 from newsjury_alerts.senders import open_senders
 from newsjury_alerts.senders.base import Sender
-from newsjury_alerts.store import Delivery, is_pending, restore, settle
 
-PARTING_SECONDS = 5
-"""How long an attempt that is under way may go on at a stop. One that is cut off is repeated."""
+DRAIN_SECONDS = 5
+"""How long a delivery may go on at a stop or a handover. One that is cut off is repeated."""
 
 logger = structlog.get_logger()
 
@@ -37,57 +38,41 @@ async def serve(context: Context) -> None:
             logger.warning("no rule sends to this destination", destination=name)
     async with open_senders(context.settings) as senders:
         work = partial(_send_alerts, context, senders)
-        await as_sole_owner(context, "alerts", context.topics.deliveries, work)
+        await lead(context, "alerts", context.topics.deliveries, metrics.ACTIVE, work)
 
 
-async def _send_alerts(
-    context: Context, senders: Mapping[str, Sender], still_owner: StillOwner
+async def _send_alerts(context: Context, senders: Mapping[str, Sender], store: Store) -> None:
+    queues = {name: DeliveryQueue(context, store, name, sender) for name, sender in senders.items()}
+    arrivals: asyncio.Queue[Record] = asyncio.Queue()
+    store.on_record = arrivals.put_nowait
+    for record in store.records.values():
+        store.on_record(record)
+    logger.info("sending alerts", destinations=list(senders))
+    async with task_group() as group:
+        queueing = group.create_task(_queue_pending(context, store, queues, arrivals))
+        sending = [group.create_task(queue.run()) for queue in queues.values()]
+        step = Dispatcher(context.settings, store).step
+        await consume(context, store, context.topics.signals, step, metrics.LAG)
+        await asyncio.wait(sending, timeout=DRAIN_SECONDS)
+        for task in (queueing, *sending):
+            task.cancel()
+
+
+async def _queue_pending(
+    context: Context,
+    store: Store,
+    queues: Mapping[str, DeliveryQueue],
+    arrivals: asyncio.Queue[Record],
 ) -> None:
-    state = await restore(context)
-    couriers = {name: DeliveryQueue(context, name, sender) for name, sender in senders.items()}
-    parting, ended = asyncio.timeout(None), asyncio.Event()
-
-    async def read_signals() -> None:
-        dispatcher = Dispatcher(context, state)
-        async with context.log.reader(state.signal_offsets) as signals:
-            records: list[Record] = []
-            while await still_owner():
-                context.health.beat("alerts")
-                await dispatcher.step(records)
-                records = await signals.poll(POLL_SECONDS, limit=50)
-        ended.set()
-        for courier in couriers.values():
-            courier.leave()
-        parting.reschedule(asyncio.get_running_loop().time() + PARTING_SECONDS)
-
-    async def read_pending() -> None:
-        await _hand_out(context, couriers, state.pending)
-        async with context.log.reader(state.delivery_offsets) as deliveries:
-            while not ended.is_set():
-                await _hand_out(context, couriers, await deliveries.poll(POLL_SECONDS))
-
-    logger.info("sending alerts", destinations=list(senders), waiting=len(state.pending))
-    metrics.ACTIVE.set(1)
-    try:
-        async with parting:
-            await together(read_signals(), read_pending(), *(c.run() for c in couriers.values()))
-    except TimeoutError:
-        if not parting.expired():
-            raise
-    finally:
-        metrics.ACTIVE.set(0)
-
-
-async def _hand_out(
-    context: Context, couriers: Mapping[str, DeliveryQueue], records: Iterable[Record]
-) -> None:
-    for record in filter(is_pending, records):
+    while record := await arrivals.get():
+        if not (record.key or b"").startswith(PENDING_PREFIX.encode()):
+            continue
         try:
             delivery = Delivery.model_validate_json(record.value)
         except ValidationError as error:
-            await settle(context, record, f"not an alert: {describe(error)}")
+            await settle(context, store, record, f"not an alert: {describe(error)}")
             continue
-        if courier := couriers.get(delivery.destination):
-            courier.add(record, delivery.alert)
+        if queue := queues.get(delivery.destination):
+            queue.add(record, delivery.alert)
         else:
-            await settle(context, record, f"no destination is called {delivery.destination}")
+            await settle(context, store, record, f"no destination is called {delivery.destination}")

@@ -6,7 +6,8 @@ from importlib.util import find_spec
 from newsjury.errors import UserError
 from newsjury.formats.values.options import ReadOptions
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import Feed, variable
+from newsjury_feeds.feed import Feed
+from newsjury_feeds.provider import variable
 
 
 def reasons_off(feeds: Sequence[Feed], settings: Settings) -> dict[str, str]:

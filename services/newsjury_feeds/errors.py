@@ -1,10 +1,10 @@
 """Why a poll failed, and how long to wait before the next."""
 
 import datetime as dt
-import random
 from typing import Literal
 
 from newsjury.errors import UserError
+from newsjury.providers.back_off import back_off
 
 Kind = Literal[
     "rate_limited",
@@ -30,7 +30,6 @@ OF_THE_PROVIDER: frozenset[Kind] = frozenset(
 FIRST_BACK_OFF = dt.timedelta(minutes=1)
 MAX_BACK_OFF = dt.timedelta(hours=1)
 MAX_RETRY_AFTER = dt.timedelta(days=1)
-JITTER = 0.5
 
 
 class FeedError(UserError):
@@ -43,7 +42,7 @@ class FeedError(UserError):
         self.retry_after = min(retry_after or dt.timedelta(0), MAX_RETRY_AFTER)
 
 
-def back_off(failures: int, interval: dt.timedelta, asked: dt.timedelta) -> dt.timedelta:
-    """Doubles with each failure in a row, and is never less than the provider asked for."""
-    doubled: dt.timedelta = min(interval, FIRST_BACK_OFF) * 2 ** min(failures - 1, 20)
-    return max(min(doubled, MAX_BACK_OFF) * random.uniform(1, 1 + JITTER), asked)
+def retry_delay(error: FeedError, failures: int, interval: dt.timedelta) -> dt.timedelta:
+    """The wait after this many failures in a row, of a job that is polled every `interval`."""
+    spans = min(interval, FIRST_BACK_OFF), MAX_BACK_OFF, error.retry_after
+    return dt.timedelta(seconds=back_off(failures, *(span.total_seconds() for span in spans)))

@@ -1,4 +1,4 @@
-"""Takes old social posts off `snapshots`. A busy ticker gets thousands a day, for good.
+"""Deletes old social posts from `snapshots`, where a busy ticker adds thousands a day.
 
 Only the posts that the feeds published expire. What a user has loaded stays.
 """
@@ -11,16 +11,16 @@ import structlog
 from newsjury.events.batch import batched
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.context import SocialPost
-from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.event_log.port import Outgoing, Producer, append
 from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.service.context import Context
 from newsjury_feeds.clock import Clock
-from newsjury_feeds.feed import DAY
+from newsjury_feeds.provider import DAY
 
 KEPT = 35 * DAY
 """Agents compare a day's posts with those of the 30 days before it."""
-MARK = b"/expires"
-"""Ends the key of such a record."""
+KEY_SUFFIX = b"/expires"
+"""Ends the key of a record whose posts expire."""
 
 logger = structlog.get_logger()
 
@@ -32,22 +32,22 @@ def has_expired(fact: Fact, now: dt.datetime) -> bool:
 def marked_records(topic: str, facts: Iterable[Fact]) -> Iterator[Outgoing]:
     for batch in batched(facts):
         key, value = batch.record()
-        yield Outgoing(topic, key + MARK if batch.kind == SocialPost.kind else key, value)
+        yield Outgoing(topic, key + KEY_SUFFIX if batch.kind == SocialPost.kind else key, value)
 
 
-async def expire_daily(context: Context, clock: Clock) -> None:
+async def expire_daily(context: Context, producer: Producer, clock: Clock) -> None:
     while True:
-        await expire(context, clock.now())
+        await expire(context, producer, clock.now())
         await clock.until(clock.now() + DAY)
 
 
-async def expire(context: Context, now: dt.datetime) -> None:
+async def expire(context: Context, producer: Producer, now: dt.datetime) -> None:
     """Writes tombstones. Kafka frees the space when it next compacts the topic."""
     topic = context.topics.snapshots
     is_due: dict[bytes, bool] = {}
     async for record in scan_topic(context.log, topic):
-        if record.key and record.key.endswith(MARK):
+        if record.key and record.key.endswith(KEY_SUFFIX):
             is_due[record.key] = bool(record.value) and record.time < now - KEPT
     if tombstones := [Outgoing(topic, key, None) for key, due in is_due.items() if due]:
-        await append(context.log, tombstones)
+        await append(producer, tombstones)
         logger.info("old social posts expired", records=len(tombstones))

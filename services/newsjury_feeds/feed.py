@@ -1,19 +1,14 @@
 """What a source is: a provider's limits, and the jobs that poll it."""
 
-from __future__ import annotations
-
 import datetime as dt
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 from newsjury.runtime.settings import Settings
+from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import Provider
 
-if TYPE_CHECKING:
-    from newsjury_feeds.poll import Poll
-
-MINUTE, HOUR, DAY = dt.timedelta(minutes=1), dt.timedelta(hours=1), dt.timedelta(days=1)
 NO_WATCHLIST = "the watchlist is empty; `newsjury watch add TICKER` starts it"
 
 
@@ -42,26 +37,13 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Feed:
-    name: str
+class Feed(Provider):
     jobs: Callable[[Settings, Sequence[str]], Iterable[Job]]
     """The jobs for a watchlist."""
     idle: str = NO_WATCHLIST
-    """Why there may be no job."""
-    needs: tuple[str, ...] = ()
-    """The settings without which it is off."""
-    extra: str = ""
-    """The optional package without which it is off."""
-    pace: float = 1.0
-    """The least seconds between two requests."""
-    daily_cap: str = ""
-    """The setting that limits its credits in a UTC day."""
+    """The reason that is shown while the source has no job."""
 
 
 def always(job: Job) -> Callable[[Settings, Sequence[str]], Iterable[Job]]:
     """For a source with one job, whatever is watched."""
     return lambda settings, watched: [job]
-
-
-def variable(setting: str) -> str:
-    return f"NEWSJURY_{setting.upper()}"

@@ -1,4 +1,4 @@
-"""The way to one provider: one poll at a time, at its pace and within its daily cap."""
+"""Rate-limits one provider: one poll at a time, at its pace and within its daily cap."""
 
 import asyncio
 import datetime as dt
@@ -6,22 +6,23 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from newsjury.runtime.settings import Settings
+from newsjury.runtime.state.store import Store
 from newsjury_feeds.clock import Clock
-from newsjury_feeds.cursors import Allowance, Store
-from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError, back_off
-from newsjury_feeds.feed import DAY, Feed, variable
+from newsjury_feeds.cursors import Allowance
+from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError, retry_delay
+from newsjury_feeds.provider import DAY, Provider, variable
 
 
 class Gate:
     def __init__(
-        self, feed: Feed, host: str, settings: Settings, store: Store, clock: Clock
+        self, feed: Provider, host: str, settings: Settings, store: Store, clock: Clock
     ) -> None:
         self._feed = feed
         self._cap: int | None = getattr(settings, feed.daily_cap) if feed.daily_cap else None
         self._store = store
         self._clock = clock
         self._key = "/".join(filter(None, ["allowance", feed.name, host]))
-        self._allowance = store.get(self._key, Allowance)
+        self._allowance = store.get(self._key, Allowance) or Allowance()
         self._open_at = self._allowance.paused_until
         self._failures = 0
         self._lock = asyncio.Lock()
@@ -37,7 +38,7 @@ class Gate:
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
-        """Polls go in the order they came."""
+        """Polls take their turns in the order in which they asked."""
         async with self._lock:
             await self._clock.until(self._open_at)
             yield
@@ -45,7 +46,6 @@ class Gate:
     async def admit(self, credits: int = 1) -> None:
         """Comes before each request. Credits are booked first, so a crash cannot overspend."""
         await self._clock.until(self._open_at)
-        await self._store.may_act()
         now = self._clock.now()
         if self._cap is not None:
             if (spent := self.spent_today + credits) > self._cap:
@@ -53,6 +53,7 @@ class Gate:
                 cause = f"today's cap of {self._cap} is used up ({variable(self._feed.daily_cap)})"
                 raise FeedError("daily_cap", cause, midnight - now)
             await self._save(day=now.date(), spent=spent)
+        await self._store.lease.check()
         self._open_at = self._clock.now() + dt.timedelta(seconds=self._feed.pace)
 
     def succeeded(self) -> None:
@@ -62,11 +63,12 @@ class Gate:
         if error.kind not in OF_THE_PROVIDER:
             return
         self._failures += 1
-        self._open_at = self._clock.now() + back_off(self._failures, interval, error.retry_after)
+        self._open_at = self._clock.now() + retry_delay(error, self._failures, interval)
         # Other pauses end with a restart, which is how a wrong key gets mended.
         if error.kind == "rate_limited" or error.retry_after:
             await self._save(paused_until=self._open_at)
 
     async def _save(self, **changes: object) -> None:
         self._allowance = self._allowance.model_copy(update=changes)
-        await self._store.put(self._key, self._allowance)
+        self._store.put(self._key, self._allowance)
+        await self._store.commit()

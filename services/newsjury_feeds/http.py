@@ -8,8 +8,7 @@ import httpx
 
 from newsjury.formats.files.decoding import GZIP, ZIP
 from newsjury.providers.back_off import wait_in
-from newsjury.providers.http import USER_AGENT, TooLargeError, fetch
-from newsjury.providers.http import Reply as Reply
+from newsjury.providers.http import USER_AGENT, Reply, TooLargeError, fetch
 from newsjury.reading.text.markup import plain_text
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError, Kind

@@ -15,14 +15,15 @@ from newsjury.formats.files.source import ReadOptions, Source
 from newsjury.formats.importers import importers_for
 from newsjury.formats.news import news_in_reply
 from newsjury.market.snapshots.table import SnapshotView
+from newsjury.providers.http import Reply
 from newsjury.runtime.settings import Settings
 from newsjury_feeds import metrics
 from newsjury_feeds.cursors import Cursor
 from newsjury_feeds.errors import FeedError
-from newsjury_feeds.feed import MINUTE, Feed, Job
 from newsjury_feeds.freshness import horizon, story_key
 from newsjury_feeds.gate import Gate
-from newsjury_feeds.http import Reply, Web
+from newsjury_feeds.http import Web
+from newsjury_feeds.provider import MINUTE, Provider
 
 MAX_PAGES = 40
 OVERLAP = 10 * MINUTE
@@ -33,8 +34,9 @@ logger = structlog.get_logger()
 
 @dataclass
 class Poll:
-    feed: Feed
-    job: Job
+    feed: Provider
+    job_name: str
+    job_ticker: str | None
     settings: Settings
     now: dt.datetime
     cursor: Cursor
@@ -52,8 +54,8 @@ class Poll:
 
     @property
     def ticker(self) -> str:
-        assert self.job.ticker
-        return self.job.ticker
+        assert self.job_ticker
+        return self.job_ticker
 
     def since(self, overlap: dt.timedelta = OVERLAP) -> dt.datetime:
         """From when on to ask for stories."""
@@ -66,10 +68,10 @@ class Poll:
     def remember(self, **changes: object) -> None:
         self.cursor = self.cursor.model_copy(update=changes)
 
-    def pages(self, most: int = MAX_PAGES) -> Iterator[int]:
+    def pages(self, limit: int = MAX_PAGES) -> Iterator[int]:
         """Page numbers from 0. The source leaves its loop at the last page."""
-        yield from range(most)
-        logger.warning("older pages were left unread", source=self.feed.name, job=self.job.name)
+        yield from range(limit)
+        logger.warning("older pages were left unread", source=self.feed.name, job=self.job_name)
 
     async def send(self, request: httpx.Request, credits: int = 1) -> Reply:
         await self.gate.admit(credits)
@@ -101,7 +103,7 @@ class Poll:
 
     def source(self, body: bytes, timezone: str | None = None) -> Source:
         """Raises if the body is an error in place of data."""
-        options = ReadOptions(ticker=self.job.ticker, timezone=timezone)
+        options = ReadOptions(ticker=self.job_ticker, timezone=timezone)
         source = Source(self.feed.name, body, options, known=self.known)
         refuse_error_reply(source)
         return source
@@ -131,5 +133,5 @@ class Poll:
 
 
 def _validator(header: str) -> str:
-    """One that could not be sent back would fail every later request."""
+    """An ETag or date that could not be sent back would fail every later request."""
     return header if header.isascii() and header.isprintable() and len(header) <= 500 else ""

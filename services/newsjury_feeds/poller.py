@@ -9,20 +9,22 @@ from newsjury.errors import UserError, describe
 from newsjury.formats.files.replies import ProviderError
 from newsjury.runtime.event_log.port import LogError
 from newsjury.runtime.settings import Settings
+from newsjury.runtime.state.store import Store
 from newsjury_feeds import metrics
 from newsjury_feeds.clock import Clock
-from newsjury_feeds.cursors import Cursor, Store
-from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError, back_off
-from newsjury_feeds.feed import MINUTE, Feed, Job
+from newsjury_feeds.cursors import Cursor
+from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError, retry_delay
+from newsjury_feeds.feed import Feed, Job
 from newsjury_feeds.gate import Gate
 from newsjury_feeds.http import Web
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import MINUTE
 from newsjury_feeds.publisher import Publisher
 
-WORTH_STORING = 15 * MINUTE
-"""A quiet poll is written to the topic only if the next one, or the last write, is this far."""
+STORE_INTERVAL = 15 * MINUTE
+"""The cursor of a poll that found nothing is stored only about this often."""
 MAX_BACKFILL = 2 * MINUTE
-"""News waits no longer for market data."""
+"""The longest that a ticker's first news waits for its market data."""
 ERROR_CHARS = 300
 _TIMES = {"polled_at", "due_at"}
 
@@ -49,9 +51,9 @@ class Poller:
         self._log = logger.bind(source=feed.name, job=job.name)
         seconds = settings.feed_seconds.get(feed.name)
         self._interval = dt.timedelta(seconds=seconds) if seconds else job.every
-        self.cursor = self._stored = store.get(self._key, Cursor)
+        self.cursor = self._stored = store.get(self._key, Cursor) or Cursor()
         publisher.recall(self.cursor.seen)
-        if self.cursor.failures:  # A restart may be the mending of a setting.
+        if self.cursor.failures:  # A restart may have mended a setting, so poll at once.
             self.cursor = self.cursor.model_copy(update={"due_at": None})
         is_due = not self.cursor.due_at or self.cursor.due_at <= clock.now()
         self._awaited_until = clock.now() + MAX_BACKFILL if is_due else None
@@ -72,7 +74,8 @@ class Poller:
         async with self.gate.turn():
             poll = Poll(
                 feed=self.feed,
-                job=self.job,
+                job_name=self.job.name,
+                job_ticker=self.job.ticker,
                 settings=self._settings,
                 now=self._clock.now(),
                 cursor=self.cursor,
@@ -95,7 +98,6 @@ class Poller:
 
     async def _deliver(self, poll: Poll) -> None:
         """The cursor moves only after the log has confirmed the data."""
-        await self._store.may_act()
         now = self._clock.now()
         has_brought = await self._publisher.publish(poll, now)
         if self.cursor.failures:
@@ -116,7 +118,7 @@ class Poller:
         failures = self.cursor.failures + 1
         cause = self._web.secrets.out_of_message(str(error))[:ERROR_CHARS]
         cause = cause.encode(errors="replace").decode()  # JSON allows half a surrogate pair.
-        wait = back_off(failures, self._interval, error.retry_after)
+        wait = retry_delay(error, failures, self._interval)
         if self.feed.daily_cap and error.kind not in (*OF_THE_PROVIDER, "daily_cap"):
             wait = max(wait, self._interval)  # The same answer would be paid for again.
         metrics.ERRORS.labels(self.feed.name, error.kind).inc()
@@ -130,10 +132,11 @@ class Poller:
         stored = self._stored
         is_quiet = cursor.model_dump(exclude=_TIMES) == stored.model_dump(exclude=_TIMES)
         is_soon = (
-            cursor.due_at and stored.polled_at and cursor.due_at < stored.polled_at + WORTH_STORING
+            cursor.due_at and stored.polled_at and cursor.due_at < stored.polled_at + STORE_INTERVAL
         )
         if not (is_quiet and is_soon):
-            await self._store.put(self._key, cursor)
+            self._store.put(self._key, cursor)
+            await self._store.commit()
             self._stored = cursor
         self.cursor = cursor
         self._awaited_until = None

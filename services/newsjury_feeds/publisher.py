@@ -4,6 +4,8 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from cachetools import LRUCache
+
 from newsjury.events.base import Model
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
@@ -14,6 +16,7 @@ from newsjury.market.watchlist import watchlist
 from newsjury.runtime.event_log.port import MAX_VALUE_BYTES, Outgoing, append
 from newsjury.runtime.service.context import Context
 from newsjury.runtime.snapshots import SnapshotFollower
+from newsjury.runtime.state.fencing import Lease
 from newsjury_feeds import metrics
 from newsjury_feeds.expiry import has_expired, marked_records
 from newsjury_feeds.freshness import horizon, new_facts, story_key
@@ -22,17 +25,17 @@ from newsjury_feeds.poll import Poll
 STORIES_IN_MEMORY = 100_000
 STORIES_IN_A_CURSOR = 20_000
 EARLIER_STORIES_IN_A_CURSOR = 200
-"""Beside those of the latest reply, for a story that drops out of a feed and comes back."""
+"""A cursor keeps this many stories of earlier replies, as one may drop out and come back."""
 
 M = TypeVar("M", bound=Model)
 
 
 class Publisher:
-    def __init__(self, context: Context, snapshots: SnapshotFollower) -> None:
-        self._context = context
+    def __init__(self, context: Context, snapshots: SnapshotFollower, lease: Lease) -> None:
+        self._context, self._lease = context, lease
         self._snapshots = snapshots
         # One memory for all jobs, since a story comes under several tickers and from streams.
-        self._seen: dict[str, None] = {}
+        self._seen: LRUCache[str, None] = LRUCache(STORIES_IN_MEMORY)
 
     @property
     def known(self) -> SnapshotView:
@@ -40,28 +43,26 @@ class Publisher:
 
     def recall(self, keys: Iterable[str]) -> None:
         self._seen.update(dict.fromkeys(keys))
-        if len(self._seen) > 2 * STORIES_IN_MEMORY:
-            self._seen = dict.fromkeys(list(self._seen)[-STORIES_IN_MEMORY:])
 
     async def publish(self, poll: Poll, now: dt.datetime) -> bool:
-        """Whether anything was new. It returns once the log has it all."""
+        """Returns whether anything was new, once the log has it all."""
         context, source = self._context, poll.feed.name
-        news, archive = self._sift(poll)
+        news, archive = self._new_and_archived(poll)
         found = [fact for fact in (*poll.facts, *archive) if not has_expired(fact, now)]
         facts = new_facts(found, self.known, now, poll.cursor.polled_at)
         facts, news = _that_fit(facts, source), _that_fit(news, source)
         if facts:
-            await append(context.log, marked_records(context.topics.snapshots, facts))
+            await append(self._lease, marked_records(context.topics.snapshots, facts))
             await self._snapshots.reach()
         if news:
             news.sort(key=lambda item: item.published_at or now)
             records = [Outgoing(context.topics.news, source.encode(), n.encode()) for n in news]
-            await append(context.log, records)
+            await append(self._lease, records)
         metrics.FACTS.labels(source).inc(len(facts))
         metrics.NEWS.labels(source).inc(len(news))
         return bool(facts or news)
 
-    def _sift(self, poll: Poll) -> tuple[list[NewsItem], list[Fact]]:
+    def _new_and_archived(self, poll: Poll) -> tuple[list[NewsItem], list[Fact]]:
         """The stories to publish, which now count as seen, and those to archive."""
         is_first = poll.cursor.started_at is None
         oldest = horizon(poll.cursor, poll.now, poll.settings)
@@ -88,7 +89,7 @@ class Publisher:
 
 
 def _that_fit(rows: Sequence[M], source: str) -> list[M]:
-    """One that the broker refused would end the service again at every start."""
+    """A row that the broker refused would end the service again at every start."""
     fitting = [row for row in rows if len(row.model_dump_json().encode()) <= MAX_VALUE_BYTES]
     metrics.SKIPPED.labels(source).inc(len(rows) - len(fitting))
     return fitting

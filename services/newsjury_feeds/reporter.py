@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import structlog
 
+from newsjury.runtime.state.store import Store
 from newsjury_feeds import metrics, status
 from newsjury_feeds.clock import Clock
-from newsjury_feeds.cursors import Store
 from newsjury_feeds.feed import Feed
 from newsjury_feeds.poller import Poller
 from newsjury_feeds.status import FeedsStatus, SourceStatus, State
@@ -35,7 +35,8 @@ class Reporter:
                 logger.info("feed idle", source=source.name, reason=source.reason)
         if states != self._states or now - self._written_at >= status.WRITE_EVERY:
             self._states, self._written_at = states, now
-            await self._store.put(status.KEY, FeedsStatus(written_at=now, sources=tuple(sources)))
+            self._store.put(status.KEY, FeedsStatus(written_at=now, sources=tuple(sources)))
+            await self._store.commit()
 
     def _status(self, feed: Feed, pollers: Sequence[Poller]) -> SourceStatus:
         if feed.name in self._off:

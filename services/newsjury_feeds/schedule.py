@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.settings import Settings
+from newsjury.runtime.state.store import Store
 from newsjury_feeds.clock import Clock
-from newsjury_feeds.cursors import Store
 from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.gate import Gate
 from newsjury_feeds.http import Web

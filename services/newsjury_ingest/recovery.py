@@ -1,18 +1,19 @@
 """Rebuilds the story memory from `items`, and keeps it in step with other replicas."""
 
-import asyncio
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 
+from cachetools import FIFOCache
 from pydantic import ValidationError
 
-from newsjury.events.item import Item, Origin
-from newsjury.runtime.event_log.port import Partition
-from newsjury.runtime.service.context import POLL_SECONDS, Context
+from newsjury.events.item import Item
+from newsjury.runtime.event_log.port import Outgoing, Partition, Record
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.state.follower import Follower
+from newsjury.runtime.state.repeats import read_until
 
-# Far more than can be read again after a restart: offsets are committed every second.
-ORIGINS_KEPT = 20_000
+IDS_KEPT = 20_000
+"""Far more items than can be read again after a restart: offsets are committed every second."""
 
 
 class Recovery:
@@ -20,52 +21,25 @@ class Recovery:
         self, context: Context, items: list[Partition], remember: Callable[[Item], None]
     ) -> None:
         self._context = context
-        self._items = items
         self._remember = remember
-        self._positions: dict[Partition, int] = {}
-        self._issued: OrderedDict[Origin, None] = OrderedDict()
-        self._own: dict[bytes, Origin] = {}
-        """This replica's items that are on their way back. It remembers them already."""
+        self._issued: FIFOCache[bytes | None, None] = FIFOCache(IDS_KEPT)
+        self._follower = Follower(context, items, self._apply, "story memory")
+        self.catch_up = self._follower.catch_up
 
     async def follow(self) -> None:
-        context = self._context
-        starts, ends = await context.log.starts(self._items), await context.log.ends(self._items)
-        share = -(-context.settings.story_memory // len(self._items))
-        self._positions = {p: max(starts[p], ends[p] - share) for p in self._items}
-        async with context.log.reader(self._positions) as reader:
-            while context.running:
-                context.health.beat("story memory", ready=self._has_reached(ends))
-                for record in await reader.poll(POLL_SECONDS, limit=200):
-                    self._take(record.value)
-                    self._positions[record.partition] = record.offset + 1
-                await asyncio.sleep(0)
+        items = max(self._context.settings.story_memory, IDS_KEPT)
+        await self._follower.follow(last=-(-items // len(self._follower.positions)))
 
-    async def catch_up(self) -> bool:
-        """Waits until every item sent so far is known. False if told to stop first."""
-        ends = await self._context.log.ends(self._items)
-        while self._context.running and not self._has_reached(ends):
-            await self._context.sleep(0.02)
-        return self._has_reached(ends)
+    def issue(self, item: Item) -> Outgoing | None:
+        """The item's record. None if any replica has issued it already."""
+        if (key := item.id.encode()) in self._issued:
+            return None
+        self._issued[key] = None
+        headers = [read_until(self._follower.positions)]
+        return Outgoing(self._context.topics.items, key, item.encode(), headers=headers)
 
-    def expect(self, value: bytes, origin: Origin) -> None:
-        """Spares decoding an item that this replica is about to send."""
-        self._own[value] = origin
-
-    def was_issued(self, origin: Origin) -> bool:
-        """Whether this record of `news` already became an item, before a restart or handover."""
-        return origin in self._issued
-
-    def _take(self, value: bytes) -> None:
-        origin = self._own.pop(value, None)
-        if origin is None:
+    async def _apply(self, record: Record) -> None:
+        if record.key not in self._issued:  # This replica's own items need no decoding.
             with suppress(ValidationError):  # The synthesizer makes it a dead letter.
-                item = Item.model_validate_json(value)
-                self._remember(item)
-                origin = item.origin
-        if origin:
-            self._issued[origin] = None
-            if len(self._issued) > ORIGINS_KEPT:
-                self._issued.popitem(last=False)
-
-    def _has_reached(self, ends: dict[Partition, int]) -> bool:
-        return all(self._positions.get(partition, -1) >= end for partition, end in ends.items())
+                self._remember(Item.model_validate_json(record.value))
+                self._issued[record.key] = None

@@ -1,11 +1,14 @@
 """The ingest loop. A record on `news` ends as an item, filtered, a duplicate or a dead letter."""
 
+import datetime as dt
+from functools import partial
+
 import structlog
 
-from newsjury.events.decoding import BadRecordError, decode_news
+from newsjury.events.decoding import BadRecordError, decode_news, refuse_future_date
 from newsjury.events.facts.base import ALWAYS_KNOWN
 from newsjury.events.facts.control import Watch
-from newsjury.events.item import Item, Origin
+from newsjury.events.item import Item
 from newsjury.market.watchlist import parse_tickers, replacement
 from newsjury.reading.model.classifier import TextModel, load_model
 from newsjury.runtime.event_log.outbox import Outbox
@@ -13,6 +16,7 @@ from newsjury.runtime.event_log.port import Member, Outgoing, Partition, Record,
 from newsjury.runtime.service.context import POLL_SECONDS, Context, together
 from newsjury.runtime.service.lag import report_lag
 from newsjury.runtime.snapshots import SnapshotFollower, publish_facts, read_table
+from newsjury.runtime.state.fencing import Lease, LeaseLostError
 from newsjury_ingest import metrics
 from newsjury_ingest.back_pressure import BackPressure
 from newsjury_ingest.intake import Dropped, Intake
@@ -26,7 +30,22 @@ logger = structlog.get_logger()
 async def serve(context: Context) -> None:
     model = load_model(context.settings.model_path)
     await _seed_watchlist(context)
-    await _Ingest(context, model, await context.log.partitions(context.topics.items)).run()
+    items = await context.log.partitions(context.topics.items)
+    snapshots = SnapshotFollower(context, partial(_refuse_snapshot, context))
+
+    async def ingest() -> None:
+        while context.running:
+            context.health.beat("ingest", ready=False)
+            try:
+                await _Ingest(context, model, snapshots, items).run()
+            except LeaseLostError as error:  # The story memory may hold items that were not sent.
+                logger.warning("rebuilding the story memory", cause=str(error))
+
+    await together(snapshots.follow(), report_lag(context), ingest())
+
+
+async def _refuse_snapshot(context: Context, record: Record, reason: str) -> None:
+    await append(context.log, [context.dead_letter("ingest", record, reason)])
 
 
 async def _seed_watchlist(context: Context) -> None:
@@ -39,10 +58,16 @@ async def _seed_watchlist(context: Context) -> None:
 
 
 class _Ingest:
-    def __init__(self, context: Context, model: TextModel, items: list[Partition]) -> None:
+    def __init__(
+        self,
+        context: Context,
+        model: TextModel,
+        snapshots: SnapshotFollower,
+        items: list[Partition],
+    ) -> None:
         settings = context.settings
         self._context = context
-        self._snapshots = SnapshotFollower(context, self._refuse_snapshot)
+        self._snapshots = snapshots
         self._intake = Intake(
             self._snapshots.table,
             model,
@@ -50,19 +75,17 @@ class _Ingest:
             settings.profile,
             settings.story_memory,
         )
-        self._read_back = Recovery(context, items, self._intake.remember)
+        self._recovery = Recovery(context, items, self._intake.remember)
         self._pressure = BackPressure(context, items)
         self._generation = 0
 
     async def run(self) -> None:
-        self._context.health.beat("ingest", ready=False)
-        followers = self._snapshots.follow(), self._read_back.follow(), report_lag(self._context)
-        await together(*followers, self._consume())
+        await together(self._recovery.follow(), self._consume())
 
     async def _consume(self) -> None:
         context = self._context
         # Catching up first keeps a replica that has just started from stalling the partition.
-        if not (await self._snapshots.reach() and await self._read_back.catch_up()):
+        if not (await self._snapshots.reach() and await self._recovery.catch_up()):
             return
         async with context.log.member(context.topics.news, context.topics.group("ingest")) as news:
             while context.running:
@@ -72,45 +95,41 @@ class _Ingest:
 
     async def _step(self, news: Member, limit: int) -> None:
         records = await news.poll(POLL_SECONDS, limit)
+        generation, lease = news.generation, Lease(self._context.log, news)
         if not records or not await self._snapshots.reach():
             return
-        if self._generation != news.generation:
-            self._generation = news.generation
-            if not await self._read_back.catch_up():
+        if self._generation != generation:
+            self._generation = generation
+            if not await self._recovery.catch_up():
                 return
-        outbox = Outbox(self._context.log)
+        outbox = Outbox(lease)
         for record in records:
             await outbox.add(self._outputs(record))
         await outbox.confirm()
         news.done()
 
     def _outputs(self, record: Record) -> list[Outgoing]:
-        origin = record.origin
-        outcome = self._admit(record, origin)
+        outcome = self._admit(record)
         if isinstance(outcome, Item):
-            metrics.NEWS.labels("item").inc()
-            self._pressure.spend(1)
-            stamps = {"snapshot_position": self._snapshots.position, "origin": origin}
-            value = outcome.model_copy(update=stamps).encode()
-            self._read_back.expect(value, origin)
-            return [Outgoing(self._context.topics.items, outcome.id.encode(), value)]
+            stamps = {"snapshot_position": self._snapshots.position, "origin": record.origin}
+            if issued := self._recovery.issue(outcome.model_copy(update=stamps)):
+                metrics.NEWS.labels("item").inc()
+                self._pressure.spend(1)
+                return [issued]
+            outcome = Dropped("duplicate", f"item {outcome.id} was already issued")
         metrics.NEWS.labels(outcome.outcome).inc()
         if outcome.outcome == "dead_letter":
             return [self._context.dead_letter("ingest", record, outcome.reason)]
         logger.debug(outcome.outcome, reason=outcome.reason, offset=record.offset)
         return []
 
-    def _admit(self, record: Record, origin: Origin) -> Item | Dropped:
-        if self._read_back.was_issued(origin):
-            return Dropped("duplicate", "this record already became an item")
+    def _admit(self, record: Record) -> Item | Dropped:
         try:
             news = decode_news(record.value)
-            return self._intake.admit(news, news.received_at or origin.recorded_at)
+            refuse_future_date(news, dt.datetime.now(dt.UTC), record.time)
+            return self._intake.admit(news, news.received_at or record.time)
         except BadRecordError as error:
             return Dropped("dead_letter", str(error))
         except Exception as error:  # A fault in a rule must not become a crash loop.
             logger.exception("reading failed", offset=record.offset)
             return Dropped("dead_letter", f"reading failed: {error!r}")
-
-    async def _refuse_snapshot(self, record: Record, reason: str) -> None:
-        await append(self._context.log, [self._context.dead_letter("ingest", record, reason)])

@@ -2,19 +2,18 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from dataclasses import replace
+from functools import cache
 
-from newsjury.events.facts.control import Tally
+from newsjury.events.facts.control import VERDICT, PlanTally, Tally
 from newsjury.events.facts.prices import Bar
 from newsjury.events.signal import Signal
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.trading.plans import first_session
 from newsjury_ledger.calls import calls_in, plan_of
-from newsjury_ledger.entries import Entry, resolved, tallies, with_call
-from newsjury_ledger.outline import SignalOutline
+from newsjury_ledger.entries import Entry, resolved, tallies, with_call, with_plan
 
 MAX_ENTRIES = 200_000
-"""Over a year of 500 tickers that are all in the news every day."""
+"""The book's capacity: over a year of 500 tickers that are all in the news every day."""
 BEFORE_ANY_BAR = dt.date(1900, 1, 1)
 
 Key = tuple[str, dt.date]
@@ -47,15 +46,15 @@ class Book:
     def open_entries(self) -> int:
         return len(self._open)
 
-    def record(self, signal: Signal | SignalOutline) -> list[Entry]:
+    def record(self, signal: Signal) -> list[Entry]:
         """Takes down the signal's calls and plans, and returns the entries that changed."""
         drafts: dict[str, Entry] = {}
         for call in calls_in(signal):
             entry = drafts.get(call.ticker) or self._entry(call.ticker, signal.as_of)
-            drafts[call.ticker] = with_call(entry, call)
+            drafts[call.ticker] = with_call(entry, call, signal.as_of)
         for card in signal.cards:
-            if (draft := drafts.get(card.ticker)) and not draft.plan and (plan := plan_of(card)):
-                drafts[card.ticker] = replace(draft, plan=plan)
+            if (draft := drafts.get(card.ticker)) and (plan := plan_of(card)):
+                drafts[card.ticker] = with_plan(draft, plan, signal.as_of)
         return [e for e in drafts.values() if e.session > self.forgotten_until and self._store(e)]
 
     def resolve(self, view: SnapshotView) -> list[Entry]:
@@ -68,15 +67,21 @@ class Book:
         self._bars_seen, self._unexamined = bars, set()
         return changed
 
-    def new_tallies(self) -> list[Tally]:
-        """The tallies of every session whose results changed since the last call."""
-        days, self._untallied = sorted(self._untallied), set()
-        return [
-            tally
-            for day in days
-            if day > self.forgotten_until
-            for tally in tallies(day, self._sessions[day].values())
-        ]
+    def new_tallies(self, view: SnapshotView) -> list[Tally]:
+        """The tallies that `view` lacks, of every session that changed since the last call."""
+        days, self._untallied = {d for d in self._untallied if d > self.forgotten_until}, set()
+
+        @cache
+        def published(kind: type[Tally], subject: str) -> set[Tally]:
+            return set(view.rows(kind, subject))
+
+        # A plan that an earlier one replaced may have ended on another day, which then counts 0.
+        nothing = {"resolved": 0, "wins": 0, "expected_wins": 0.0}
+        plans = view.rows(PlanTally, VERDICT) if days else ()
+        emptied = [each.model_copy(update=nothing) for each in plans if each.session in days]
+        counted = [t for day in sorted(days) for t in tallies(day, self._sessions[day].values())]
+        latest = {(t.kind, t.subject, t.identity()): t for t in (*emptied, *counted)}
+        return [t for t in latest.values() if t not in published(type(t), t.subject)]
 
     def forget(self) -> list[Entry]:
         """Drops the oldest sessions, each one whole, until the book is within its capacity."""
@@ -95,7 +100,7 @@ class Book:
         return self._sessions.get(session, {}).get(ticker) or Entry(ticker, session)
 
     def _store(self, entry: Entry) -> bool:
-        """Whether anything changed."""
+        """Puts the entry in the book, and returns whether that changed anything."""
         session, key = self._sessions.setdefault(entry.session, {}), (entry.ticker, entry.session)
         if session.get(entry.ticker) is entry:
             return False
@@ -105,7 +110,7 @@ class Book:
             self._unexamined.add(key)
         else:
             self._open.discard(key)
-        if entry.outcome or entry.plan_outcome:
+        if entry.outcome or entry.plan:
             self._untallied.add(entry.session)
         return True
 

@@ -8,7 +8,6 @@ from newsjury.events.facts.control import VERDICT
 from newsjury.events.signal import Signal
 from newsjury.numbers import settle
 from newsjury.trading.plans import Plan
-from newsjury_ledger.outline import CardOutline, SignalOutline
 
 CALL_SCORE = 0.15
 """A weaker score is no call."""
@@ -21,8 +20,8 @@ class Call(NamedTuple):
     score: float
 
 
-def calls_in(signal: Signal | SignalOutline) -> Iterator[Call]:
-    """Each agent's own score, never the jury's; then each verdict that takes a side."""
+def calls_in(signal: Signal) -> Iterator[Call]:
+    """Each agent's own score, never the combined one; then each verdict that takes a side."""
     for result in signal.agents_breakdown:
         for assessment in result.assessments if result.status == "ok" else ():
             if abs(settle(assessment.score)) >= CALL_SCORE:
@@ -32,7 +31,7 @@ def calls_in(signal: Signal | SignalOutline) -> Iterator[Call]:
             yield Call(VERDICT, card.ticker, card.verdict.score)
 
 
-def plan_of(card: Card | CardOutline) -> Plan | None:
+def plan_of(card: Card) -> Plan | None:
     """None unless the verdict is `BUY`."""
     if not (card.verdict and card.verdict.odds and card.thesis and card.prices):
         return None

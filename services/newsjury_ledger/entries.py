@@ -3,9 +3,10 @@
 import datetime as dt
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import astuple, dataclass, field, replace
 
+from newsjury.events.facts.base import ALWAYS_KNOWN
 from newsjury.events.facts.control import CallTally, PlanTally, Tally
 from newsjury.market.calendars import session_close
 from newsjury.market.prices import price_history
@@ -28,29 +29,44 @@ class PlanOutcome:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """Stored as JSON on the `ledger` topic. A part that is set never changes."""
+    """Stored as JSON on the `ledger` topic. It does not depend on the order of its signals."""
 
     ticker: str
     session: dt.date
     up: tuple[str, ...] = ()
     down: tuple[str, ...] = ()
-    """Who called each way."""
+    """The callers who expect a rise, and those who expect a fall."""
     plan: Plan | None = None
     outcome: Outcome | None = None
     plan_outcome: PlanOutcome | None = None
+    called_at: Mapping[str, dt.datetime] = field(default_factory=dict)
+    """The `as_of` of each caller's call. A call that has none stands."""
+    planned_at: dt.datetime | None = None
 
     @property
     def is_open(self) -> bool:
         return not self.outcome or bool(self.plan and not self.plan_outcome)
 
 
-def with_call(entry: Entry, call: Call) -> Entry:
-    """A caller's first call stands."""
-    if call.caller in entry.up or call.caller in entry.down:
+def with_call(entry: Entry, call: Call, as_of: dt.datetime) -> Entry:
+    """A caller's first call by `as_of` stands. Of two at one instant, the call down does."""
+    caller, is_up = call.caller, call.score > 0
+    if caller in entry.up or caller in entry.down:
+        standing = entry.called_at.get(caller, ALWAYS_KNOWN), caller in entry.up
+        if standing <= (as_of, is_up):
+            return entry
+    up, down = {*entry.up} - {caller}, {*entry.down} - {caller}
+    (up if is_up else down).add(caller)
+    called_at = {**entry.called_at, caller: as_of}
+    return replace(entry, up=tuple(sorted(up)), down=tuple(sorted(down)), called_at=called_at)
+
+
+def with_plan(entry: Entry, plan: Plan, as_of: dt.datetime) -> Entry:
+    """The first plan by `as_of` stands. Of two at one instant, the one with lower levels does."""
+    planned_at = entry.planned_at or ALWAYS_KNOWN
+    if entry.plan and (planned_at, astuple(entry.plan)) <= (as_of, astuple(plan)):
         return entry
-    if call.score > 0:
-        return replace(entry, up=(*entry.up, call.caller))
-    return replace(entry, down=(*entry.down, call.caller))
+    return replace(entry, plan=plan, planned_at=as_of, plan_outcome=None)
 
 
 def resolved(entry: Entry, view: SnapshotView) -> Entry:

@@ -1,86 +1,80 @@
-"""One step of the ledger: what is written, and in which order.
+"""Keeps the book on the `ledger` topic, and publishes its tallies to `snapshots`.
 
-1. The entries that changed, then the progress on `signals`.
-2. The tallies that follow from those entries, to `snapshots`.
-3. The last forgotten session, then the deletion of its entries.
-
-A crash between any two is safe. Signals that are read again change no entry, and tallies are
-counted afresh from the entries at every start.
+Entries are stored before the tallies that follow from them. A crash in between is safe, because
+tallies are counted afresh from the entries at every start.
 """
 
 import datetime as dt
 import time
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 
 import structlog
-from msgspec import DecodeError
+from pydantic import ValidationError
 
-from newsjury.events.facts.control import Tally
+from newsjury.errors import describe
+from newsjury.events.base import Event
+from newsjury.events.batch import batched
+from newsjury.events.decoding import is_future
+from newsjury.events.signal import Signal
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.track_record import agent_records
-from newsjury.runtime.event_log.port import Outgoing, Partition, Record, append
+from newsjury.runtime.event_log.port import Outgoing, Record
 from newsjury.runtime.service.context import Context
-from newsjury.runtime.snapshots import SnapshotFollower, publish_facts
+from newsjury.runtime.snapshots import SnapshotFollower
+from newsjury.runtime.state.consumer import PROGRESS_KEY, Progress
+from newsjury.runtime.state.store import Store
 from newsjury_ledger import metrics
-from newsjury_ledger.book import Book
-from newsjury_ledger.outline import decode_outline
-from newsjury_ledger.store import PROGRESS_KEY, Progress, deleting, restore, saving
+from newsjury_ledger.book import BEFORE_ANY_BAR, Book
+from newsjury_ledger.entries import Entry
 
+ENTRY_PREFIX = "entry/"
 RESOLVE_SECONDS = 2.0
 MAX_POSTPONEMENTS = 15
-"""Resolving waits while facts are being loaded, since the benchmark may be among them."""
+"""Resolving waits this many turns while facts are being loaded, as the benchmark may follow."""
 
 logger = structlog.get_logger()
 
 
+class LedgerProgress(Progress):
+    forgotten_until: dt.date = BEFORE_ANY_BAR
+
+
+class StoredEntry(Event):
+    entry: Entry
+
+
 class Processor:
-    def __init__(
-        self,
-        context: Context,
-        snapshots: SnapshotFollower,
-        book: Book,
-        offsets: dict[Partition, int],
-    ) -> None:
-        self.book = book
-        self.offsets = offsets
-        self._context = context
-        self._topic = context.topics.ledger
-        self._snapshots = snapshots
-        self._saved_offsets = dict(offsets)
-        self._looked_at = time.monotonic()
+    def __init__(self, context: Context, snapshots: SnapshotFollower, store: Store) -> None:
+        self._context, self._snapshots, self._store = context, snapshots, store
+        entries = (stored.entry for stored in store.values(ENTRY_PREFIX, StoredEntry))
+        self.book = Book(entries, self._progress().forgotten_until)
+        self._resolved_at = time.monotonic()
         self._position = snapshots.position
         self._postponements = 0
 
-    @classmethod
-    async def restored(cls, context: Context, snapshots: SnapshotFollower) -> "Processor":
-        entries, progress = await restore(context)
-        starts = await context.log.starts(await context.log.partitions(context.topics.signals))
-        offsets = {p: max(start, progress.offsets.get(p.number, 0)) for p, start in starts.items()}
-        return cls(context, snapshots, Book(entries, progress.forgotten_until), offsets)
+    async def step(self, records: Sequence[Record]) -> list[Outgoing]:
+        """Takes down the signals' calls, and returns the dead letters."""
+        if time.monotonic() - self._resolved_at >= RESOLVE_SECONDS:
+            if await self._snapshots.reach() and not self._postpones():
+                await self._resolve()
+                await self._forget()
+            self._set_gauges()
+            self._resolved_at = time.monotonic()
+        failures = ((record, self._record(record)) for record in records)
+        return [self._context.dead_letter("ledger", r, why) for r, why in failures if why]
 
-    async def step(self, records: Sequence[Record]) -> None:
-        await self._write([output for record in records for output in self._take(record)])
-        self.offsets.update((record.partition, record.offset + 1) for record in records)
-        if time.monotonic() - self._looked_at < RESOLVE_SECONDS:
-            return
-        if self.offsets != self._saved_offsets:
-            await self._write([self._progress()])
-        if await self._snapshots.reach() and not self._postpones():
-            await self._resolve()
-            await self._forget()
-        await self._measure()
-        self._looked_at = time.monotonic()
-
-    def _take(self, record: Record) -> list[Outgoing]:
+    def _record(self, record: Record) -> str | None:
+        """Why the record is a dead letter, if it is one."""
         try:
-            changed = self.book.record(decode_outline(record.value))
-        except DecodeError as error:
-            return [self._context.dead_letter("ledger", record, f"no signal: {error}")]
+            signal = Signal.model_validate_json(record.value)
+            if not is_future(signal.as_of, record.time):
+                self._stage(self.book.record(signal))
+        except ValidationError as error:
+            return f"no signal: {describe(error)}"
         except Exception as error:  # A fault in a rule must not become a crash loop.
             logger.exception("recording failed", offset=record.offset)
-            return [self._context.dead_letter("ledger", record, f"recording failed: {error!r}")]
-        return [saving(self._topic, entry) for entry in changed]
+            return f"recording failed: {error!r}"
+        return None
 
     def _postpones(self) -> bool:
         loading = self._position != self._snapshots.position
@@ -90,47 +84,45 @@ class Processor:
         return waits
 
     async def _resolve(self) -> None:
-        view = self._now()
-        await self._write([saving(self._topic, entry) for entry in self.book.resolve(view)])
-        tallies = _unpublished(view, self.book.new_tallies())
-        await publish_facts(self._context.log, self._context.topics, tallies)
+        store, view, topic = self._store, self._now(), self._context.topics.snapshots
+        self._stage(self.book.resolve(view))
+        await store.commit()
+        # With the epoch in its key, a former leader's tally displaces no other in compaction.
+        records = (batch.record() for batch in batched(self.book.new_tallies(view)))
+        await store.commit(
+            store.stamped(Outgoing(topic, b"%s/%d" % (key, store.epoch), value))
+            for key, value in records
+        )
 
     async def _forget(self) -> None:
         if dropped := self.book.forget():
+            update = {"forgotten_until": self.book.forgotten_until}
             logger.warning("the ledger is full", forgotten_until=str(self.book.forgotten_until))
-            await self._write([self._progress(), *(deleting(self._topic, e) for e in dropped)])
+            self._store.put(PROGRESS_KEY, self._progress().model_copy(update=update))
+            for entry in dropped:
+                self._store.put(_key(entry), None)
+            await self._store.commit()
 
-    async def _measure(self) -> None:
-        ends = await self._context.log.ends(list(self.offsets))
-        metrics.LAG.set(sum(max(end - self.offsets[p], 0) for p, end in ends.items()))
+    def _set_gauges(self) -> None:
         metrics.ENTRIES.labels("open").set(self.book.open_entries)
         metrics.ENTRIES.labels("resolved").set(len(self.book) - self.book.open_entries)
-        seated = {spec.agent_id for spec in self._context.settings.agent_specs}
+        enabled = {spec.agent_id for spec in self._context.settings.agent_specs}
         for record in agent_records(self._now()):
-            if record.agent_id in seated:
+            if record.agent_id in enabled:
                 metrics.WEIGHT.labels(record.agent_id).set(record.weight)
                 metrics.CALLS.labels(record.agent_id).set(record.calls)
                 metrics.HITS.labels(record.agent_id).set(record.hits)
 
-    def _progress(self) -> Outgoing:
-        self._saved_offsets = dict(self.offsets)
-        progress = Progress(
-            offsets={partition.number: offset for partition, offset in self.offsets.items()},
-            forgotten_until=self.book.forgotten_until,
-        )
-        return Outgoing(self._topic, PROGRESS_KEY, progress.encode())
+    def _stage(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self._store.put(_key(entry), StoredEntry(entry=entry))
+
+    def _progress(self) -> LedgerProgress:
+        return self._store.get(PROGRESS_KEY, LedgerProgress) or LedgerProgress()
 
     def _now(self) -> SnapshotView:
         return self._snapshots.table.view(dt.datetime.now(dt.UTC))
 
-    async def _write(self, records: list[Outgoing]) -> None:
-        if records:
-            await append(self._context.log, records)
 
-
-def _unpublished(view: SnapshotView, tallies: list[Tally]) -> list[Tally]:
-    @cache
-    def published(kind: type[Tally], subject: str) -> set[Tally]:
-        return set(view.rows(kind, subject))
-
-    return [tally for tally in tallies if tally not in published(type(tally), tally.subject)]
+def _key(entry: Entry) -> str:
+    return f"{ENTRY_PREFIX}{entry.ticker}/{entry.session}"

@@ -8,7 +8,7 @@ from newsjury.errors import UserError
 from newsjury.runtime.settings import Settings
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.filter import AlertFilter
-from newsjury_alerts.history import Notes
+from newsjury_alerts.history import History
 from newsjury_alerts.rules import rules_by_destination
 from tests.support.alerts import card, signal
 from tests.support.jury import BULLISH, assessment, signal_of
@@ -16,15 +16,17 @@ from tests.support.jury import BULLISH, assessment, signal_of
 ACME, OTHER = [card("ACME")], [card("OTHER")]
 
 
-def sifted(*signals, rules=(), notes=None, **settings):
+def filtered(*signals, rules=(), save=lambda *change: None, limit=100, **settings):
     chosen = Settings(slack_webhook_url="http://desk", alert_rules=rules, **settings)
     own_rules = rules_by_destination(chosen)["slack"]
-    sieve = AlertFilter("slack", own_rules, notes or Notes(), timedelta(minutes=15))
-    return [sieve.sift(each, is_old=False) for each in signals]
+    alert_filter = AlertFilter(
+        "slack", own_rules, History(save, limit=limit), timedelta(minutes=15)
+    )
+    return [alert_filter.decide(each, is_old=False) for each in signals]
 
 
 def outcomes(*signals, **options):
-    return ["sent" if isinstance(each, Alert) else each for each in sifted(*signals, **options)]
+    return ["sent" if isinstance(each, Alert) else each for each in filtered(*signals, **options)]
 
 
 def rated(minute, investment, momentum="hold"):
@@ -67,7 +69,7 @@ def test_every_condition_of_a_rule_must_hold_on_one_card(rule, matches):
 def test_an_agents_own_flag_can_raise_an_alert_and_is_named_in_it():
     heavy = assessment("technical", 0.4, flags=("volume_anomaly", "overbought"))
     rules = [{"name": "volume", "flags": ["volume_anomaly"]}]
-    (alert,) = sifted(signal_of(**BULLISH | {"technical": heavy}), rules=rules)
+    (alert,) = filtered(signal_of(**BULLISH | {"technical": heavy}), rules=rules)
     assert alert.rules == ("volume",)
     assert set(alert.cards[0].flags) & set(heavy.flags) == {"volume_anomaly"}
 
@@ -105,7 +107,7 @@ def test_a_linked_story_never_silences_a_companys_own_news(rules):
 
 
 def test_a_change_of_rating_alerts_with_the_rating_before():
-    first, same, changed = sifted(
+    first, same, changed = filtered(
         rated(0, "buy"), rated(20, "buy"), rated(40, "sell"), rules=[{"rating_change": True}]
     )
     assert (first, same) == (None, None)
@@ -130,10 +132,10 @@ def test_a_signal_that_arrives_out_of_order_is_no_change_of_rating():
     assert outcomes(*signals, rules=[{"rating_change": True}]) == [None, None, None]
 
 
-def test_the_oldest_notes_are_deleted_at_the_limit():
-    notes = Notes(limit=2)
-    sifted(*(signal(name, cards=[]) for name in "abc"), notes=notes)
-    kept = {key: note is not None for key, note in notes.take_changes().items()}
+def test_the_oldest_history_is_deleted_at_the_limit():
+    saved = {}
+    filtered(*(signal(name, cards=[]) for name in "abc"), save=saved.__setitem__, limit=2)
+    kept = {key: entry is not None for key, entry in saved.items()}
     assert kept == {"story/slack/a": False, "story/slack/b": True, "story/slack/c": True}
 
 

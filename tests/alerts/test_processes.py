@@ -2,7 +2,7 @@
 
 import json
 import threading
-from signal import SIGKILL
+from signal import SIGCONT, SIGKILL, SIGSTOP
 
 import httpx
 import pytest
@@ -80,6 +80,7 @@ async def test_a_killed_service_loses_no_alert_and_tells_no_secret(
         "session_timeout_ms": 6_000,
         "ops_port": port,
         "log_level": "debug",
+        "alert_max_age_minutes": 2 * 24 * 60,
     }
     settings, log_file = context.settings.model_copy(update=chosen), tmp_path / "alerts.log"
     await send_signals(context, *map(signal, "abcd"))
@@ -104,3 +105,33 @@ async def test_a_killed_service_loses_no_alert_and_tells_no_secret(
     assert "cannot POST" in told
     assert TOKEN not in told
     assert SECRET.removeprefix("whsec_") not in told
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("backlog", [False, True], ids=["idle", "in mid-delivery"])
+async def test_a_replica_that_wakes_from_a_pause_repeats_at_most_the_alert_in_flight(
+    server_context, server, tmp_path, backlog
+):
+    context, names, paused = server_context, [f"s{n}" for n in range(40)], threading.Event()
+    server.answer = lambda request: paused.wait() and Reply()
+    chosen = {"webhook_url": server.url, "webhook_secret": SECRET, "session_timeout_ms": 3_000}
+    settings = context.settings.model_copy(update=chosen | {"alert_max_age_minutes": 2 * 24 * 60})
+    first_log, second_log = tmp_path / "first.log", tmp_path / "second.log"
+
+    with started(settings, first_log, "run", "alerts") as first:
+        await eventually(lambda: "sending alerts" in first_log.read_text())
+        if backlog:
+            await send_signals(context, *map(signal, names))
+            await eventually(lambda: server.requests)
+        first.send_signal(SIGSTOP)
+        paused.set()
+        with started(settings, second_log, "run", "alerts"):
+            if not backlog:
+                await send_signals(context, *map(signal, names))
+            await eventually(lambda: names[-1] in ids_at(server))
+            first.send_signal(SIGCONT)
+        # The woken replica leads again, and so has had every chance to repeat itself.
+        await send_signals(context, signal("last"))
+        await eventually(lambda: "last" in ids_at(server))
+        assert first.exit_status is None
+    assert ids_at(server) == ["s0"] * backlog + names + ["last"]

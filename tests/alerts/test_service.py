@@ -1,9 +1,9 @@
 """No alert is lost, and as few as possible are repeated."""
 
 import asyncio
-import json
 import threading
 import time
+from datetime import UTC, datetime
 
 import pytest
 from standardwebhooks import Webhook
@@ -12,10 +12,12 @@ from structlog.testing import capture_logs
 from newsjury.runtime.dead_letters import read_letters, retry_letters
 from newsjury.runtime.event_log.port import LogError, Outgoing, append
 from newsjury_alerts import delivery_queue, service
-from newsjury_alerts.store import restore
+from newsjury_alerts.alert import Ratings
+from newsjury_alerts.history import LastRatings
 from tests.feeds.server import Reply
 from tests.support.alerts import SECRET, alerting, card, ids_at, send_signals, signal, webhooks
 from tests.support.stack import records_of
+from tests.support.state import stored
 from tests.support.waiting import eventually
 
 
@@ -33,6 +35,10 @@ async def letters(context, count):
         return found if len(found := await reasons(context)) >= count else None
 
     return await eventually(enough)
+
+
+async def pending(context):
+    return await stored(context, context.topics.deliveries, "pending/")
 
 
 async def reaches(server, signal_id, name=""):
@@ -56,7 +62,7 @@ async def test_a_429_a_500_and_a_hang_lose_nothing_and_retries_keep_one_id(conte
     for request in server.requests:
         body = Webhook(SECRET).verify(request.body, dict(request.headers))
         assert request.headers["webhook-id"] == body["data"]["signal_id"]
-    assert ((await restore(context)).pending, await reasons(context)) == ([], [])
+    assert (await pending(context), await reasons(context)) == ([], [])
 
 
 async def test_a_destination_that_hangs_delays_no_other(context, server):
@@ -76,7 +82,7 @@ async def test_an_alert_that_always_fails_does_not_block_the_next(context, serve
     await send_signals(context, signal("poison"), signal("next"))
     async with alerting(context, **webhooks(server, "hook")):
         await reaches(server, "next")
-    assert len((await restore(context)).pending) == 1
+    assert len(await pending(context)) == 1
 
 
 async def test_a_restart_sends_what_waited_and_remembers_what_was_told(context, server):
@@ -97,7 +103,7 @@ async def test_a_restart_sends_what_waited_and_remembers_what_was_told(context, 
 @pytest.mark.parametrize("kept", range(1, 5))
 async def test_a_crash_after_any_write_loses_no_alert(context, server, monkeypatch, kept):
     await send_signals(context, signal("a"))
-    store, room = context.log._store, iter(range(kept + 1))  # One more for the roll call.
+    store, room = context.log._store, iter(range(kept + 1))  # One more for the leader's claim.
 
     def store_until_full(record):
         if next(room, None) is None:
@@ -116,12 +122,12 @@ async def test_a_crash_after_any_write_loses_no_alert(context, server, monkeypat
 
 
 async def test_a_stop_cuts_off_a_hanging_attempt_and_keeps_its_alert(context, server, monkeypatch):
-    monkeypatch.setattr(service, "PARTING_SECONDS", 0.05)
+    monkeypatch.setattr(service, "DRAIN_SECONDS", 0.05)
     server.answer = lambda request: server.closing.wait()
     await send_signals(context, signal("a"))
     async with alerting(context, **webhooks(server, "hook"), alert_timeout_seconds=100):
         await reaches(server, "a")
-    assert len((await restore(context)).pending) == 1
+    assert len(await pending(context)) == 1
 
 
 async def test_of_two_replicas_one_sends_and_the_other_takes_over(context, server):
@@ -154,7 +160,7 @@ async def test_retrying_a_dead_letter_sends_the_alert_again_and_no_signal(
         await eventually(lambda: len(server.requests) == 3)
     assert (ids_at(server, "bad"), ids_at(server, "well")) == (["a", "a"], ["a"])
     assert len(await records_of(context, context.topics.signals)) == 1
-    assert ((await restore(context)).pending, await reasons(context)) == ([], [])
+    assert (await pending(context), await reasons(context)) == ([], [])
 
 
 async def test_a_destination_that_is_gone_is_not_asked_again(context, server):
@@ -171,12 +177,12 @@ async def test_a_full_queue_turns_its_oldest_alerts_into_letters(context, server
     await send_signals(context, *map(signal, "abcde"))
     async with alerting(context, **webhooks(server, "hook")):
         assert all("more than 2 alerts" in reason for reason in await letters(context, 3))
-    waiting = [json.loads(record.value) for record in (await restore(context)).pending]
+    waiting = await pending(context)
     assert [each["alert"]["signal_id"] for each in waiting] == ["d", "e"]
 
 
 async def test_old_signals_and_stale_news_make_no_alert(context, server):
-    old, stale = signal("old", minute=-7 * 60 - 1), signal("stale", flags=("stale_news",))
+    old, stale = signal("old", minute=-25 * 60), signal("stale", flags=("stale_news",))
     await send_signals(context, old, stale, signal("new"))
     async with alerting(context, **webhooks(server, "hook")):
         await reaches(server, "new")
@@ -209,3 +215,20 @@ async def test_without_a_destination_the_service_idles_and_says_so_once(context)
             await eventually(lambda: not context.health.why_not_ready())
     assert ["no alert destination" in line["event"] for line in lines] == [True]
     assert await records_of(context, context.topics.deliveries) == []
+
+
+async def test_a_signal_or_a_stored_rating_from_the_future_hides_no_change(context, server):
+    future = datetime(2062, 1, 1, tzinfo=UTC)
+    last = LastRatings(as_of=future, ratings=Ratings(investment="buy", momentum="buy"))
+    await append(
+        context.log, [Outgoing(context.topics.deliveries, b"ratings/hook/A", last.encode())]
+    )
+    await send_signals(
+        context,
+        signal("baseline", cards=[card("A")]),
+        signal("future", cards=[card("A", "hold")], as_of=future),
+        signal("change", minute=1, cards=[card("A", "sell")]),
+    )
+    async with alerting(context, **webhooks(server, "hook"), alert_rules=[{"rating_change": True}]):
+        await reaches(server, "change")
+    assert ids_at(server) == ["change"]

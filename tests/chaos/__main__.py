@@ -31,7 +31,7 @@ def plan_of(count, random):
     }
     plan = [Fault(*each) for each in (faults.service_faults(SERVICES) | common | once).items()]
     plan.append(Fault("an agent dead for three minutes", partial(faults.lose_agent, 180), True))
-    core = faults.service_faults(["ingest", "agents", "synthesizer"]) | common
+    core = faults.service_faults(["ingest", "agents", "synthesizer", "alerts", "ledger"]) | common
     plan += [Fault(*each) for each in random.choices(list(core.items()), k=count - len(plan))]
     random.shuffle(plan)
     return plan

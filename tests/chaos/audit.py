@@ -11,9 +11,10 @@ from newsjury.reading.model.classifier import load_model
 from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.snapshots import read_table
 from newsjury_ingest.intake import Intake
+from tests.chaos.state_audit import alerts_audit, ledger_audit
 
 
-async def audit(context):
+async def audit(context, webhooks):
     """The counts, and a list of broken promises."""
     outcomes, wanted, refused = await _what_news_should_give(context)
     issued, bad_items = await _issued(context)
@@ -34,9 +35,7 @@ async def audit(context):
         "bad records without a dead letter": (refused | bad_items) - letters,
         "items without a signal": issued.keys() - copies.keys(),
         "signals without an item": copies.keys() - issued.keys(),
-        "copies that differ though the item was issued once": {
-            n for n in differing if issued[n] == 1
-        },
+        "signals whose copies differ": differing,
         "cards without a row on ticker-signals": {card[1:] for card in cards} - rows,
         "signals that Redis lacks or has otherwise": {
             name
@@ -52,8 +51,12 @@ async def audit(context):
         "items issued twice": sum(count > 1 for count in issued.values()),
         "signals": len(copies),
         "further copies": sum(len(each) - 1 for each in copies.values()),
-        "signals whose copies differ": len(differing),
     }
+    for more_counts, more_broken in (
+        await ledger_audit(context),
+        await alerts_audit(context, webhooks),
+    ):
+        counts, broken = counts | more_counts, broken | more_broken
     waits = sorted((wanted[name], time) for name, time in times.items() if name in wanted)
     problems = [f"{len(each)} {what}: {sorted(each)[:3]}" for what, each in broken.items() if each]
     return counts, waits, problems
@@ -68,7 +71,7 @@ def longest_stall(waits, outages=()):
 
 
 async def _what_news_should_give(context):
-    """One undisturbed pass of ingest's rules. Filtered stories leave no other trace."""
+    """One undisturbed pass of ingest's rules. Filtered stories leave no other record."""
     table = await read_table(context.log, context.topics)
     intake, outcomes, wanted, refused = Intake(table, load_model(None)), Counter(), {}, set()
     async for record in scan_topic(context.log, context.topics.news):

@@ -11,6 +11,7 @@ from newsjury.runtime.settings import Settings
 from newsjury_cli.servers.kafka import local_kafka
 from newsjury_cli.servers.process import Child, free_port
 from newsjury_cli.servers.redis import local_redis
+from tests.support.alerts import SECRET
 from tests.support.cli import COMMAND, variables
 from tests.support.servers import TOOLS
 
@@ -54,7 +55,7 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(folder, kinds):
+def running_cluster(folder, kinds, webhook_url):
     ports, redis_port = [free_port() for _ in range(3)], free_port()
     settings = Settings(
         kafka_bootstrap=",".join(f"127.0.0.1:{port}" for port in ports),
@@ -65,6 +66,11 @@ def running_cluster(folder, kinds):
         ops_port=0,
         api_port=0,
         feeds="none",
+        webhook_url=webhook_url,
+        webhook_secret=SECRET,
+        # Every story alerts, so that each fault finds alerts under way.
+        alert_urgencies=("FLASH", "ALERT", "DIGEST", "FYI"),
+        alert_cooldown_minutes=0,
     )
     redis = Node(local_redis(folder / "redis", redis_port, TOOLS, print))
     services = {kind: _replicas(kind, settings, folder) for kind in kinds}
@@ -98,7 +104,7 @@ def _brokers(folder, ports):
 
 def _replicas(kind, settings, folder):
     others = [spec.agent_id for spec in ROSTER if spec.agent_id != LONE_AGENT]
-    replicas = {"ingest": [[], []], "synthesizer": [[], []], "agents": [others, [LONE_AGENT]]}
+    replicas = {"api": [[]], "feeds": [[]], "agents": [others, others, [LONE_AGENT]]}
     return [
         Node(
             Child(
@@ -108,5 +114,5 @@ def _replicas(kind, settings, folder):
                 folder / f"{kind}-{number}.log",
             )
         )
-        for number, agents in enumerate(replicas.get(kind, [[]]), 1)
+        for number, agents in enumerate(replicas.get(kind, [[], []]), 1)
     ]

@@ -1,6 +1,7 @@
 """The faults. Each returns once it has been undone; what it did to the pipeline may last longer."""
 
 import asyncio
+import re
 import signal
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -47,8 +48,15 @@ async def _back_in_step(cluster):
     await eventually(all_in_sync, patience=300, every=1)
 
 
+def _is_leader(node):
+    """By its own log. A fault on a standby would show nothing."""
+    said = re.findall(r'"(leading|standing by|starting)"', node.child.log_file.read_text())
+    return said[-1:] == ["leading"]
+
+
 async def hit_service(kind, number, cluster, random):
-    node = random.choice([each for each in cluster.services[kind] if not each.held])
+    free = [each for each in cluster.services[kind] if not each.held]
+    node = random.choice([each for each in free if _is_leader(each)] or free)
     with holding(node):
         if number == signal.SIGSTOP:
             node.child.send_signal(number)

@@ -14,6 +14,8 @@ from newsjury_cli.stack.connection import connected
 from newsjury_embedded.synthetic import generate_market, stories
 from tests.chaos.audit import audit
 from tests.chaos.cluster import running_cluster
+from tests.feeds.server import Reply, serving
+from tests.support.state import stored
 from tests.support.waiting import eventually
 
 SETTLE_SECONDS = 400
@@ -37,7 +39,8 @@ class Outcome(NamedTuple):
 
 async def run_chaos(folder, kinds, plan, random, *, rate, spacing):
     market = generate_market(datetime.now(UTC), seed=random.randrange(2**32))
-    with running_cluster(folder, kinds) as cluster:
+    with serving() as receiver, running_cluster(folder, kinds, receiver.url) as cluster:
+        receiver.answer = lambda request: Reply()
         settings, spans = cluster.settings, []
 
         async def apply(fault):
@@ -47,7 +50,7 @@ async def run_chaos(folder, kinds, plan, random, *, rate, spacing):
             spans.append((fault.name, start, time.time()))
 
         async with asyncio.TaskGroup() as tasks:
-            keeper = tasks.create_task(cluster.keep_running())
+            restarter = tasks.create_task(cluster.keep_running())
             await eventually(lambda: _is_ready(settings), SETTLE_SECONDS, every=2)
             async with connected(settings) as context:
                 await publish_facts(context.log, context.topics, market.facts())
@@ -63,8 +66,8 @@ async def run_chaos(folder, kinds, plan, random, *, rate, spacing):
             traffic.cancel()
             await eventually(lambda: _has_settled(settings), SETTLE_SECONDS, every=2)
             async with connected(settings) as context:
-                counts, waits, problems = await audit(context)
-            keeper.cancel()
+                counts, waits, problems = await audit(context, receiver.requests)
+            restarter.cancel()
         counts["restarts"] = sum(node.restarts for node in cluster.nodes)
     return Outcome(counts, waits, spans, problems)
 
@@ -108,6 +111,14 @@ async def _has_settled(settings):
             if any([await lag_of(log, each) for each in pipeline_consumers(context)]):
                 return False
             signals = await log.partitions(context.topics.signals)
-            is_cached = await context.cache.offsets(signals) == await log.ends(signals)
-            return is_cached and await _is_ready(settings)
+            ends, topics = await log.ends(signals), context.topics
+            read_all = [{str(partition.number): end for partition, end in ends.items()}]
+            for topic in (topics.ledger, topics.deliveries):
+                if [
+                    each["offsets"] for each in await stored(context, topic, "progress")
+                ] != read_all:
+                    return False
+            if await stored(context, topics.deliveries, "pending/"):
+                return False
+            return await context.cache.offsets(signals) == ends and await _is_ready(settings)
     return False

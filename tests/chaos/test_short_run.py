@@ -7,7 +7,7 @@ from tests.chaos import faults
 from tests.chaos.audit import longest_stall
 from tests.chaos.run import Fault, run_chaos
 
-CORE = ("ingest", "agents", "synthesizer")
+CORE = ("ingest", "agents", "synthesizer", "alerts", "ledger")
 
 
 @pytest.mark.servers
@@ -20,11 +20,13 @@ async def test_a_short_run_of_faults_breaks_no_promise(tmp_path):
         Fault("poison records", faults.poison),
         Fault("a broker killed", faults.kill_broker),
         *(Fault(name, on_services[name]) for name in ("SIGTERM agents", "SIGSTOP synthesizer")),
+        *(Fault(name, on_services[name]) for name in ("SIGSTOP alerts", "SIGKILL ledger")),
         Fault("Redis flushed", faults.flush_redis),
     ]
     outcome = await run_chaos(tmp_path, CORE, plan, Random(1), rate=5, spacing=2)
     assert outcome.problems == []
     assert outcome.counts["signals"] > 10
+    assert outcome.counts["alerts: delivered"] > 10 and outcome.counts["ledger: calls"] > 10
     assert outcome.counts["news: dead_letter"] >= 1
 
 

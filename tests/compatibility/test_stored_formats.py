@@ -20,17 +20,19 @@ from newsjury.runtime.event_log.port import Outgoing, append
 from newsjury.runtime.event_log.topics import topic_specs
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury.runtime.snapshots import read_table
+from newsjury.runtime.state.consumer import Progress
 from newsjury_agents.llm.recording import Recording
 from newsjury_agents.llm.shared_budget import Usage
-from newsjury_alerts import store as alerts
-from newsjury_alerts.history import Rated, Told
+from newsjury_alerts.dispatcher import Delivery
+from newsjury_alerts.history import LastAlert, LastRatings
 from newsjury_cli.stack.lookup import signal_in_file
 from newsjury_feeds.cursors import Allowance, Cursor
 from newsjury_feeds.status import FeedsStatus
 from newsjury_ingest.intake.record import item_id
-from newsjury_ledger import store as ledger
+from newsjury_ledger.processor import LedgerProgress, StoredEntry
 from tests.support.data import FIXTURES
 from tests.support.files import facts_at
+from tests.support.state import claimed
 
 RELEASES = sorted(path for path in (FIXTURES / "released").iterdir() if path.is_dir())
 MODELS = {
@@ -43,13 +45,13 @@ MODELS = {
     "dead-letters": DeadLetter,
     "snapshots": Batch,
     "usage": Usage,
-    "ledger entry": ledger.StoredEntry,
-    "ledger progress": ledger.Progress,
-    "deliveries pending": alerts.Delivery,
-    "deliveries progress": alerts.Progress,
-    "deliveries story": Told,
-    "deliveries ticker": Told,
-    "deliveries ratings": Rated,
+    "ledger entry": StoredEntry,
+    "ledger progress": LedgerProgress,
+    "deliveries pending": Delivery,
+    "deliveries progress": Progress,
+    "deliveries story": LastAlert,
+    "deliveries ticker": LastAlert,
+    "deliveries ratings": LastRatings,
     "cursors cursor": Cursor,
     "cursors allowance": Allowance,
     "cursors status": FeedsStatus,
@@ -126,14 +128,20 @@ async def test_stored_facts_are_found_by_their_kind(release, memory_context):
 
 
 async def test_the_ledger_goes_on_where_it_was(release, memory_context):
-    (entry,), progress = await ledger.restore(await restored(memory_context, release, "ledger"))
-    assert entry.outcome and sum(progress.offsets.values()) == 1
+    context = await restored(memory_context, release, "ledger")
+    async with claimed(context, "ledger", context.topics.ledger) as store:
+        (stored,) = store.values("entry/", StoredEntry)
+        assert stored.entry.outcome
+        assert sum(store.get("progress", LedgerProgress).offsets.values()) == 1
 
 
 async def test_alerts_go_on_where_they_were(release, memory_context):
-    state = await alerts.restore(await restored(memory_context, release, "deliveries"))
-    assert (len(state.pending), sum(state.signal_offsets.values())) == (1, 4)
-    assert state.notes.get("ticker/desk/ACME", Told) and state.notes.get("ratings/desk/ACME", Rated)
+    context = await restored(memory_context, release, "deliveries")
+    async with claimed(context, "alerts", context.topics.deliveries) as store:
+        assert len(list(store.values("pending/", Delivery))) == 1
+        assert sum(store.get("progress", Progress).offsets.values()) == 4
+        assert store.get("ticker/desk/ACME", LastAlert)
+        assert store.get("ratings/desk/ACME", LastRatings)
 
 
 def test_a_saved_signal_can_be_explained(release, tmp_path):

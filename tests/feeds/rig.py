@@ -12,16 +12,16 @@ from prometheus_client import REGISTRY
 
 from newsjury.events.batch import Batch
 from newsjury.events.news import NewsItem
-from newsjury.runtime.event_log.scan import latest_records, scan_topic
+from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.service.logging import silence_clients
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.feeds import FeedSettings
 from newsjury.runtime.snapshots import SnapshotFollower
-from newsjury_feeds.cursors import open_store
 from newsjury_feeds.http import Web
 from newsjury_feeds.publisher import Publisher
 from newsjury_feeds.schedule import Schedule
 from newsjury_feeds.sources import FEEDS
+from tests.support.state import claimed, compacted
 
 NOW = dt.datetime(2025, 3, 12, 21, tzinfo=dt.UTC)
 """A Wednesday, an hour after New York's close."""
@@ -60,7 +60,8 @@ class TestClock:
 
 
 class Rig:
-    def __init__(self, context, schedule, publisher, clock):
+    def __init__(self, context, schedule, publisher, clock, lease):
+        self.lease = lease
         self.known = lambda: publisher.known
         self.context, self.clock = context, clock
         self.pollers = {job: poller for (_, job), poller in schedule.pollers.items()}
@@ -78,29 +79,28 @@ class Rig:
         return await facts_on(self.context, fact_type)
 
 
-async def _always():
-    return True
-
-
 @asynccontextmanager
-async def running(context, name, clock, still_owner=_always):
+async def running(context, name, clock):
     silence_clients()
     snapshots = SnapshotFollower(context)
     following = asyncio.create_task(snapshots.follow())
     await snapshots.reach()
-    publisher = Publisher(context, snapshots)
-    async with httpx.AsyncClient(timeout=None, verify=_tls()) as client:
+    async with (
+        claimed(context, "feeds", context.topics.cursors) as store,
+        httpx.AsyncClient(timeout=None, verify=_tls()) as client,
+    ):
+        publisher = Publisher(context, snapshots, store.lease)
         schedule = Schedule(
             [FEED_NAMED[name]],
             context.settings,
-            await open_store(context, still_owner),
+            store,
             Web(client, context.settings),
             publisher,
             clock,
         )
         schedule.plan()
         try:
-            yield Rig(context, schedule, publisher, clock)
+            yield Rig(context, schedule, publisher, clock, store.lease)
         finally:
             following.cancel()
 
@@ -117,8 +117,8 @@ async def news_on(context):
 
 
 async def facts_on(context, fact_type=None):
-    records = (await latest_records(context.log, context.topics.snapshots)).values()
-    facts = [row for r in records for row in Batch.model_validate_json(r.value).rows]
+    values = (await compacted(context, context.topics.snapshots)).values()
+    facts = [row for value in values for row in Batch.model_validate_json(value).rows]
     return [f for f in facts if (isinstance(f, fact_type) if fact_type else f.kind != "watchlist")]
 
 

@@ -5,7 +5,7 @@ import datetime as dt
 from newsjury.events.facts.context import Article, MacroValue
 from newsjury.events.facts.prices import Halt
 from newsjury.formats.files.source import knowing
-from newsjury_feeds.feed import DAY, HOUR, MINUTE
+from newsjury_feeds.provider import DAY, HOUR, MINUTE
 from tests.feeds import data_providers as data
 from tests.feeds import news_providers as news
 from tests.feeds.rig import NOW

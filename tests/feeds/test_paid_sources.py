@@ -8,7 +8,7 @@ import pytest
 
 from newsjury.events.facts.context import SocialPost
 from newsjury.events.facts.research import Research
-from newsjury_feeds.feed import DAY, HOUR
+from newsjury_feeds.provider import DAY, HOUR
 from tests.feeds import data_providers as data
 from tests.feeds import news_providers as news
 from tests.feeds.rig import NOW

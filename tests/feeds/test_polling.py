@@ -11,8 +11,8 @@ import pytest
 
 from newsjury.runtime.event_log.port import LogError
 from newsjury.runtime.event_log.scan import scan_topic
-from newsjury_feeds.errors import back_off
-from newsjury_feeds.feed import HOUR, MINUTE
+from newsjury_feeds.errors import FeedError, retry_delay
+from newsjury_feeds.provider import HOUR, MINUTE
 from tests.feeds import data_providers as data
 from tests.feeds import news_providers as news
 from tests.feeds.rig import NOW, errors, everything_on, metric
@@ -126,7 +126,7 @@ async def test_a_restart_tries_a_failing_source_at_once_but_not_a_healthy_one(se
 
 def test_the_back_off_doubles_with_jitter_up_to_its_ceiling():
     for failures, least in [(1, MINUTE), (2, 2 * MINUTE), (5, 16 * MINUTE), (5_000, HOUR)]:
-        waits = {back_off(failures, HOUR, dt.timedelta(0)) for _ in range(20)}
+        waits = {retry_delay(FeedError("timeout", ""), failures, HOUR) for _ in range(20)}
         assert len(waits) > 1
         assert least <= min(waits) <= max(waits) <= 1.5 * least
 
@@ -189,7 +189,8 @@ async def test_quiet_polls_do_not_fill_the_cursors_topic(server, start):
     rig = await start("rss")
     for _ in range(5):
         await rig.poll()
-    assert len([r async for r in scan_topic(rig.context.log, rig.context.topics.cursors)]) == 1
+    keys = [r.key async for r in scan_topic(rig.context.log, rig.context.topics.cursors)]
+    assert sum(key.startswith(b"cursor/") for key in keys) == 1
 
 
 async def test_a_row_too_large_for_the_log_is_left_out(server, start):

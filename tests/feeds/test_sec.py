@@ -8,7 +8,7 @@ import pytest
 from newsjury.events.facts.company import Filing, Quarter
 from newsjury.events.facts.flows import InsiderTrade
 from newsjury.events.facts.reference import Company
-from newsjury_feeds.feed import DAY, MINUTE
+from newsjury_feeds.provider import DAY, MINUTE
 from tests.feeds import data_providers as data
 from tests.feeds.rig import NOW
 from tests.feeds.server import Reply

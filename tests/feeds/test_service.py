@@ -9,13 +9,14 @@ import pytest
 
 from newsjury.errors import UserError
 from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.state.fencing import LeaseLostError
 from newsjury.runtime.watchlist import set_watchlist
 from newsjury_feeds.service import serve
 from newsjury_feeds.sources import FEEDS
 from newsjury_feeds.status import check_feeds
 from tests.feeds import data_providers as data
 from tests.feeds import news_providers as news
-from tests.feeds.rig import TestClock, errors, facts_on, metric, news_on, running
+from tests.feeds.rig import NOW, errors, facts_on, metric, news_on
 from tests.feeds.server import Reply
 from tests.support.waiting import eventually
 
@@ -172,20 +173,17 @@ async def test_a_standby_takes_over_from_a_replica_that_died(memory_context, con
         await eventually(lambda: "second" in askers(server))
 
 
-async def test_a_replica_that_was_replaced_makes_no_request(memory_context, configure, server):
-    asked = []
+@pytest.mark.parametrize("requests", [0, 1])
+async def test_a_replaced_replica_makes_no_request_and_publishes_nothing(server, start, requests):
+    async def holds(generation):
+        return len(server.requests) < requests
 
-    async def still_owner():
-        asked.append(True)
-        return False
-
-    context = configure(memory_context, feeds="federal_reserve")
-    async with running(context, "federal_reserve", TestClock(), still_owner) as rig:
-        polling = asyncio.create_task(rig.poll())
-        await eventually(lambda: asked)
-        assert not polling.done()
-        polling.cancel()
-    assert server.requests == []
+    server.answer = lambda _: news.rss_of([("Rates are held", NOW)])
+    rig = await start("federal_reserve")
+    rig.lease._member.holds = holds
+    with pytest.raises(LeaseLostError):
+        await rig.poll()
+    assert (len(server.requests), await rig.news()) == (requests, [])
 
 
 async def test_unreadable_records_on_the_topic_stop_nothing(memory_context, configure, server):

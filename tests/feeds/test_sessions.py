@@ -8,7 +8,7 @@ from newsjury.events.facts.prices import Bar, Dividend, Split
 from newsjury.formats.files.source import knowing
 from newsjury.market.prices import price_history
 from newsjury.runtime.snapshots import publish_facts
-from newsjury_feeds.feed import DAY, HOUR, MINUTE
+from newsjury_feeds.provider import DAY, HOUR, MINUTE
 from newsjury_feeds.sessions import last_session
 from tests.feeds import data_providers as data
 from tests.feeds.rig import NOW

@@ -7,7 +7,7 @@ import pytest
 from newsjury.errors import UserError
 from newsjury.runtime.settings import Settings, load_settings
 from newsjury_feeds.choice import reasons_off
-from newsjury_feeds.feed import HOUR
+from newsjury_feeds.provider import HOUR
 from newsjury_feeds.sources import FEEDS
 from newsjury_feeds.status import FeedsStatus, SourceStatus, checks_of
 from tests.feeds.rig import FEED_NAMED, NOW

@@ -1,3 +1,7 @@
+import datetime as dt
+from dataclasses import replace
+from itertools import permutations
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -24,7 +28,7 @@ class Ledger:
             else:
                 self.book.record(each)
             self.book.resolve(self.view())
-            self._load(self.book.new_tallies())
+            self._load(self.book.new_tallies(self.view()))
             self.book.forget()
         return self
 
@@ -39,9 +43,31 @@ class Ledger:
             self.table.apply(batch)
 
 
-def test_an_agents_first_call_of_a_session_stands():
-    ledger = Ledger(rising(), calling(1, a=0.5), calling(1, a=-0.9, b=-0.5), calling(2, a=0.5))
-    assert ledger.records() == {"a": (2, 2), "b": (1, 0)}
+def earlier(signal, minutes):
+    return signal.model_copy(update={"as_of": signal.as_of - dt.timedelta(minutes=minutes)})
+
+
+def test_an_agents_first_call_of_a_session_stands_in_any_order_of_arrival():
+    signals = earlier(calling(1, a=0.5), 60), calling(1, a=-0.9, b=-0.5), calling(1, b=0.5)
+    for order in permutations(signals):
+        assert Ledger(rising(), *order).records() == {"a": (1, 1), "b": (1, 0)}
+
+
+def test_an_earlier_plan_replaces_a_later_one_that_was_already_counted():
+    late, (card,) = buying(), buying().cards
+    levels = card.thesis.entry_exit_levels.model_copy(update={"stop": 99.5})
+    thesis = card.thesis.model_copy(update={"entry_exit_levels": levels})
+    tight = earlier(late, 60).model_copy(
+        update={"cards": (card.model_copy(update={"thesis": thesis}),)}
+    )
+    for order in permutations([late, tight]):
+        record = plan_record(Ledger(bars([100, 100, 99, 130]), *order).view())
+        assert (record.resolved, record.wins) == (1, 0)
+
+
+def test_a_stored_call_without_a_time_stands():
+    (entry,) = Book().record(calling(1, a=0.5))
+    assert Book([replace(entry, called_at={})]).record(earlier(calling(1, a=-0.5), 60)) == []
 
 
 def test_bars_loaded_late_count_from_the_close_that_resolved_the_call():
@@ -78,7 +104,7 @@ def test_a_restored_book_drops_what_it_had_already_forgotten():
     old, kept = (Book().record(calling(session, a=0.5))[0] for session in (1, 2))
     book = Book([old, kept], forgotten_until=day(1))
     book.resolve(view_of(rising()))
-    assert [tally.session for tally in book.new_tallies()] == [day(2)]
+    assert [tally.session for tally in book.new_tallies(view_of())] == [day(2)]
     assert [entry.session for entry in book.forget()] == [day(1)]
 
 

@@ -1,20 +1,24 @@
 import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 
 import pytest
 
+from newsjury.events.batch import batched
 from newsjury.events.facts.base import END_OF_TIME
+from newsjury.events.facts.control import CallTally
 from newsjury.market.track_record import agent_records, plan_record
 from newsjury.runtime.event_log.port import LogError, Outgoing, append
 from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.service.health import Health
 from newsjury.runtime.snapshots import publish_facts, read_table
+from newsjury.runtime.state import consumer
 from newsjury_ledger import processor, service
 from newsjury_ledger.book import Book
-from newsjury_ledger.store import PROGRESS_KEY, restore
 from tests.support.ledger import bars, buying, calling, day, rising
+from tests.support.state import claimed, stored
 from tests.support.waiting import eventually
 
 SIGNALS = [calling(session, bull=0.5, bear=-0.5) for session in range(1, 7)]
@@ -26,7 +30,8 @@ LAST = calling(7, marker=0.5)
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
     monkeypatch.setattr(processor, "RESOLVE_SECONDS", 0.02)
-    monkeypatch.setattr(service, "POLL_SECONDS", 0.02)
+    monkeypatch.setattr(consumer, "POLL_SECONDS", 0.02)
+    monkeypatch.setattr(consumer, "CHECKPOINT_SECONDS", 0.02)
 
 
 @asynccontextmanager
@@ -46,6 +51,10 @@ async def send(context, *signals):
     await append(context.log, [Outgoing(topic, s.id.encode(), s.encode()) for s in signals])
 
 
+async def progress(context):
+    return next(iter(await stored(context, context.topics.ledger, "progress")), {})
+
+
 async def published(context):
     return (await read_table(context.log, context.topics)).view(END_OF_TIME)
 
@@ -60,8 +69,8 @@ async def caught_up(context):
 
     async def has_read_all():
         ends = await log.ends(await log.partitions(context.topics.signals))
-        _, progress = await restore(context)
-        return all(progress.offsets.get(p.number, 0) == end for p, end in ends.items())
+        offsets = (await progress(context)).get("offsets", {})
+        return all(offsets.get(str(p.number), 0) == end for p, end in ends.items())
 
     async def has_counted():
         found = await records(context)
@@ -130,10 +139,9 @@ async def test_nothing_counts_twice_on_kafka(server_context, scenario):
     await scenario(server_context)
 
 
-@pytest.mark.parametrize("lost", [b"entry/", PROGRESS_KEY, b"call_tallies/"])
 @pytest.mark.parametrize("written", [0, 1])
-async def test_a_crash_in_the_middle_of_any_write_loses_nothing(
-    memory_context, monkeypatch, lost, written
+async def test_tallies_that_a_crash_cut_off_are_published_at_the_next_start(
+    memory_context, monkeypatch, written
 ):
     context, real_send = memory_context, memory_context.log.send
     await publish_facts(context.log, context.topics, rising())
@@ -141,7 +149,7 @@ async def test_a_crash_in_the_middle_of_any_write_loses_nothing(
 
     async def failing(outgoing):
         outgoing = list(outgoing)
-        if not any(record.key.startswith(lost) for record in outgoing):
+        if not any(record.key.startswith(b"call_tallies/") for record in outgoing):
             return await real_send(outgoing)
         await real_send(outgoing[:written])
         raise LogError("the broker went away")
@@ -157,14 +165,11 @@ async def test_a_plan_survives_a_restart(memory_context):
     context = memory_context
     await send(context, buying())
 
-    async def is_stored():
-        return (await restore(context))[1].offsets
-
     async def wins():
         return plan_record(await published(context)).wins
 
     async with replica(context):
-        await eventually(is_stored)
+        await eventually(lambda: progress(context))
     await publish_facts(context.log, context.topics, bars([100, 100, 130]))
     async with replica(context):
         assert await eventually(wins) == 1
@@ -180,8 +185,8 @@ async def test_a_full_ledger_deletes_its_oldest_entries_from_the_topic(memory_co
     await send(context, *SIGNALS)
     async with replica(context):
         assert await caught_up(context) == COUNTED
-    entries, progress = await restore(context)
-    assert (len(entries), progress.forgotten_until) == (4, day(3))
+    assert len(await stored(context, context.topics.ledger, "entry/")) == 4
+    assert (await progress(context))["forgotten_until"] == str(day(3))
 
 
 async def test_a_record_that_is_no_signal_becomes_a_dead_letter(memory_context):
@@ -194,3 +199,25 @@ async def test_a_record_that_is_no_signal_becomes_a_dead_letter(memory_context):
         assert await caught_up(context) == COUNTED
     (letter,) = [record async for record in scan_topic(context.log, topics.dead_letters)]
     assert b"no signal" in letter.value
+
+
+async def test_a_former_leaders_late_tally_changes_no_record(memory_context):
+    context, topics = memory_context, memory_context.topics
+    async with claimed(context, "ledger", topics.ledger) as former:
+        await publish_facts(context.log, topics, rising())
+    await send(context, *SIGNALS)
+    async with replica(context):
+        await until_counted(context, COUNTED)
+
+    tallies = (await published(context)).rows(CallTally, "bull")
+    (stale,) = batched(each.model_copy(update={"hits": 0}) for each in tallies)
+    await append(context.log, [former.stamped(Outgoing(topics.snapshots, *stale.record()))])
+    assert await records(context) == COUNTED
+
+
+async def test_a_signal_dated_in_the_future_makes_no_call(memory_context):
+    context, future = memory_context, {"as_of": datetime(2062, 1, 1, tzinfo=UTC)}
+    await send(context, SIGNALS[0].model_copy(update=future))
+    async with replica(context):
+        await eventually(lambda: progress(context))
+    assert await stored(context, context.topics.ledger, "entry/") == []

@@ -164,3 +164,26 @@ async def test_a_member_slower_than_its_session_keeps_its_partitions(log_setting
         await member.poll(0.05)
         assert member.generation == generation
     assert (await log.committed(topic))[Partition(topic, 0)] == 1
+
+
+async def test_headers_come_back_with_their_record(log, topic):
+    await append(log, [Outgoing(topic, b"key", None, 0, [("epoch/x", b"7")])])
+    assert [list(r.headers) async for r in scan_topic(log, topic)] == [[("epoch/x", b"7")]]
+
+
+async def test_a_reader_can_ask_for_some_partitions_only(log, topic):
+    await fill(log, topic, b"first")
+    await fill(log, topic, b"second", partition=1)
+    first, second = await log.partitions(topic)
+    async with log.reader({first: 0, second: 0}) as reader:
+        assert [r.value for r in await eventually(lambda: reader.poll(1, only=[second]))] == [
+            b"second"
+        ]
+        assert await take(reader, 1) == [b"first"]
+
+
+async def test_a_member_holds_only_its_present_generation(log, topic):
+    async with log.member(topic, topic) as member:
+        assert sorted(await eventually(lambda: member.assigned)) == await log.partitions(topic)
+        assert await member.holds(member.generation)
+        assert not await member.holds(member.generation - 1)

@@ -14,8 +14,8 @@ from newsjury_alerts.service import serve
 from tests.support.jury import BULLISH, news_answer, signal_of
 
 SECRET = "whsec_" + base64.b64encode(b"a signing key of enough bytes").decode()
-STARTED = datetime.now(UTC) + timedelta(hours=6)
-"""Ahead of the clock, so that no signal grows old while a slow suite runs."""
+STARTED = datetime.now(UTC) - timedelta(days=1)
+"""In the past, as are the signals that follow it. `alerting` allows two days of age."""
 
 
 @cache
@@ -68,7 +68,8 @@ def ids_at(server, name=""):
 @asynccontextmanager
 async def alerting(context, **settings):
     """The service, with a stop of its own. Yields its task."""
-    values = {"alert_retry_seconds": 0.01, "topic_prefix": context.settings.topic_prefix}
+    values = {"alert_retry_seconds": 0.01, "alert_max_age_minutes": 2 * 24 * 60}
+    values["topic_prefix"] = context.settings.topic_prefix
     own = dataclasses.replace(context, settings=Settings(**values | settings), stop=asyncio.Event())
     task = asyncio.create_task(serve(own))
     try:

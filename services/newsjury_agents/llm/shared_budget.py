@@ -14,8 +14,9 @@ from contextlib import suppress
 from pydantic import Field, ValidationError
 
 from newsjury.events.base import Event
-from newsjury.runtime.event_log.port import Outgoing, Partition
-from newsjury.runtime.service.context import POLL_SECONDS, Context
+from newsjury.runtime.event_log.port import Outgoing, Partition, Record
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.state.follower import Follower
 from newsjury_agents.llm.budget import Account, Budget, Unit
 
 
@@ -34,20 +35,9 @@ class SharedBudget(Budget):
         self._process = uuid.uuid4().hex
         self._others: dict[Account, dict[str, int]] = defaultdict(dict)
         self._written = self._read_back = 0
-        self._advanced = asyncio.Condition()
         self._in_order = asyncio.Lock()
-
-    async def follow(self) -> None:
-        log = self._context.log
-        async with log.reader(
-            await log.starts([Partition(self._context.topics.usage, 0)])
-        ) as usage:
-            while self._context.running:
-                for record in await usage.poll(POLL_SECONDS):
-                    with suppress(ValidationError):
-                        self._note(Usage.model_validate_json(record.value))
-                async with self._advanced:
-                    self._advanced.notify_all()
+        self._follower = Follower(context, [Partition(context.topics.usage, 0)], self._apply)
+        self.follow = self._follower.follow
 
     async def charge(self, account: Account, amount: int) -> None:
         await super().charge(account, amount)
@@ -65,8 +55,11 @@ class SharedBudget(Budget):
             record = Outgoing(self._context.topics.usage, key, usage.encode(), 0)
             delivery = await self._context.log.send([record])
         await delivery
-        async with self._advanced:
-            await self._advanced.wait_for(lambda: self._read_back >= sequence)
+        await self._follower.until(lambda: self._read_back >= sequence)
+
+    async def _apply(self, record: Record) -> None:
+        with suppress(ValidationError):
+            self._note(Usage.model_validate_json(record.value))
 
     def _note(self, usage: Usage) -> None:
         if usage.process == self._process:

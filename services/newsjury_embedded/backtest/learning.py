@@ -31,6 +31,6 @@ class Backtest:
 
     def learn(self, as_of: dt.datetime) -> None:
         """Resolves what the bars known by then can."""
-        if self._book.resolve(self.table.view(as_of)):
-            self._replay.load(self._book.new_tallies())
+        if self._book.resolve(view := self.table.view(as_of)):
+            self._replay.load(self._book.new_tallies(view))
             self._book.forget()

@@ -1,7 +1,8 @@
 """Alpha Vantage's news. The query names no ticker, since several would mean all of them at once."""
 
-from newsjury_feeds.feed import HOUR, Feed, Job, always
+from newsjury_feeds.feed import Feed, Job, always
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import HOUR
 from newsjury_feeds.secrets import reveal
 
 LISTING_DELAY = 3 * HOUR

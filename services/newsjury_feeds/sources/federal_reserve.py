@@ -1,7 +1,8 @@
 """The Federal Reserve's releases on monetary policy: statements, minutes and projections."""
 
-from newsjury_feeds.feed import MINUTE, Feed, Job, always
+from newsjury_feeds.feed import Feed, Job, always
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import MINUTE
 
 
 async def _fetch(poll: Poll) -> None:

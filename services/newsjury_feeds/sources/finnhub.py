@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import DAY, MINUTE, Feed, Job
+from newsjury_feeds.feed import Feed, Job
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import DAY, MINUTE
 from newsjury_feeds.secrets import reveal
 from newsjury_feeds.tickers import shares_in
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import DAY, HOUR, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import DAY, HOUR
 
 HISTORY = 3 * 365 * DAY
 
@@ -15,7 +16,7 @@ def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
 
 async def _fetch(poll: Poll) -> None:
     url = f"{poll.settings.fred_url}/graph/fredgraph.csv"
-    query = {"id": poll.job.name, "cosd": (poll.now - HISTORY).date().isoformat()}
+    query = {"id": poll.job_name, "cosd": (poll.now - HISTORY).date().isoformat()}
     if source := await poll.get_if_changed(url, query):
         poll.facts += poll.facts_in(source)
 

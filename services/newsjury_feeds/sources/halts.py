@@ -4,8 +4,9 @@ from newsjury.events.facts.prices import Halt
 from newsjury.events.news import NewsItem
 from newsjury.market.companies.directory import directory
 from newsjury.market.watchlist import watchlist
-from newsjury_feeds.feed import MINUTE, Feed, Job, Stage, always
+from newsjury_feeds.feed import Feed, Job, Stage, always
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import MINUTE
 
 
 async def _fetch(poll: Poll) -> None:

@@ -6,8 +6,9 @@ from newsjury.market.companies.directory import directory
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError
-from newsjury_feeds.feed import HOUR, MINUTE, Feed, Job
+from newsjury_feeds.feed import Feed, Job
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import HOUR, MINUTE
 from newsjury_feeds.secrets import reveal
 
 MAX_QUERY_CHARS = 500

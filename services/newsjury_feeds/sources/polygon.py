@@ -3,8 +3,9 @@
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from newsjury_feeds.feed import HOUR, MINUTE, Feed, Job, always
+from newsjury_feeds.feed import Feed, Job, always
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import HOUR, MINUTE
 from newsjury_feeds.secrets import reveal
 
 LISTING_DELAY = 3 * HOUR

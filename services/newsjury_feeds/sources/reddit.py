@@ -10,8 +10,9 @@ import httpx
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError
-from newsjury_feeds.feed import MINUTE, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import MINUTE
 from newsjury_feeds.secrets import reveal
 
 MAX_PAGES = 10

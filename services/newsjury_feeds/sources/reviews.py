@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from newsjury.events.news import NewsItem
 from newsjury.market.bars.columns import day_of
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import HOUR, MINUTE, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import HOUR, MINUTE
 from newsjury_feeds.sessions import Session, last_session
 
 MAX_WAIT_FOR_BAR = 4 * HOUR

@@ -8,8 +8,9 @@ from pydantic import SecretStr
 
 from newsjury.events.base import digest
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import MINUTE, Feed, Job
+from newsjury_feeds.feed import Feed, Job
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import MINUTE
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> Iterator[Job]:

@@ -11,8 +11,9 @@ from newsjury.formats.files.source import Source
 from newsjury.market.calendars import local_date
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import DAY, HOUR, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import DAY, HOUR
 from newsjury_feeds.secrets import reveal
 from newsjury_feeds.sessions import last_session
 from newsjury_feeds.tickers import shares_in
@@ -74,7 +75,7 @@ def _job(name: str, endpoint: Endpoint, ticker: str | None) -> Job:
 
 
 async def _data(endpoint: Endpoint, poll: Poll) -> None:
-    symbol = _symbol(poll.job.ticker or "")
+    symbol = _symbol(poll.job_ticker or "")
     query = {name: str(value).format(symbol) for name, value in endpoint.query.items()}
     if endpoint.days:
         start = poll.now - endpoint.days * DAY

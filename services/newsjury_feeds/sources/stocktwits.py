@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import MINUTE, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import MINUTE
 from newsjury_feeds.tickers import NO_US_TICKER, shares_in
 
 MAX_PAGES = 3

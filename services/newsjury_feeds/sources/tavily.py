@@ -14,8 +14,9 @@ from newsjury.reading.model.classifier import load_model
 from newsjury.reading.reader import read
 from newsjury.reading.text.markup import plain_text
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import DAY, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import DAY
 
 SEARCHES: dict[ResearchTopic, tuple[str, Period]] = {
     "narrative": ("why investors are buying or selling {}", "week"),

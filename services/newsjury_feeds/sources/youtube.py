@@ -7,8 +7,9 @@ from newsjury.events.news import NewsItem
 from newsjury.formats.importers.context.social import TEXT_CHARS
 from newsjury.reading.linking import link
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import MINUTE, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import MINUTE
 
 DESCRIPTION_CHARS = 300
 """Further down come the sponsors, and the channel's pages on Facebook and Spotify."""
@@ -20,7 +21,7 @@ def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
 
 async def _fetch(poll: Poll) -> None:
     url = f"{poll.settings.youtube_url}/feeds/videos.xml"
-    if source := await poll.get_if_changed(url, {"channel_id": poll.job.name}):
+    if source := await poll.get_if_changed(url, {"channel_id": poll.job_name}):
         poll.facts += [post for video in poll.news_in(source) for post in _posts(poll, video)]
 
 

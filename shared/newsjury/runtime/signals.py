@@ -2,10 +2,10 @@
 
 import math
 import time
-from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from cachetools import FIFOCache
 from pydantic import ValidationError
 
 from newsjury.events.signal import Signal
@@ -21,7 +21,7 @@ class SeenSignals:
     """Tells the first copy of a signal from later ones."""
 
     def __init__(self) -> None:
-        self._ids: OrderedDict[bytes, None] = OrderedDict()
+        self._ids: FIFOCache[bytes, None] = FIFOCache(IDS_KEPT)
 
     def first_copy(self, record: Record) -> Signal | None:
         try:
@@ -34,8 +34,6 @@ class SeenSignals:
 
     def remember(self, signal_id: bytes) -> None:
         self._ids[signal_id] = None
-        if len(self._ids) > IDS_KEPT:
-            self._ids.popitem(last=False)
 
 
 @asynccontextmanager
@@ -61,8 +59,8 @@ async def _first_copies(
     seen, heard_at = SeenSignals(), time.monotonic()
     while True:
         records = await reader.poll(MIN_WAIT_SECONDS)
-        patience = max(idle, TIMEOUT_SECONDS) if backlog else idle
-        if not records and time.monotonic() - heard_at >= patience:
+        max_silence = max(idle, TIMEOUT_SECONDS) if backlog else idle
+        if not records and time.monotonic() - heard_at >= max_silence:
             return
         for record in records:
             if record.offset + 1 >= backlog.get(record.partition, math.inf):

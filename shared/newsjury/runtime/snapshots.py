@@ -1,6 +1,7 @@
 """Writing facts to the `snapshots` topic, and keeping a table in step with it."""
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
@@ -19,7 +20,9 @@ from newsjury.runtime.event_log.port import Log, Outgoing, Partition, Record, ap
 from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.event_log.topics import Topics
 from newsjury.runtime.service import metrics
-from newsjury.runtime.service.context import POLL_SECONDS, Context
+from newsjury.runtime.service.context import Context
+from newsjury.runtime.state.fencing import Fence
+from newsjury.runtime.state.follower import Follower
 
 logger = structlog.get_logger()
 
@@ -33,16 +36,16 @@ async def publish_facts(log: Log, topics: Topics, facts: Iterable[Fact]) -> None
 
 async def read_table(log: Log, topics: Topics, *kinds: str) -> SnapshotTable:
     """The facts on the topic now: all, or those of the given kinds."""
-    table = SnapshotTable()
+    table, fence = SnapshotTable(), Fence()
     async for record in scan_topic(log, topics.snapshots):
-        if _is_among(record, kinds):
+        if fence.admits(record) and _holds_facts(record, kinds):
             with suppress(ValidationError):  # Ingest has made it a dead letter.
                 table.apply(Batch.model_validate_json(record.value))
     return table
 
 
-def _is_among(record: Record, kinds: Sequence[str]) -> bool:
-    """By its key, which spares decoding it. No kinds means all. A tombstone holds no facts."""
+def _holds_facts(record: Record, kinds: Sequence[str]) -> bool:
+    """Tells the kind from the key, without decoding the value. No `kinds` means all."""
     kind = (record.key or b"").partition(b"/")[0].decode(errors="replace")
     return bool(record.value) and (not kinds or kind in kinds)
 
@@ -71,56 +74,52 @@ class SnapshotFollower:
         context: Context,
         on_bad_record: Callable[[Record, str], Awaitable[None]] = _only_log,
         kinds: Sequence[str] = (),
+        name: str | None = "snapshots",
     ) -> None:
         self.table = SnapshotTable()
-        self.position = 0
-        self._context = context
+        self.on_batch: Callable[[Batch, int], None] = self._note_age
+        """Is given each batch that was applied, and its offset."""
         self._on_bad_record = on_bad_record
         self._kinds = kinds
         self._partition = Partition(context.topics.snapshots, 0)
-        self._advanced = asyncio.Condition()
+        self._follower = Follower(context, [self._partition], self._apply, name)
+        self._fence = Fence()
         self._newest: dict[str, datetime] = {}
         self._posts: dict[bytes | None, Batch] = {}
-        """By their record's key. They are the only facts that a tombstone takes back."""
+        """Social posts by their record's key: the only facts that a tombstone takes back."""
+
+    @property
+    def position(self) -> int:
+        return self._follower.positions[self._partition]
 
     async def follow(self) -> None:
-        context = self._context
-        self.position = (await context.log.starts([self._partition]))[self._partition]
-        backlog_end = await self._end()
-        async with context.log.reader({self._partition: self.position}) as reader:
-            while context.running:
-                context.health.beat("snapshots", ready=self.position >= backlog_end)
-                for record in await reader.poll(POLL_SECONDS, limit=20):
-                    if _is_among(record, self._kinds):
-                        await self._apply(record)
-                    elif expired := self._posts.pop(record.key, None):
-                        self.table.forget(expired)
-                    self.position = record.offset + 1
-                    await asyncio.sleep(0)
-                await self._notify()
-        await self._notify()
+        await self._follower.follow(batch=20)
 
     async def reach(self, position: int | None = None) -> bool:
-        """Waits until the table holds all up to `position`, or to the log's end if that is lower.
+        """Waits until the table holds all up to `position`, or to the topic's end if lower.
 
         Returns False if the service was told to stop first.
         """
         if position is not None and self.position >= position:
             return True
-        end = await self._end()
-        goal = end if position is None else min(position, end)
-        async with self._advanced:
-            await self._advanced.wait_for(
-                lambda: self.position >= goal or not self._context.running
-            )
-        return self.position >= goal
+        return await self._follower.catch_up(position or math.inf)
+
+    async def passes(self, position: int) -> None:
+        await self._follower.until(lambda: self.position > position)
 
     async def _apply(self, record: Record) -> None:
+        await asyncio.sleep(0)  # A large batch takes tens of milliseconds.
+        if not self._fence.admits(record):
+            return
+        if not _holds_facts(record, self._kinds):
+            if expired := self._posts.pop(record.key, None):
+                self.table.forget(expired)
+            return
         try:
             batch = Batch.model_validate_json(record.value)
             _share_field_names(batch.rows)
             self.table.apply(batch)
-            self._note_age(batch)
+            self.on_batch(batch, record.offset)
             if batch.kind == SocialPost.kind:
                 self._posts[record.key] = batch
         except ValidationError as error:
@@ -128,15 +127,8 @@ class SnapshotFollower:
         except Exception as error:  # No record may stop every process that reads the topic.
             await self._on_bad_record(record, f"the facts could not be stored: {error!r}")
 
-    def _note_age(self, batch: Batch) -> None:
+    def _note_age(self, batch: Batch, offset: int) -> None:
         newest = max((row.known_at for row in batch.rows), default=ALWAYS_KNOWN)
         if newest > self._newest.get(batch.kind, ALWAYS_KNOWN):
             self._newest[batch.kind], seconds = newest, newest.timestamp()
             metrics.DATA_AGE.labels(batch.kind).set_function(lambda: max(time.time() - seconds, 0))
-
-    async def _end(self) -> int:
-        return (await self._context.log.ends([self._partition]))[self._partition]
-
-    async def _notify(self) -> None:
-        async with self._advanced:
-            self._advanced.notify_all()

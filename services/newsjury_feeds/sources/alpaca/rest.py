@@ -1,8 +1,9 @@
 """Alpaca's news by REST. It also fills the gaps of the stream."""
 
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import MINUTE, Feed, Job, always
+from newsjury_feeds.feed import Feed, Job, always
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import MINUTE
 from newsjury_feeds.secrets import reveal
 
 KEYS = ("alpaca_key_id", "alpaca_secret_key")

@@ -13,8 +13,9 @@ from newsjury.runtime.event_log.port import LogError
 from newsjury.runtime.settings import Settings
 from newsjury_feeds import metrics
 from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError
-from newsjury_feeds.feed import DAY, HOUR, MINUTE, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import DAY, HOUR, MINUTE
 from newsjury_feeds.sources.sec.stories import story_of
 from newsjury_feeds.tickers import shares_in
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from newsjury.events.facts.prices import Bar
 from newsjury.market.exchanges.table import exchange_of
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import DAY, HOUR, MINUTE, Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
+from newsjury_feeds.provider import DAY, HOUR, MINUTE
 from newsjury_feeds.sessions import last_session
 from newsjury_feeds.sources.yahoo.client import daily_history
 from newsjury_feeds.tickers import yahoo_symbol

@@ -4,8 +4,8 @@ import asyncio
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, Record, TopicSpec
 
@@ -94,7 +94,8 @@ class MemoryLog:
         partition = Partition(record.topic, number)
         stored = self._records[partition]
         offset = self._starts[partition] + len(stored)
-        stored.append(Record(partition, offset, record.key, value, time.time_ns() // 10**6))
+        now_ms = time.time_ns() // 10**6
+        stored.append(Record(partition, offset, record.key, value, now_ms, record.headers))
         self._sizes[partition] += len(value)
         is_full = self._sizes[partition] >= self._keep_bytes
         if is_full and spec.config.get("cleanup.policy") != "compact":
@@ -112,11 +113,13 @@ class _Reader:
         self._log = log
         self._positions = positions
 
-    async def poll(self, wait: float, limit: int = 500) -> list[Record]:
+    async def poll(
+        self, wait: float, limit: int = 500, only: Collection[Partition] = ()
+    ) -> list[Record]:
         await asyncio.sleep(0)
         with suppress(TimeoutError):
             async with asyncio.timeout(wait):
-                while not (records := self._take(limit)):
+                while not (records := self._take(limit, only or self._positions)):
                     await self._log._changed.wait()
                 return records
         return []
@@ -124,10 +127,10 @@ class _Reader:
     def seek(self, partition: Partition, offset: int) -> None:
         self._positions[partition] = offset
 
-    def _take(self, limit: int) -> list[Record]:
+    def _take(self, limit: int, partitions: Iterable[Partition]) -> list[Record]:
         taken: list[Record] = []
-        for partition, position in self._positions.items():
-            first = max(position - self._log._starts[partition], 0)
+        for partition in partitions:
+            first = max(self._positions[partition] - self._log._starts[partition], 0)
             if records := self._log._records[partition][first : first + limit - len(taken)]:
                 self._positions[partition] = records[-1].offset + 1
                 taken += records
@@ -140,6 +143,16 @@ class _Member(_Reader):
         self._partitions = partitions
         self._group = group
         self.generation = 1
+
+    @property
+    def assigned(self) -> Collection[Partition]:
+        return self._positions.keys()
+
+    async def holds(self, generation: int) -> bool:
+        return generation == self.generation
+
+    def delaying_rebalance(self) -> nullcontext[None]:
+        return nullcontext()
 
     def take_over(self) -> None:
         committed = self._log._offsets[self._group]

@@ -4,17 +4,17 @@ import asyncio
 import time
 from collections.abc import Iterable
 
-from newsjury.runtime.event_log.port import Log, Outgoing
+from newsjury.runtime.event_log.port import Outgoing, Producer
 
 TURN_SECONDS = 0.005
-"""Sending each record by itself costs more than most agents' work, and a request each."""
+"""Records are collected for this long, as a request for each would cost more than most work."""
 
 
 class Outbox:
     """For one batch of work. Records go out in order, at the end of each turn."""
 
-    def __init__(self, log: Log) -> None:
-        self._log = log
+    def __init__(self, producer: Producer) -> None:
+        self._producer = producer
         self._records: list[Outgoing] = []
         self._deliveries: list[asyncio.Future[object]] = []
         self._turn_ends_at = time.monotonic() + TURN_SECONDS
@@ -36,4 +36,4 @@ class Outbox:
     async def _send(self) -> None:
         if self._records:
             records, self._records = self._records, []
-            self._deliveries.append(await self._log.send(records))
+            self._deliveries.append(await self._producer.send(records))

@@ -1,7 +1,7 @@
 """The port to the event log. Kafka is the real one."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -11,7 +11,9 @@ from newsjury.errors import UserError
 from newsjury.events.item import Origin
 
 MAX_VALUE_BYTES = 950_000
-"""What the product writes at most: a broker's default limit, less room for key and framing."""
+"""The largest value that a service writes: a broker's default limit, less key and framing."""
+
+Header = tuple[str, bytes]
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_MILLISECOND = 2**47
@@ -33,6 +35,7 @@ class Outgoing(NamedTuple):
     """None deletes the key from a compacted topic. It is read back as empty."""
     partition: int | None = None
     """Chosen by the key's hash when None."""
+    headers: Sequence[Header] = ()
 
 
 class Record(NamedTuple):
@@ -41,10 +44,11 @@ class Record(NamedTuple):
     key: bytes | None
     value: bytes
     timestamp_ms: int
+    headers: Sequence[Header] = ()
 
     @property
     def time(self) -> datetime:
-        """Producers choose the timestamp, so it is held to what a date can express."""
+        """Producers choose the timestamp, so it is clamped to what a date can express."""
         return _EPOCH + timedelta(milliseconds=min(max(self.timestamp_ms, 0), _LAST_MILLISECOND))
 
     @property
@@ -64,8 +68,10 @@ class TopicSpec:
 class Reader(Protocol):
     """Reads partitions from chosen offsets, outside any group."""
 
-    async def poll(self, wait: float, limit: int = 500) -> list[Record]:
-        """The next records, in order within each partition; none if `wait` seconds pass."""
+    async def poll(
+        self, wait: float, limit: int = 500, only: Collection[Partition] = ()
+    ) -> list[Record]:
+        """The next records of all partitions or of `only` some; none if `wait` seconds pass."""
 
     def seek(self, partition: Partition, offset: int) -> None: ...
 
@@ -76,6 +82,19 @@ class Member(Protocol):
     @property
     def generation(self) -> int:
         """0 until the member has joined; changes with every assignment."""
+
+    @property
+    def assigned(self) -> Collection[Partition]:
+        """Empty from the moment at which a rebalance asks for the partitions back."""
+
+    async def holds(self, generation: int) -> bool:
+        """Whether the partitions of that generation are still this member's alone.
+
+        After a pause, and while the broker is away, it waits for the broker's answer.
+        """
+
+    def delaying_rebalance(self) -> AbstractAsyncContextManager[None]:
+        """Keeps the partitions until the block ends, for at most 20 seconds of a rebalance."""
 
     async def poll(self, wait: float, limit: int = 500) -> list[Record]:
         """The next records. The member keeps its partitions until `done` is called."""
@@ -89,7 +108,12 @@ class Member(Protocol):
         """
 
 
-class Log(Protocol):
+class Producer(Protocol):
+    async def send(self, records: Iterable[Outgoing]) -> asyncio.Future[object]:
+        """Queues records in order. Only the returned future says that the log has them."""
+
+
+class Log(Producer, Protocol):
     async def create(self, topics: Iterable[TopicSpec]) -> None:
         """Creates those that are missing and leaves the others as they are."""
 
@@ -107,14 +131,11 @@ class Log(Protocol):
     async def members(self, group: str) -> int | None:
         """How many members a group has; None during a rebalance."""
 
-    async def send(self, records: Iterable[Outgoing]) -> asyncio.Future[object]:
-        """Queues records in order. Only the returned future says that the log has them."""
-
     def reader(self, offsets: Mapping[Partition, int]) -> AbstractAsyncContextManager[Reader]: ...
 
     def member(self, topic: str, group: str) -> AbstractAsyncContextManager[Member]: ...
 
 
-async def append(log: Log, records: Iterable[Outgoing]) -> None:
+async def append(producer: Producer, records: Iterable[Outgoing]) -> None:
     """Sends records and waits until the log has them all."""
-    await (await log.send(records))
+    await (await producer.send(records))

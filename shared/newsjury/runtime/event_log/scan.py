@@ -29,13 +29,3 @@ async def scan_topic(log: Log, topic: str) -> AsyncIterator[Record]:
     async for records in scan(log, await log.starts(partitions), await log.ends(partitions)):
         for record in records:
             yield record
-
-
-async def latest_records(log: Log, topic: str) -> dict[bytes, Record]:
-    """What a compacted topic holds under each key, in the order of writing."""
-    latest: dict[bytes, Record] = {}
-    async for record in scan_topic(log, topic):
-        latest.pop(record.key or b"", None)
-        if record.value:
-            latest[record.key or b""] = record
-    return latest

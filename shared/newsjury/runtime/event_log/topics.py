@@ -64,7 +64,9 @@ def topic_specs(settings: Settings) -> list[TopicSpec]:
 
     compacted = {"cleanup.policy": "compact"}
     # Kafka never compacts the open segment, and these are read whole at every start.
-    busy = compacted | {"segment.ms": str(DAY_MS // 24)}
+    # The lag keeps a key's last good value until a former leader's write over it is repaired.
+    hour = str(DAY_MS // 24)
+    busy = compacted | {"segment.ms": hour, "min.compaction.lag.ms": hour}
     two_days = {"cleanup.policy": "compact,delete", "retention.ms": str(2 * DAY_MS)}
     roomy = {"max.message.bytes": str(NEWS_MAX_BYTES)}
     return [

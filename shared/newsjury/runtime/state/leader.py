@@ -1,44 +1,67 @@
-"""Of a service's replicas, one does the work and the others stand by.
+"""Of a service's replicas, one leads and the others stand by.
 
-The group is on the compacted topic that holds the service's state, and the member that has that
-topic's one partition is the owner.
+The consumer group is on the topic that holds the service's state, and the member that has its
+one partition is the leader.
 """
 
 from collections.abc import Awaitable, Callable
-from functools import partial
 
-from newsjury.runtime.event_log.port import Member, Outgoing, append
-from newsjury.runtime.service.context import POLL_SECONDS, Context
+import structlog
+from prometheus_client import Gauge
 
-ROLL_CALL_KEY = b"roll-call"
+from newsjury.runtime.event_log.port import Member
+from newsjury.runtime.service.context import Context, task_group
+from newsjury.runtime.state.fencing import Lease, LeaseLostError
+from newsjury.runtime.state.store import Store
 
-StillOwner = Callable[[], Awaitable[bool]]
-"""To be asked before each step. False once another replica may write, or the service stops."""
+WATCH_SECONDS = 0.2
+
+logger = structlog.get_logger()
 
 
-async def as_sole_owner(
-    context: Context, service: str, topic: str, work: Callable[[StillOwner], Awaitable[None]]
+async def lead(
+    context: Context,
+    service: str,
+    topic: str,
+    active: Gauge,
+    work: Callable[[Store], Awaitable[None]],
 ) -> None:
-    """Calls `work` each time that this replica becomes the owner, until the service stops."""
+    """Calls `work` with the restored state in each term of this replica, until the service stops.
+
+    `work` beats for /healthz, and returns soon after `store.resigning` is set. It is cancelled if
+    the lease is lost.
+    """
     async with context.log.member(topic, context.topics.group(service)) as member:
-        called = 0
         while context.running:
-            context.health.beat(service, ready=member.generation > 0)
-            generation = member.generation
-            if called != generation:
-                # A member learns that it has the partition only by being given a record.
-                called = generation
-                await append(context.log, [Outgoing(topic, ROLL_CALL_KEY, b"{}")])
-            if await _is_given_records(member, POLL_SECONDS) and member.generation == generation:
-                await work(partial(_still_owner, context, member, generation))
+            context.health.beat(service, ready=member.generation > 0 and not member.assigned)
+            if not member.assigned:
+                await _idle(member)
+                continue
+            store = Store(context, service, topic, Lease(context.log, member))
+            try:
+                async with member.delaying_rebalance(), task_group() as group:
+                    following = group.create_task(store.follow())
+                    await store.claim()
+                    logger.info("leading", epoch=store.epoch, keys=len(store.records))
+                    watching = group.create_task(_watch(context, member, store))
+                    with active.track_inprogress():
+                        await work(store)
+                    following.cancel()
+                    watching.cancel()
+            except LeaseLostError as error:
+                logger.warning("lost the lease", cause=str(error))
+            logger.info("standing by")
 
 
-async def _still_owner(context: Context, member: Member, generation: int) -> bool:
-    await _is_given_records(member, 0)
-    return context.running and member.generation == generation
+async def _watch(context: Context, member: Member, store: Store) -> None:
+    generation = member.generation
+    while context.running and member.assigned and member.generation == generation:
+        await store.repair()
+        await _idle(member)
+    store.resigning.set()
 
 
-async def _is_given_records(member: Member, wait: float) -> bool:
-    records = await member.poll(wait, limit=5_000)
+async def _idle(member: Member) -> None:
+    """Waits a moment. Reading the topic only keeps the group's lag at zero in Kafka's tools."""
+    await member.poll(WATCH_SECONDS, limit=5_000)
     member.done()
-    return bool(records)

@@ -94,7 +94,7 @@ class KafkaLog:
     async def send(self, records: Iterable[Outgoing]) -> asyncio.Future[object]:
         with as_log_error("sending"):
             deliveries = [
-                await self._producer.send(r.topic, r.value, key=r.key, partition=r.partition)
+                await self._producer.send(r.topic, r.value, r.key, r.partition, None, [*r.headers])
                 for r in records
             ]
         return asyncio.ensure_future(_confirm(deliveries))
