@@ -66,7 +66,7 @@ class AssessmentBuilder:
 
 @lru_cache(maxsize=4_096, typed=True)
 def _value(name: str, value: Cell, unit: str | None) -> Value:
-    """Most values recur from one assessment to the next."""
+    """Cached, because most values recur from one assessment to the next."""
     return Value(name=name, value=value, unit=unit)
 
 

@@ -14,7 +14,7 @@ logger = structlog.get_logger()
 def result_record(
     topic: str, record: Record, item: Item, result: AgentResult, seconds: float
 ) -> Outgoing:
-    """Counts the result. `record` is the item's, and `seconds` the time that the agent took."""
+    """Also updates the metrics. `record` is the item's; `seconds` is how long the agent took."""
     agent_id = result.agent_id
     stamps = {"latency_ms": round(seconds * 1000, 3), "item_offset": record.offset}
     try:

@@ -1,4 +1,4 @@
-"""From a closed item to the records that announce its signal."""
+"""From an item and its results to the records on `signals` and `ticker-signals`."""
 
 from collections.abc import Iterable
 

@@ -39,19 +39,19 @@ def assess_subjects(
     agent_id: str, item: Item, assess: Callable[[str], Assessment | str]
 ) -> AgentResult:
     """A snapshot agent's result. `assess` gives a ticker's assessment, or why there is none."""
-    assessments, gists = [], []
+    assessments, reasons = [], []
     for ticker in dict.fromkeys([subject.ticker for subject in item.subjects]):
         answer = assess(ticker)
         if not isinstance(answer, str):
             assessments.append(answer)
             answer = answer.findings[0].text if answer.findings else "Nothing stands out."
-        gists.append(f"{ticker}: {answer}")
+        reasons.append(f"{ticker}: {answer}")
     if not assessments:
-        return abstain(agent_id, item, " ".join(gists) or "The item has no subject.")
+        return abstain(agent_id, item, " ".join(reasons) or "The item has no subject.")
     return AgentResult(
         agent_id=agent_id,
         item_id=item.id,
         summary_en=", ".join([f"{each.ticker} {each.score:+.2f}" for each in assessments]),
-        reasoning=" ".join(gists),
+        reasoning=" ".join(reasons),
         assessments=tuple(assessments),
     )

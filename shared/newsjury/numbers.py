@@ -1,4 +1,4 @@
-"""The rounding, means and threshold tables that all rules share."""
+"""The rounding, weights and threshold tables that all rules share."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def settle(value: float) -> float:
-    """Six decimals and never -0.0, so that float noise cannot cross a threshold."""
+    """Rounds to six decimals and never to -0.0, so that float noise cannot cross a threshold."""
     return round(value, 6) + 0.0
 
 

@@ -86,8 +86,8 @@ def test_every_claim_is_cited_in_time_and_quotes_its_agents_values(signal):
         return results[agent].assessments[0].score
 
     claims = signal.cards[0].verdict.claims
-    telling = [each for each in signal.cards[0].verdict.weights if abs(score_of(each)) >= 0.1]
-    assert len(claims) == min(len(telling), 5)
+    strong = [each for each in signal.cards[0].verdict.weights if abs(score_of(each)) >= 0.1]
+    assert len(claims) == min(len(strong), 5)
     for claim in claims:
         values = {each.value for each in results[claim.agent_id].assessments[0].values}
         assert {float(figure) for figure in re.findall(r"\d+\.\d+", claim.text)} <= values

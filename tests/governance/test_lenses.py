@@ -63,14 +63,14 @@ def test_a_strong_conflict_stands_aside_even_over_a_lane_that_the_lens_ignores()
 @pytest.mark.parametrize(
     ("score", "alone", "seconded"), [(1, "buy", "strong_buy"), (-1, "hold", "sell")]
 )
-def test_an_extreme_reading_needs_a_second_witness(score, alone, seconded):
+def test_an_extreme_reading_needs_a_second_lane(score, alone, seconded):
     lone = lenses(fundamental=score, sentiment=0.29 * score).investment
     assert (lone.rating, lone.confidence) == (alone, 0.7)
     assert "second witness" in lone.reasoning
     assert lenses(fundamental=score, sentiment=0.3 * score).investment.rating == seconded
 
 
-def test_a_derived_volume_flow_counts_in_the_score_but_is_no_witness():
+def test_a_derived_volume_flow_counts_in_the_score_but_confirms_nothing():
     card = lenses(technical=1)
     assert card.momentum.score == pytest.approx((0.45 + 0.2 * 0.8) / 0.65)
     assert card.flags == ("confluence_shortfall", "volume_flow_derived_from_technical")

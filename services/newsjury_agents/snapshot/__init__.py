@@ -1,1 +1,1 @@
-"""Agents that judge each subject from market data, one module each."""
+"""Agents that assess each subject from market data, one module or package each."""

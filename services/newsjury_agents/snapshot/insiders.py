@@ -12,13 +12,13 @@ from newsjury_agents.assessment_builder import AssessmentBuilder
 
 WINDOW_DAYS = 90
 BEST, WORST = 1.0, -0.15
-"""Insiders buy for one reason and sell for many, so sales say little."""
-SERIOUS_PURCHASE = {"USD": 250e3, "EUR": 250e3, "GBP": 200e3, "CAD": 350e3, "IDR": 1e9}
-"""What one insider must spend to count in full. A sale must be twenty times as large."""
+"""The scores of heavy buying and heavy selling. Insiders sell for many reasons besides price."""
+FULL_WEIGHT_PURCHASE = {"USD": 250e3, "EUR": 250e3, "GBP": 200e3, "CAD": 350e3, "IDR": 1e9}
+"""What one insider must spend to count in full, by currency. A sale must be 20 times as large."""
 SALE_FACTOR = 20
-UNSIZED = 0.5
+UNKNOWN_SIZE_WEIGHT = 0.5
 """How much an insider counts when the trades' worth is unknown."""
-CLUSTER = 3
+COUNTED_INSIDERS = 3
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,13 @@ class Side:
     def worth(self) -> float:
         return sum(self.worth_by_insider.values())
 
-    def strength(self, serious: float | None) -> float:
+    def strength(self, full_amount: float | None) -> float:
         """From 0 to 1. Only the largest few count, since a staff plan has many small buyers."""
         each = (
-            min(1.0, worth / serious) if worth and serious else UNSIZED
+            min(1.0, worth / full_amount) if worth and full_amount else UNKNOWN_SIZE_WEIGHT
             for worth in self.worth_by_insider.values()
         )
-        return math.tanh(sum(sorted(each)[-CLUSTER:]) / CLUSTER)
+        return math.tanh(sum(sorted(each)[-COUNTED_INSIDERS:]) / COUNTED_INSIDERS)
 
 
 @dataclass(frozen=True)
@@ -56,22 +56,22 @@ def insider_dealings(view: SnapshotView, ticker: str) -> Dealings | None:
     return view.cached(_dealings, ticker)
 
 
-def describe_dealings(sheet: AssessmentBuilder, dealings: Dealings, weight: float = 1.0) -> None:
-    sheet.note("insider_window_days", WINDOW_DAYS, "days")
+def describe_dealings(draft: AssessmentBuilder, dealings: Dealings, weight: float = 1.0) -> None:
+    draft.note("insider_window_days", WINDOW_DAYS, "days")
     clauses = []
     for verb, side in (("bought", dealings.bought), ("sold", dealings.sold)):
         people = len(side.worth_by_insider)
-        sheet.note(f"insiders_{verb}", people)
+        draft.note(f"insiders_{verb}", people)
         clause = f"{{insiders_{verb}}} insider{'s' * (people > 1)} {verb}"
         if side.worth and dealings.currency:
-            sheet.note(f"insiders_{verb}_worth", side.worth, dealings.currency, 0)
+            draft.note(f"insiders_{verb}_worth", side.worth, dealings.currency, 0)
             clause += f" {dealings.currency} {_in_words(side.worth)} of shares"
         clauses.append(clause if people else f"none {verb}")
     first, second = clauses if dealings.bought.trades else clauses[::-1]
     text = f"In {{insider_window_days}} days, {first} on the open market and {second}."
     citation = dealings.latest.cite(url=dealings.latest.url)
-    sheet.say(text, "flow", weight * dealings.score, citation)
-    sheet.cite(citation)
+    draft.say(text, "flow", weight * dealings.score, citation)
+    draft.cite(citation)
 
 
 def _dealings(view: SnapshotView, ticker: str) -> Dealings | None:
@@ -88,9 +88,9 @@ def _dealings(view: SnapshotView, ticker: str) -> Dealings | None:
     trades = sorted(recent.values(), key=lambda trade: (trade.known_at, trade.identity()))
     currency = trades[-1].currency
     bought, sold = (_side([t for t in trades if t.code == code], currency) for code in "PS")
-    serious = SERIOUS_PURCHASE.get(currency or "")
-    score = BEST * bought.strength(serious) + WORST * sold.strength(
-        serious and serious * SALE_FACTOR
+    full_amount = FULL_WEIGHT_PURCHASE.get(currency or "")
+    score = BEST * bought.strength(full_amount) + WORST * sold.strength(
+        full_amount and full_amount * SALE_FACTOR
     )
     return Dealings(bought, sold, currency, (bought.trades or sold.trades)[-1], score)
 

@@ -16,23 +16,23 @@ from newsjury.market.prices import YEAR, Column, PriceHistory
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.tradability import trading_state
 from newsjury_agents.assessment_builder import AssessmentBuilder
-from newsjury_agents.snapshot.priced import (
+from newsjury_agents.snapshot.bar_inputs import (
     MIN_BARS,
     MONTH,
     QUARTER,
     against_market,
-    priced,
+    bar_inputs,
 )
 
 POINTS = 20
 HALF_SAFE_VOLATILITY = 0.35
 HALF_SAFE_DRAWDOWN = 0.25
 THIN_DOLLARS, DEEP_DOLLARS = 1e5, 1e8
-"""A day's turnover that earns no points, and all of them."""
+"""The daily turnover in dollars that earns no liquidity points, and that earns all."""
 CLEAR_DAYS = 30
-"""A report this far off costs nothing."""
+"""A report this many days away costs no points."""
 UNTRADABLE_SAFETY = 20.0
-"""The most for a stock that cannot be sold, however calm its price looks."""
+"""The highest safety of a stock that cannot be sold, however calm its price looks."""
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
@@ -40,60 +40,60 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
 
 
 def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    found = priced(view, ticker)
+    found = bar_inputs(view, ticker)
     if isinstance(found, str):
         return found
-    bars, _, sheet = found
+    bars, _, draft = found
     traded = bars.close[bars.volume != 0]
     readings = {
-        "volatility": _volatility(sheet, traded[-QUARTER - 1 :]),
-        "drawdown": _drawdown(sheet, bars.close[-YEAR:]),
-        "liquidity": _liquidity(sheet, bars),
-        "correlation": _correlation(view, sheet, bars),
-        "event": _event(view, sheet),
+        "volatility": _volatility(draft, traded[-QUARTER - 1 :]),
+        "drawdown": _drawdown(draft, bars.close[-YEAR:]),
+        "liquidity": _liquidity(draft, bars),
+        "correlation": _correlation(view, draft, bars),
+        "event": _event(view, draft),
     }
     parts = {name: part for name, part in readings.items() if part is not None}
     for name, part in parts.items():
-        sheet.note(f"{name}_points", POINTS * part, f"of {POINTS}")
+        draft.note(f"{name}_points", POINTS * part, f"of {POINTS}")
     safety = 100 * sum(parts.values()) / len(parts)
     state = trading_state(view, ticker)
     if state.halted or state.floor_price or state.circuit_state == "limit_down":
         safety = min(safety, UNTRADABLE_SAFETY)
         cause = "Trading is halted" if state.halted else "The price is at its lowest allowed level"
-        sheet.flag("cannot_exit")
-        sheet.say(f"{cause}, so a holder may be unable to sell.", "risk", -1)
+        draft.flag("cannot_exit")
+        draft.say(f"{cause}, so a holder may be unable to sell.", "risk", -1)
     safety = round(safety, 1)
-    sheet.note("safety", safety, "of 100")
+    draft.note("safety", safety, "of 100")
     return found.assessment((safety - 50) / 50, 0.3 + 0.1 * len(parts))
 
 
-def _volatility(sheet: AssessmentBuilder, close: Column) -> float | None:
+def _volatility(draft: AssessmentBuilder, close: Column) -> float | None:
     if len(close) < MIN_BARS:
         return None
     volatility = indicators.volatility(close)
     safe = _falling(volatility, HALF_SAFE_VOLATILITY)
-    sheet.note("volatility_pct", 100 * volatility, "% a year")
-    sheet.note("daily_move_pct", 100 * volatility / math.sqrt(YEAR), "%")
+    draft.note("volatility_pct", 100 * volatility, "% a year")
+    draft.note("daily_move_pct", 100 * volatility / math.sqrt(YEAR), "%")
     level = "low" if safe > 0.65 else "high" if safe < 0.4 else "moderate"
     text = "at {volatility_pct}% a year, or about {daily_move_pct}% a day."
-    sheet.say(f"Volatility is {level} {text}", "risk", _direction(safe))
+    draft.say(f"Volatility is {level} {text}", "risk", _direction(safe))
     return safe
 
 
-def _drawdown(sheet: AssessmentBuilder, close: Column) -> float:
+def _drawdown(draft: AssessmentBuilder, close: Column) -> float:
     deepest = indicators.max_drawdown(close)
     safe = _falling(deepest, HALF_SAFE_DRAWDOWN)
-    sheet.note("max_drawdown_pct", 100 * deepest, "%")
-    sheet.note("below_peak_pct", float(100 * (1 - close[-1] / close.max())), "%")
+    draft.note("max_drawdown_pct", 100 * deepest, "%")
+    draft.note("below_peak_pct", float(100 * (1 - close[-1] / close.max())), "%")
     span = "the past year" if len(close) == YEAR else "the loaded history"
     text = f"The deepest fall in {span} was {{max_drawdown_pct}}%"
     now = "; the price is now {below_peak_pct}% below its peak" * bool(close[-1] < close.max())
     if deepest:
-        sheet.say(f"{text}{now}.", "risk", _direction(safe))
+        draft.say(f"{text}{now}.", "risk", _direction(safe))
     return safe
 
 
-def _liquidity(sheet: AssessmentBuilder, bars: PriceHistory) -> float | None:
+def _liquidity(draft: AssessmentBuilder, bars: PriceHistory) -> float | None:
     exchange = exchange_of(bars.ticker)
     money = bars.close[-MONTH:] * bars.volume[-MONTH:]
     if exchange.per_dollar is None or np.isnan(money).all():
@@ -101,41 +101,41 @@ def _liquidity(sheet: AssessmentBuilder, bars: PriceHistory) -> float | None:
     turnover = float(median(money[~np.isnan(money)].tolist()))
     dollars = min(DEEP_DOLLARS, max(THIN_DOLLARS, turnover / exchange.per_dollar))
     safe = math.log(dollars / THIN_DOLLARS) / math.log(DEEP_DOLLARS / THIN_DOLLARS)
-    sheet.note("turnover_millions", turnover / 1e6, exchange.currency, 2)
+    draft.note("turnover_millions", turnover / 1e6, exchange.currency, 2)
     if safe < 0.4 and turnover:
         text = f"about {{turnover_millions}} million {exchange.currency} changes hands a day."
-        sheet.say(f"Trading is thin: {text}", "risk", _direction(safe))
+        draft.say(f"Trading is thin: {text}", "risk", _direction(safe))
     return safe
 
 
-def _correlation(view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory) -> float | None:
+def _correlation(view: SnapshotView, draft: AssessmentBuilder, bars: PriceHistory) -> float | None:
     versus = against_market(view, bars.ticker)
     correlation = indicators.correlation(versus.own, versus.market) if versus else None
     if versus is None or correlation is None:
         return None
-    sheet.cite(versus.citation)
-    sheet.note("market", versus.name)
-    sheet.note("correlation", correlation, digits=2)
+    draft.cite(versus.citation)
+    draft.note("market", versus.name)
+    draft.note("correlation", correlation, digits=2)
     if correlation >= 0.7:
         text = "It will not cushion a falling market: its correlation with {market} is "
-        sheet.say(text + "{correlation}.", "risk", -0.2)
+        draft.say(text + "{correlation}.", "risk", -0.2)
     return 1 - min(1.0, max(0.0, correlation))
 
 
-def _event(view: SnapshotView, sheet: AssessmentBuilder) -> float | None:
-    report = next_report(view, sheet.ticker)
+def _event(view: SnapshotView, draft: AssessmentBuilder) -> float | None:
+    report = next_report(view, draft.ticker)
     if report is None:
         return None
     days = (report.date - view.today).days
     safe = min(1.0, days / CLEAR_DAYS)
-    sheet.cite(report.citation)
-    sheet.note("report_date", report.date.isoformat())
-    sheet.note("days_to_report", days, "days")
+    draft.cite(report.citation)
+    draft.note("report_date", report.date.isoformat())
+    draft.note("days_to_report", days, "days")
     if safe < 0.5:
         when = "expected around" if report.estimated else "due on"
-        sheet.flag("report_soon")
+        draft.flag("report_soon")
         text = f"Results are {when} {{report_date}}, and the price can gap past a stop."
-        sheet.say(text, "earnings", _direction(safe))
+        draft.say(text, "earnings", _direction(safe))
     return safe
 
 

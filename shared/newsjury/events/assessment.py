@@ -9,9 +9,9 @@ from pydantic import Field, SerializeAsAny
 from newsjury.events.base import Fraction, Model, Score, Time, digest
 
 Cell = str | float | int | bool | None
-"""The commonest first, since validation tries them in turn."""
+"""A value or a table's cell. The commonest type is first, since validation tries them in turn."""
 _StoredCell = SerializeAsAny[Cell]
-"""The same JSON in half the time, since the members of the union are not tried in turn."""
+"""A `Cell` that encodes in half the time, since the union's members are not tried in turn."""
 Theme = Literal[
     "growth", "valuation", "earnings", "chart", "flow", "news", "macro", "sector", "risk"
 ]

@@ -6,7 +6,7 @@ from typing import Self
 from newsjury.events.base import Event
 from newsjury.events.item import Origin
 
-# Base64 adds a third, and the letter itself must fit a 1 MB record.
+# Base64 adds a third, and the dead letter itself must fit a 1 MB record.
 MAX_KEPT_BYTES = 700_000
 MAX_REASON_CHARS = 2_000
 

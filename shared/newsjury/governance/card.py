@@ -9,10 +9,10 @@ from newsjury.events.item import Item, Subject
 from newsjury.events.result import LinkedTicker
 from newsjury.governance.collect_results import Answer, lost_agents
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.findings import WORTH_QUOTING, quotable_findings
+from newsjury.governance.findings import MIN_QUOTED_DIRECTION, quotable_findings
 from newsjury.governance.lanes import fold_lanes
 from newsjury.governance.lenses.fresh_news_guard import fresh_news
-from newsjury.governance.lenses.judge import judge
+from newsjury.governance.lenses.judge import rate_lenses
 from newsjury.governance.lenses.scoring import can_be_rated
 from newsjury.governance.narrative.investment import investment_lens
 from newsjury.governance.narrative.momentum import momentum_lens
@@ -30,7 +30,7 @@ def decide_cards(
 
 
 def _card(item: Item, subject: Subject, evidence: Evidence) -> Card:
-    lenses = judge(evidence) if can_be_rated(evidence.lanes) else None
+    lenses = rate_lenses(evidence) if can_be_rated(evidence.lanes) else None
     votes = tally(evidence.assessments, item.profile, item.ledger_weights) if lenses else None
     draft = draft_thesis(evidence, votes, item.as_of.date()) if votes else None
     verdict = decide_verdict(item, votes, evidence, lenses, draft) if lenses and votes else None
@@ -77,7 +77,7 @@ def _gather(
             lanes=lanes,
             trading_state=subject.trading_state,
             assessments=assessments,
-            findings=quotable_findings(quoted, item.as_of, WORTH_QUOTING),
+            findings=quotable_findings(quoted, item.as_of, MIN_QUOTED_DIRECTION),
             fresh_news=fresh_news(item, subject, links.get(ticker)),
             lost_agents=lost,
         )
@@ -85,7 +85,7 @@ def _gather(
 
 
 def _assessments_by_ticker(answers: Sequence[Answer]) -> dict[str, dict[str, Assessment]]:
-    """And then by agent. An agent's first assessment of a ticker counts."""
+    """By ticker, then by agent. An agent's first assessment of a ticker counts."""
     found: dict[str, dict[str, Assessment]] = defaultdict(dict)
     for spec, result in answers:
         if result.status == "ok":

@@ -14,7 +14,7 @@ class Answer(NamedTuple):
 
 
 def collect_results(item: Item, results: Iterable[AgentResult]) -> list[Answer]:
-    """In the order of the item's seats. An agent's first result counts; strangers' do not."""
+    """In the order of `item.expected`. An agent's first result counts; other agents' do not."""
     first: dict[str, AgentResult] = {}
     for result in results:
         if result.item_id == item.id:
@@ -23,7 +23,7 @@ def collect_results(item: Item, results: Iterable[AgentResult]) -> list[Answer]:
 
 
 def lost_agents(answers: Iterable[Answer]) -> tuple[str, ...]:
-    """Those whose view is unknown. An agent that abstained has given its view."""
+    """The agents that failed or timed out. One that abstained is not lost."""
     return tuple(
         spec.agent_id for spec, result in answers if result.status in ("failed", "timed_out")
     )

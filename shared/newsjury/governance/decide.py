@@ -11,7 +11,7 @@ from newsjury.governance.news.linked_tickers import linked_tickers
 from newsjury.governance.news.top_signal import news_verdict
 
 RULES_VERSION = "1"
-"""Raised whenever the same item and results would give another decision."""
+"""Increase it whenever the same item and results would give another decision."""
 
 
 def decide(item: Item, results: Iterable[AgentResult]) -> Signal:

@@ -23,42 +23,42 @@ class FreshNews(NamedTuple):
 
 @dataclass(slots=True)
 class Evidence:
-    """The rules only read it."""
+    """The input of the rules, which never change it."""
 
     ticker: str
     lanes: Lanes
     trading_state: TradingState
     assessments: Mapping[str, Assessment] = field(default_factory=dict)
-    """By agent, in the order of the seats."""
+    """By agent, in the order of `item.expected`."""
     findings: Sequence[Quotable] = ()
     """Strongest first."""
     fresh_news: tuple[FreshNews, ...] = ()
     lost_agents: tuple[str, ...] = ()
 
     prices: PriceLevels | None = field(init=False)
-    """The technical agent's, else the first that any agent gives."""
+    """The technical agent's price levels, else the first that any agent gives."""
     has_stale_prices: bool = field(init=False)
     valuation: Valuation | None = field(init=False)
     fair_value: float | None = field(init=False)
 
     def __post_init__(self) -> None:
-        heard = self.assessments.values()
-        candidates = (self.assessments.get("technical"), *heard)
+        given = self.assessments.values()
+        candidates = (self.assessments.get("technical"), *given)
         chart = next((each for each in candidates if each and each.prices), None)
         self.prices = chart.prices if chart else None
         self.has_stale_prices = bool(chart and any(each.stale for each in chart.citations))
-        self.valuation = next((each.valuation for each in heard if each.valuation), None)
+        self.valuation = next((each.valuation for each in given if each.valuation), None)
         fair_value = self.valuation.fair_value if self.valuation else None
         self.fair_value = fair_value if fair_value and fair_value > 0 else None
 
     @property
     def awaits_bad_news(self) -> bool:
-        """Whether the prices have yet to reflect some."""
+        """Whether there is bad news that the prices do not reflect yet."""
         return any(story.direction < 0 for story in self.fresh_news)
 
     @property
     def calendar(self) -> list[CalendarEntry]:
-        """What lies ahead, soonest first."""
+        """The upcoming events, soonest first."""
         entries = [entry for each in self.assessments.values() for entry in each.calendar]
         ahead = [entry for entry in entries if entry.days_to_go >= 0]
         return sorted(ahead, key=lambda entry: entry.days_to_go)

@@ -14,9 +14,9 @@ from newsjury.events.verdict import Claim
 from newsjury.numbers import band
 
 MAX_CITATIONS = 3
-"""For each quoted sentence. The agent's own assessment has them all."""
-WORTH_QUOTING = 0.1
-"""A finding with less direction than this would be filler."""
+"""The most citations on a quoted sentence. The agent's own assessment has them all."""
+MIN_QUOTED_DIRECTION = 0.1
+"""A finding whose direction is smaller than this, either way, is not quoted."""
 MAX_FINDINGS = 8
 MAX_CHARS = 600
 SCALES = (1, 0.01, 1e3, 1e6, 1e9, 1e12)
@@ -62,35 +62,35 @@ class Quotable:
 
 
 def quotable_findings(
-    assessments: Mapping[str, Assessment], as_of: datetime, weakest: float = 0.0
+    assessments: Mapping[str, Assessment], as_of: datetime, min_direction: float = 0.0
 ) -> list[Quotable]:
-    """Strongest first, and none with less direction than `weakest`."""
+    """Strongest first, and none with less direction than `min_direction`."""
     found: list[Quotable] = []
     for agent, assessment in assessments.items():
-        newest, quotes = derive(_once_all_is_known, assessment, agent, weakest)
-        found += _quotable(assessment, agent, as_of, weakest) if as_of < newest else quotes
+        newest, quotes = derive(_once_all_is_known, assessment, agent, min_direction)
+        found += _quotable(assessment, agent, as_of, min_direction) if as_of < newest else quotes
     return sorted(found, key=lambda each: -abs(each.strength))
 
 
 def _once_all_is_known(
-    assessment: Assessment, agent: str, weakest: float
+    assessment: Assessment, agent: str, min_direction: float
 ) -> tuple[datetime, list[Quotable]]:
     """The time of the newest citation, and what may be quoted from then on."""
     cited = [*assessment.citations, *[each.citation for each in assessment.findings]]
     newest = max([each.known_at for each in cited if each], default=ALWAYS_KNOWN)
-    return newest, _quotable(assessment, agent, newest, weakest)
+    return newest, _quotable(assessment, agent, newest, min_direction)
 
 
 def _quotable(
-    assessment: Assessment, agent: str, as_of: datetime, weakest: float
+    assessment: Assessment, agent: str, as_of: datetime, min_direction: float
 ) -> list[Quotable]:
-    telling = [
-        each for each in assessment.findings[:MAX_FINDINGS] if abs(each.direction) >= weakest
+    strong = [
+        each for each in assessment.findings[:MAX_FINDINGS] if abs(each.direction) >= min_direction
     ]
-    if not telling:
+    if not strong:
         return []
     shared, confidence, found = known_citations(assessment, as_of), assessment.confidence, []
-    for finding in _grounded(telling, assessment):
+    for finding in _grounded(strong, assessment):
         own, direction = finding.citation, finding.direction
         if citations := shared if own is None else (own,) * (own.known_at <= as_of):
             strength = direction * confidence
@@ -101,7 +101,7 @@ def _quotable(
 
 
 def known_citations(assessment: Assessment, as_of: datetime) -> tuple[Citation, ...]:
-    """One of each kind of the company's own data; other companies' only where it has none."""
+    """One citation of each kind about the company; about other companies only if it has none."""
     known = [each for each in assessment.citations if each.known_at <= as_of]
     by_kind: dict[str, Citation] = {}
     for each in [each for each in known if each.subject == assessment.ticker] or known:
@@ -110,7 +110,7 @@ def known_citations(assessment: Assessment, as_of: datetime) -> tuple[Citation, 
 
 
 def _grounded(findings: list[Finding], assessment: Assessment) -> list[Finding]:
-    """Those of a fit length, whose every figure is among the assessment's values."""
+    """The findings within `MAX_CHARS` whose every figure is among the assessment's values."""
     quoted = [(each, _figures(each.text)) for each in findings if 0 < len(each.text) <= MAX_CHARS]
     values = _figures_in_values(assessment) if any(figures for _, figures in quoted) else set()
     return [

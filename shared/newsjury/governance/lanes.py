@@ -12,8 +12,8 @@ from newsjury.events.roster import AgentSpec
 from newsjury.numbers import rounded, settle, shares
 
 Lanes = Mapping[Lane, LaneScore]
-_Voice = tuple[str, float, float, float]
-"""An agent, its seat's weight, its score and its confidence."""
+_Vote = tuple[str, float, float, float]
+"""An agent, its weight in the lane, its score and its confidence."""
 
 LANES: tuple[Lane, ...] = get_args(Lane)
 DEFAULT_CONFIDENCE = 0.5
@@ -23,18 +23,18 @@ def fold_lanes(
     agent_specs: Iterable[AgentSpec], assessments: Mapping[str, Assessment]
 ) -> dict[Lane, LaneScore]:
     """`assessments` is by agent. A lane without one is absent, which is not the same as zero."""
-    voices: dict[Lane, list[_Voice]] = defaultdict(list)
+    votes: dict[Lane, list[_Vote]] = defaultdict(list)
     for spec in agent_specs:
-        if (said := assessments.get(spec.agent_id)) and spec.lane:
-            voices[spec.lane].append((spec.agent_id, spec.weight, said.score, said.confidence))
-    return {lane: _mean(*voices[lane]) for lane in LANES if lane in voices}
+        if (own := assessments.get(spec.agent_id)) and spec.lane:
+            votes[spec.lane].append((spec.agent_id, spec.weight, own.score, own.confidence))
+    return {lane: _mean(*votes[lane]) for lane in LANES if lane in votes}
 
 
 @lru_cache(maxsize=1_024)
-def _mean(*voices: _Voice) -> LaneScore:
-    weights = shares({agent: weight * confidence for agent, weight, _, confidence in voices})
+def _mean(*votes: _Vote) -> LaneScore:
+    weights = shares({agent: weight * confidence for agent, weight, _, confidence in votes})
     score = confidence = 0.0
-    for agent, _, own_score, own_confidence in voices:
+    for agent, _, own_score, own_confidence in votes:
         score += weights[agent] * own_score
         confidence += weights[agent] * own_confidence
     return LaneScore(score=settle(score), confidence=settle(confidence), agents=rounded(weights))

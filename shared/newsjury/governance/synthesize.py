@@ -9,7 +9,7 @@ from newsjury.events.card import Card, LaneScore
 from newsjury.events.item import TradingState
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lanes import DEFAULT_CONFIDENCE, LANES
-from newsjury.governance.lenses.judge import judge
+from newsjury.governance.lenses.judge import rate_lenses
 from newsjury.governance.lenses.scoring import can_be_rated
 from newsjury.governance.narrative.investment import investment_lens
 from newsjury.governance.narrative.momentum import momentum_lens
@@ -49,7 +49,7 @@ def synthesize(request: SynthesisRequest) -> Card:
     """A card without verdict, thesis or Trade Score, which need the agents' evidence."""
     lanes = {lane: _lane(given) for lane in LANES if (given := request.agents.get(lane))}
     evidence = Evidence(request.ticker, lanes, request.microstructure or TradingState())
-    lenses = judge(evidence)
+    lenses = rate_lenses(evidence)
     return Card(
         ticker=request.ticker,
         as_of=request.as_of,

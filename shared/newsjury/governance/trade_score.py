@@ -9,7 +9,7 @@ GRADES: tuple[tuple[float, Grade], ...] = ((85, "A+"), (70, "A"), (55, "B"), (40
 
 
 def trade_score(evidence: Evidence, thesis_score: int | None) -> TradeScore:
-    """Needs lanes that can be rated. An absent part leaves the weights."""
+    """Needs lanes that can be rated. An absent part gets no weight."""
     known: dict[str, float] = {name: _percent(lane.score) for name, lane in evidence.lanes.items()}
     if (risk := evidence.score("risk")) is not None:
         known["safety"] = _percent(risk)  # the risk agent's score is its safety, centred

@@ -14,11 +14,11 @@ T = TypeVar("T")
 class Limits(NamedTuple):
     characters: int
     entries: int | None
-    """Of each list and mapping; None keeps them all."""
+    """The most entries kept of each list and mapping; None keeps them all."""
 
 
 STEPS = (Limits(2_000, 64), Limits(500, 16), Limits(200, 8), Limits(80, 2), Limits(80, 0))
-"""Tried in turn. Ids and the values of enumerations are shorter than the shortest cut."""
+"""Limits to try in turn. Ids and the values of enumerations are shorter than the shortest cut."""
 
 
 def truncate(signal: Signal, max_bytes: int) -> tuple[Signal, bytes]:

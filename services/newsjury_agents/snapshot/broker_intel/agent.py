@@ -28,7 +28,7 @@ __all__ = ["MARKET", "SectorFlows", "analyze", "sector_flows"]
 MARKET = "JK"
 TILT_WEIGHT, FLIP_WEIGHT = 0.55, 0.35
 ENOUGH_POSITIONS = 3
-"""Fewer pairs of a broker and a stock than this speak only in part for a sector."""
+"""A sector's score is scaled down if it rests on fewer pairs of a broker and a stock than this."""
 CLEAR_BEHAVIOUR = 0.3
 BROKERS_SHOWN = 5
 
@@ -54,7 +54,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
 
 
 def _assess_sector(view: SnapshotView, sector: str, freshness: Freshness) -> Assessment:
-    """It is the same for every stock of the sector, but for the ticker."""
+    """The assessment is the same for every stock of the sector, but for the ticker."""
     market = sector_flows(view)
     assert market
     own = market.exposures[sector]
@@ -62,16 +62,16 @@ def _assess_sector(view: SnapshotView, sector: str, freshness: Freshness) -> Ass
     breadth = min(1.0, positions / ENOUGH_POSITIONS)
     score = _score(own, market, breadth)
 
-    sheet = AssessmentBuilder(sector)
-    sheet.flag(*freshness.flags)
-    sheet.cite(max(own.flows, key=lambda flow: abs(flow.net_idr)).cite(stale=freshness.stale))
-    _describe_sector(sheet, own, market, score)
+    draft = AssessmentBuilder(sector)
+    draft.flag(*freshness.flags)
+    draft.cite(max(own.flows, key=lambda flow: abs(flow.net_idr)).cite(stale=freshness.stale))
+    _describe_sector(draft, own, market, score)
     if market.rotation:
-        _describe_rotation(sheet, market.rotation, own, score, freshness.stale)
-    sheet.table("sector_exposure", [_exposure_row(each) for each in market.exposures.values()])
-    sheet.table("brokers", _broker_rows(view, own))
+        _describe_rotation(draft, market.rotation, own, score, freshness.stale)
+    draft.table("sector_exposure", [_exposure_row(each) for each in market.exposures.values()])
+    draft.table("brokers", _broker_rows(view, own))
     confidence = 0.25 + 0.2 * breadth + (0.2 if own.previous_net is not None else 0)
-    return sheet.assessment(score, freshness.discount(confidence))
+    return draft.assessment(score, freshness.discount(confidence))
 
 
 def _score(own: Exposure, market: SectorFlows, breadth: float) -> float:
@@ -82,37 +82,37 @@ def _score(own: Exposure, market: SectorFlows, breadth: float) -> float:
 
 
 def _describe_sector(
-    sheet: AssessmentBuilder, own: Exposure, market: SectorFlows, score: float
+    draft: AssessmentBuilder, own: Exposure, market: SectorFlows, score: float
 ) -> None:
     brokers = len({flow.broker for flow in own.flows})
-    sheet.note("sector", own.sector)
-    sheet.note("until", market.until.isoformat())
-    sheet.note("period_days", market.days, "days")
-    sheet.note("brokers_followed", brokers)
-    sheet.note("sector_net", billions(own.net), IDR_BILLION, 3)
+    draft.note("sector", own.sector)
+    draft.note("until", market.until.isoformat())
+    draft.note("period_days", market.days, "days")
+    draft.note("brokers_followed", brokers)
+    draft.note("sector_net", billions(own.net), IDR_BILLION, 3)
     who = "The one broker followed" if brokers == 1 else "The {brokers_followed} brokers followed"
     period = "week" if market.days == WEEK_DAYS else "{period_days} days"
     text = f"{who} {_traded(own.net)} of {{sector}} in the {period} to {{until}}"
     if own.previous_net is None:
-        sheet.flag("no_earlier_period")
+        draft.flag("no_earlier_period")
     else:
-        sheet.note("sector_previous_net", billions(own.previous_net), IDR_BILLION, 3)
+        draft.note("sector_previous_net", billions(own.previous_net), IDR_BILLION, 3)
         text += f", and {_traded(own.previous_net)} in the {period} before"
-    sheet.say(f"{text}.", "sector", score)
+    draft.say(f"{text}.", "sector", score)
 
 
 def _describe_rotation(
-    sheet: AssessmentBuilder, rotation: Rotation, own: Exposure, score: float, stale: bool
+    draft: AssessmentBuilder, rotation: Rotation, own: Exposure, score: float, stale: bool
 ) -> None:
-    sheet.flag("sector_rotation")
-    sheet.note("rotation_from", rotation.out_of.sector)
-    sheet.note("rotation_to", rotation.into.sector)
-    sheet.note("rotation_net_change", billions(rotation.net_change), IDR_BILLION, 3)
+    draft.flag("sector_rotation")
+    draft.note("rotation_from", rotation.out_of.sector)
+    draft.note("rotation_to", rotation.into.sector)
+    draft.note("rotation_net_change", billions(rotation.net_change), IDR_BILLION, 3)
     evidence = rotation.evidence
-    sheet.table("rotation_evidence", [_evidence_row(flow) for flow in evidence])
+    draft.table("rotation_evidence", [_evidence_row(flow) for flow in evidence])
     if own is rotation.out_of or own is rotation.into:
-        sheet.cite(evidence[0].cite(stale=stale), evidence[-1].cite(stale=stale))
-        sheet.say(
+        draft.cite(evidence[0].cite(stale=stale), evidence[-1].cite(stale=stale))
+        draft.say(
             "Brokers are rotating out of {rotation_from} and into {rotation_to}, "
             "a swing of Rp {rotation_net_change:,} billion.",
             "flow",

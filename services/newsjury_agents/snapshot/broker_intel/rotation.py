@@ -14,7 +14,7 @@ WEEK_DAYS = 7
 ONE_SIDED = 0.1
 """A net amount under this share of all that was bought and sold has no direction."""
 EVIDENCE_ROWS = 3
-"""For each end of a rotation."""
+"""How many trades are shown for each of a rotation's two sectors."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _sector_flows(view: SnapshotView) -> SectorFlows | None:
 def _followed(
     view: SnapshotView, flows: list[BrokerFlow], after: dt.date, until: dt.date
 ) -> list[BrokerFlow]:
-    """All but retail brokers. A stock's whole book sums to zero, so there only the big money."""
+    """Non-retail flows. Of a whole book, which sums to zero, only foreign and institutional."""
     longest = (until - after).days
     within = counted_once(f for f in flows if after < f.end <= until and days_in(f) <= longest)
     whole_book = abs(tilt(within)) < ONE_SIDED

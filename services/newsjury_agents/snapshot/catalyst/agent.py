@@ -19,7 +19,7 @@ EARNINGS_RISK_DAYS = 30
 IPO_WINDOW_DAYS = 90
 SPLIT_SCORE, REVERSE_SPLIT_SCORE = 0.1, -0.3
 CONFIDENCE = {"announced": 0.7, "estimated": 0.4, "research": 0.1}
-"""By the best that the calendar holds."""
+"""The confidence, by the most reliable kind of event that is known."""
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
@@ -27,79 +27,79 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
 
 
 def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    sheet = AssessmentBuilder(ticker)
-    calendar = Calendar(sheet, view.today)
-    points, stale = dividend_points(view, sheet, calendar)
-    risk = _earnings(view, sheet, calendar)
-    _split(view, sheet, calendar)
-    _meeting(view, sheet, calendar)
-    newly_listed = _ipo(view, sheet, calendar)
-    research = research_findings(view, sheet)
+    draft = AssessmentBuilder(ticker)
+    calendar = Calendar(draft, view.today)
+    points, stale = dividend_points(view, draft, calendar)
+    risk = _earnings(view, draft, calendar)
+    _split(view, draft, calendar)
+    _meeting(view, draft, calendar)
+    newly_listed = _ipo(view, draft, calendar)
+    research = research_findings(view, draft)
     dated = bool(calendar.entries) or newly_listed
     if not dated and not research:
         return "No dividend, split, meeting, listing or report is known to lie ahead."
     opportunity = round(max(0.0, points - risk), 1)
-    sheet.note("opportunity", opportunity, "of 100")
+    draft.note("opportunity", opportunity, "of 100")
     entries = tuple(sorted(calendar.entries, key=lambda entry: entry.date))
     basis = "announced" if any(not entry.estimated for entry in entries) else "estimated"
     confidence = CONFIDENCE[basis if dated else "research"] / (1 + stale)
-    found = sheet.assessment(opportunity / 100, confidence, calendar=entries)
+    found = draft.assessment(opportunity / 100, confidence, calendar=entries)
     findings = sorted((*found.findings, *research), key=lambda each: -abs(each.direction))
     return found.model_copy(update={"findings": tuple(findings)})
 
 
-def _earnings(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) -> float:
+def _earnings(view: SnapshotView, draft: AssessmentBuilder, calendar: Calendar) -> float:
     """The points that an approaching report takes off."""
-    report = next_report(view, sheet.ticker)
+    report = next_report(view, draft.ticker)
     if report is None:
         return 0.0
     nearness = max(0.0, 1 - calendar.days_to(report.date) / EARNINGS_RISK_DAYS)
     risk = EARNINGS_RISK_POINTS * nearness
     if when := calendar.add(EARNINGS, report.date, -risk / 100, report.citation, report.estimated):
-        sheet.note("earnings_risk", risk, "points")
+        draft.note("earnings_risk", risk, "points")
         verb = "expected" if report.estimated else "due"
-        sheet.say(f"The next results are {verb} {when}.", "earnings", -risk / 100, report.citation)
+        draft.say(f"The next results are {verb} {when}.", "earnings", -risk / 100, report.citation)
     return risk
 
 
-def _split(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) -> None:
-    split = next((each for each in splits(view, sheet.ticker) if each.date >= view.today), None)
+def _split(view: SnapshotView, draft: AssessmentBuilder, calendar: Calendar) -> None:
+    split = next((each for each in splits(view, draft.ticker) if each.date >= view.today), None)
     if split is None:
         return
     forward = split.ratio > 1
     score = SPLIT_SCORE if forward else REVERSE_SPLIT_SCORE
     if when := calendar.add("split", split.date, score, split.cite()):
         ratio = max(split.ratio, 1 / split.ratio)
-        sheet.note("split_ratio", ratio, digits=2 if round(ratio, 2) % 1 else 0)
+        draft.note("split_ratio", ratio, digits=2 if round(ratio, 2) % 1 else 0)
         what = "{split_ratio}-for-one split" if forward else "one-for-{split_ratio} reverse split"
         text = f"A {what} takes effect {when}."
-        sheet.say(text, "chart" if forward else "risk", score, split.cite())
+        draft.say(text, "chart" if forward else "risk", score, split.cite())
 
 
-def _meeting(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) -> None:
-    ahead = [each for each in view.rows(Meeting, sheet.ticker) if each.date >= view.today]
+def _meeting(view: SnapshotView, draft: AssessmentBuilder, calendar: Calendar) -> None:
+    ahead = [each for each in view.rows(Meeting, draft.ticker) if each.date >= view.today]
     if ahead and (when := calendar.add("meeting", ahead[0].date, 0, ahead[0].cite())):
-        sheet.say(f"Shareholders meet {when}.", "earnings", 0, ahead[0].cite())
+        draft.say(f"Shareholders meet {when}.", "earnings", 0, ahead[0].cite())
 
 
-def _ipo(view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar) -> bool:
+def _ipo(view: SnapshotView, draft: AssessmentBuilder, calendar: Calendar) -> bool:
     """Whether the stock is within its first months of trading."""
-    ipo = next(iter(view.rows(Ipo, sheet.ticker)), None)
+    ipo = next(iter(view.rows(Ipo, draft.ticker)), None)
     if ipo is None or -calendar.days_to(ipo.date) > IPO_WINDOW_DAYS:
         return False
-    sheet.note("offer_price", ipo.offer_price, digits=2)
+    draft.note("offer_price", ipo.offer_price, digits=2)
     if ipo.date >= view.today:
         if when := calendar.add("listing", ipo.date, 0, ipo.cite()):
-            sheet.say(f"The shares first trade {when}.", "risk", 0, ipo.cite())
+            draft.say(f"The shares first trade {when}.", "risk", 0, ipo.cite())
         return False
-    sheet.flag("ipo_window")
-    sheet.cite(ipo.cite())
-    sheet.note("listing_date", ipo.date.isoformat())
-    sheet.note("days_since_listing", -calendar.days_to(ipo.date), "days")
+    draft.flag("ipo_window")
+    draft.cite(ipo.cite())
+    draft.note("listing_date", ipo.date.isoformat())
+    draft.note("days_since_listing", -calendar.days_to(ipo.date), "days")
     text = "The stock listed only on {listing_date}, so its price has little history"
     if ipo.return_days and ipo.return_pct is not None:
-        sheet.note("listing_return_days", ipo.return_days, "days")
-        sheet.note("listing_return_pct", ipo.return_pct, "%")
+        draft.note("listing_return_days", ipo.return_days, "days")
+        draft.note("listing_return_pct", ipo.return_pct, "%")
         text += "; it returned {listing_return_pct}% in its first {listing_return_days} days"
-    sheet.say(f"{text}.", "risk", -0.15, ipo.cite())
+    draft.say(f"{text}.", "risk", -0.15, ipo.cite())
     return True

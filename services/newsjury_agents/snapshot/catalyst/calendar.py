@@ -10,9 +10,9 @@ HORIZON_DAYS = 366
 
 
 class Calendar:
-    def __init__(self, sheet: AssessmentBuilder, today: dt.date) -> None:
+    def __init__(self, draft: AssessmentBuilder, today: dt.date) -> None:
         self.entries: list[CalendarEntry] = []
-        self._sheet, self._today = sheet, today
+        self._sheet, self._today = draft, today
 
     def days_to(self, date: dt.date) -> int:
         return (date - self._today).days

@@ -23,7 +23,7 @@ PAYOUT_GRADES = ((1.0, "payout_exceeds_earnings", 0.4), (0.8, "payout_high", 0.7
 """Above each share of earnings: the flag, and what is left of the certainty."""
 DAY, YEAR = dt.timedelta(days=1), dt.timedelta(weeks=52)
 ONE_CYCLE = dt.timedelta(days=345)
-"""Short of a year, so that a payment and its counterpart of last year are not both counted."""
+"""The span of a year's dividends, a little short so that last year's same payment is left out."""
 SAME_PAYMENT = dt.timedelta(days=20)
 OVERDUE = dt.timedelta(days=30)
 
@@ -35,25 +35,25 @@ class _Next(NamedTuple):
 
 
 def dividend_points(
-    view: SnapshotView, sheet: AssessmentBuilder, calendar: Calendar
+    view: SnapshotView, draft: AssessmentBuilder, calendar: Calendar
 ) -> tuple[float, bool]:
-    """From 0 to 100, and whether the price behind the yield is stale."""
-    bars = price_history(view, sheet.ticker)
-    known = dividends(view, sheet.ticker, bars.date() if bars else view.today)
+    """The dividend's points from 0 to 100, and whether the price behind the yield is stale."""
+    bars = price_history(view, draft.ticker)
+    known = dividends(view, draft.ticker, bars.date() if bars else view.today)
     coming = _announced(view, known) or _estimated(known, view.today)
     if coming is None or calendar.days_to(coming.date) > HORIZON_DAYS:
         return 0.0, False
-    certainty = (ESTIMATE_CERTAINTY if coming.estimated else 1.0) * _cover(view, sheet)
-    sheet.note("dividend_certainty", certainty, digits=2)
-    unit = coming.dividend.currency or currency(sheet.ticker) or None
-    sheet.note("dividend", coming.dividend.amount, unit, 4 if coming.dividend.amount % 1 else 0)
-    freshness = daily_freshness(view, sheet.ticker, bars.date()) if bars else None
+    certainty = (ESTIMATE_CERTAINTY if coming.estimated else 1.0) * _payout_certainty(view, draft)
+    draft.note("dividend_certainty", certainty, digits=2)
+    unit = coming.dividend.currency or currency(draft.ticker) or None
+    draft.note("dividend", coming.dividend.amount, unit, 4 if coming.dividend.amount % 1 else 0)
+    freshness = daily_freshness(view, draft.ticker, bars.date()) if bars else None
     points, worth, stale = 0.0, "", False
-    if bars and freshness and not freshness.expired and unit == (currency(sheet.ticker) or unit):
+    if bars and freshness and not freshness.expired and unit == (currency(draft.ticker) or unit):
         stale = freshness.stale
-        sheet.cite(bars.cite(stale=stale))
-        sheet.flag(*freshness.flags)
-        points = certainty * 100 * min(1, _yields(sheet, known, coming, bars) / FULL_YIELD_PCT)
+        draft.cite(bars.cite(stale=stale))
+        draft.flag(*freshness.flags)
+        points = certainty * 100 * min(1, _yields(draft, known, coming, bars) / FULL_YIELD_PCT)
         worth = ": {dividend_yield_pct}% of the price, and {annual_yield_pct}% over a year"
     citation = coming.dividend.cite()
     when = calendar.add(EX_DIVIDEND, coming.date, points / 100, citation, coming.estimated)
@@ -61,12 +61,12 @@ def dividend_points(
         text = f"By its past pattern the stock goes ex-dividend {when}, for about {{dividend}}"
     else:
         text = f"The stock goes ex-dividend {when}, for {{dividend}}"
-    sheet.say(f"{text} a share{worth}.", "valuation", points / 100, citation)
+    draft.say(f"{text} a share{worth}.", "valuation", points / 100, citation)
     return points, stale
 
 
 def _announced(view: SnapshotView, known: list[Dividend]) -> _Next | None:
-    """The first that a buyer would still receive."""
+    """The first announced dividend that a buyer would still receive."""
     yesterday = view.today - DAY
     ahead = [each for each in known if each.date >= yesterday]
     gone = view.count_past([session_open(each.subject, each.date).timestamp() for each in ahead])
@@ -94,7 +94,7 @@ def _estimated(known: list[Dividend], today: dt.date) -> _Next | None:
 
 
 def _yields(
-    sheet: AssessmentBuilder, known: list[Dividend], coming: _Next, bars: PriceHistory
+    draft: AssessmentBuilder, known: list[Dividend], coming: _Next, bars: PriceHistory
 ) -> float:
     """Notes the payment's yield, and returns that of the latest known year, in percent."""
     regular = [each for each in known if not each.special]
@@ -102,25 +102,25 @@ def _yields(
     earlier = [each for each in regular if last.date - ONE_CYCLE < each.date < last.date]
     year = last.amount + sum(each.amount for each in earlier)
     close = float(bars.close[-1])
-    sheet.note("dividend_yield_pct", 100 * coming.dividend.amount / close, "%", 2)
-    sheet.note("annual_yield_pct", 100 * year / close, "%", 2)
+    draft.note("dividend_yield_pct", 100 * coming.dividend.amount / close, "%", 2)
+    draft.note("annual_yield_pct", 100 * year / close, "%", 2)
     if coming.dividend.as_paid != bars.as_traded:
-        sheet.flag("dividend_basis_unconfirmed")
+        draft.flag("dividend_basis_unconfirmed")
     return 100 * year / close
 
 
-def _cover(view: SnapshotView, sheet: AssessmentBuilder) -> float:
-    """How far earnings make the dividend certain."""
-    payout = payout_ratio(view, sheet.ticker)
+def _payout_certainty(view: SnapshotView, draft: AssessmentBuilder) -> float:
+    """From 0 to 1: how well earnings cover the dividend."""
+    payout = payout_ratio(view, draft.ticker)
     if payout is None:
-        sheet.flag("payout_unknown")
+        draft.flag("payout_unknown")
         return 1.0
-    sheet.note("payout_pct", 100 * payout, "%")
+    draft.note("payout_pct", 100 * payout, "%")
     for above, flag, certainty in PAYOUT_GRADES:
         if round(payout, 6) > above:
-            sheet.flag(flag)
+            draft.flag(flag)
             text = "Dividends take {payout_pct}% of earnings, which leaves little margin."
-            sheet.say(text, "risk", certainty - 1)
+            draft.say(text, "risk", certainty - 1)
             return certainty
-    sheet.flag("payout_covered")
+    draft.flag("payout_covered")
     return 1.0

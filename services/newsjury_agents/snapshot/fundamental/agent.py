@@ -22,7 +22,7 @@ from newsjury_agents.snapshot.fundamental.metrics import Metrics, from_accounts,
 
 FULL_HISTORY_QUARTERS = 8
 YEARLY_GRACE = dt.timedelta(days=275)
-"""The next annual report comes three quarters later than the next quarterly one would."""
+"""How much longer yearly accounts stay fresh: their next report comes three quarters later."""
 CONCENTRATED_PCT = 70
 SEGMENT_YEARS = 3
 
@@ -37,51 +37,51 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     books, vendor = accounts(view, ticker), vendor_ratios(view, ticker)
     if not books and not vendor:
         return "No financial statements are known."
-    sheet = AssessmentBuilder(ticker)
-    books, metrics, freshness = _usable(view, sheet, books, vendor)
+    draft = AssessmentBuilder(ticker)
+    books, metrics, freshness = _usable(view, draft, books, vendor)
     if freshness.expired:
         return "The last financial statements are too old to use."
     is_bank = _is_bank(view, ticker, books, vendor)
-    marks = grading.marks(metrics, is_bank)
-    if not marks.keys() & {"profitability", "growth"}:
+    parts = grading.scores(metrics, is_bank)
+    if not parts.keys() & {"profitability", "growth"}:
         return "The financial statements show neither profitability nor growth."
-    grade_score = _note_grade(sheet, marks)
-    valuation = _valuation(sheet, multiples(view, ticker), peers(view, ticker), is_bank)
+    grade_score = _note_grade(draft, parts)
+    valuation = _valuation(draft, multiples(view, ticker), peers(view, ticker), is_bank)
     move = grading.valuation_move(valuation, is_bank, bool(metrics.loss_making))
-    sheet.note("valuation_move", move, digits=3)
+    draft.note("valuation_move", move, digits=3)
     flags = findings.red_flags(metrics, valuation, is_bank)
-    sheet.flag(*flags, *freshness.flags, *(["bank"] if is_bank else []))
+    draft.flag(*flags, *freshness.flags, *(["bank"] if is_bank else []))
 
     period = "year" if books and books.per_year == 1 else "quarter"
-    findings.describe_growth(sheet, metrics, period)
-    findings.describe_profitability(sheet, metrics, marks.get("profitability"), flags)
-    findings.describe_valuation(sheet, valuation, bool(metrics.loss_making))
-    findings.describe_finances(sheet, metrics, marks)
-    _describe_segments(view, sheet, is_bank)
-    confidence = freshness.discount(_confidence(marks, is_bank, books, valuation))
-    return sheet.assessment((grade_score - 50) / 50 + move, confidence, valuation=valuation)
+    findings.describe_growth(draft, metrics, period)
+    findings.describe_profitability(draft, metrics, parts.get("profitability"), flags)
+    findings.describe_valuation(draft, valuation, bool(metrics.loss_making))
+    findings.describe_finances(draft, metrics, parts)
+    _describe_segments(view, draft, is_bank)
+    confidence = freshness.discount(_confidence(parts, is_bank, books, valuation))
+    return draft.assessment((grade_score - 50) / 50 + move, confidence, valuation=valuation)
 
 
 def _usable(
-    view: SnapshotView, sheet: AssessmentBuilder, books: Accounts | None, vendor: Ratios | None
+    view: SnapshotView, draft: AssessmentBuilder, books: Accounts | None, vendor: Ratios | None
 ) -> tuple[Accounts | None, Metrics, Freshness]:
-    """The accounts lead, and a vendor's ratios fill their gaps or replace them once expired."""
+    """The accounts come first. A vendor's ratios fill their gaps, or replace expired ones."""
     metrics, freshness = Metrics(), Freshness(stale=True, expired=True)
     if books:
         grace = YEARLY_GRACE if books.per_year == 1 else dt.timedelta()
         freshness = quarter_freshness(view, books.last.period_end + grace)
     if books and not freshness.expired:
-        metrics = view.cached(_metrics, sheet.ticker)
-        sheet.note("period_end", books.last.period_end.isoformat())
-        sheet.note("reporting_currency", books.last.currency)
-        sheet.cite(*(row.cite(stale=freshness.stale, url=row.url) for row in books.sources))
+        metrics = view.cached(_metrics, draft.ticker)
+        draft.note("period_end", books.last.period_end.isoformat())
+        draft.note("reporting_currency", books.last.currency)
+        draft.cite(*(row.cite(stale=freshness.stale, url=row.url) for row in books.sources))
     else:
         books = None
     if vendor and not (of_vendor := quarter_freshness(view, vendor.date)).expired:
         metrics = metrics.filled_from(from_vendor(vendor))
         freshness = freshness if books else of_vendor
-        sheet.note("dividend_yield_pct", vendor.dividend_yield_pct, "%", 2)
-        sheet.cite(vendor.cite(stale=of_vendor.stale))
+        draft.note("dividend_yield_pct", vendor.dividend_yield_pct, "%", 2)
+        draft.cite(vendor.cite(stale=of_vendor.stale))
     return books, metrics, freshness
 
 
@@ -104,31 +104,31 @@ def _is_bank(
     return any(map(_BANK.search, industries or [listing.name if listing else ""]))
 
 
-def _note_grade(sheet: AssessmentBuilder, marks: dict[str, float]) -> float:
-    score = grading.grade_score(marks)
-    sheet.note_figure(GRADE_SCORE, score)
-    sheet.note("grade", grading.grade(score))
-    for part, mark in marks.items():
-        sheet.note(f"{part}_points", mark * grading.WEIGHTS[part], f"of {grading.WEIGHTS[part]}")
+def _note_grade(draft: AssessmentBuilder, parts: dict[str, float]) -> float:
+    score = grading.grade_score(parts)
+    draft.note_figure(GRADE_SCORE, score)
+    draft.note("grade", grading.grade(score))
+    for part, share in parts.items():
+        draft.note(f"{part}_points", share * grading.WEIGHTS[part], f"of {grading.WEIGHTS[part]}")
     return score
 
 
 def _valuation(
-    sheet: AssessmentBuilder, own: Multiples, group: Peers | None, is_bank: bool
+    draft: AssessmentBuilder, own: Multiples, group: Peers | None, is_bank: bool
 ) -> Valuation:
-    sheet.flag(*own.flags)
-    sheet.cite(*own.citations)
+    draft.flag(*own.flags)
+    draft.cite(*own.citations)
     if not own.pe and not own.pb:
         return Valuation()
     if group is None:
-        sheet.flag("no_peers")
+        draft.flag("no_peers")
         group = Peers("", None, None, None, ())
-    sheet.note("peer_group", group.group or None)
-    sheet.note("peer_count", group.count)
-    sheet.cite(*group.citations)
+    draft.note("peer_group", group.group or None)
+    draft.note("peer_count", group.count)
+    draft.cite(*group.citations)
     pairs = {"P/E": (own.pe, group.pe), "P/B": (own.pb, group.pb)}
     gaps = {name: ours / theirs for name, (ours, theirs) in pairs.items() if ours and theirs}
-    sheet.table(
+    draft.table(
         "valuation",
         [
             {
@@ -151,25 +151,25 @@ def _valuation(
     )
 
 
-def _describe_segments(view: SnapshotView, sheet: AssessmentBuilder, is_bank: bool) -> None:
-    rows = [row for row in view.rows(Segment, sheet.ticker) if row.revenue > 0]
+def _describe_segments(view: SnapshotView, draft: AssessmentBuilder, is_bank: bool) -> None:
+    rows = [row for row in view.rows(Segment, draft.ticker) if row.revenue > 0]
     latest = [row for row in rows if row.year == rows[-1].year >= view.today.year - SEGMENT_YEARS]
     if len(latest) < 2:
         return
     largest = max(latest, key=lambda row: row.revenue)
     share_pct = 100 * largest.revenue / sum(row.revenue for row in latest)
-    sheet.note("largest_segment", largest.name)
-    sheet.note("largest_segment_pct", share_pct, "%")
-    sheet.cite(largest.cite())
+    draft.note("largest_segment", largest.name)
+    draft.note("largest_segment_pct", share_pct, "%")
+    draft.cite(largest.cite())
     if share_pct >= CONCENTRATED_PCT and not is_bank:
-        sheet.flag("concentrated_revenue")
-        sheet.say("{largest_segment_pct}% of revenue comes from {largest_segment}.", "risk", -0.25)
+        draft.flag("concentrated_revenue")
+        draft.say("{largest_segment_pct}% of revenue comes from {largest_segment}.", "risk", -0.25)
 
 
 def _confidence(
-    marks: dict[str, float], is_bank: bool, books: Accounts | None, valuation: Valuation
+    parts: dict[str, float], is_bank: bool, books: Accounts | None, valuation: Valuation
 ) -> float:
-    known = grading.known_weight(marks) + (grading.WEIGHTS["leverage"] if is_bank else 0)
+    known = grading.known_weight(parts) + (grading.WEIGHTS["leverage"] if is_bank else 0)
     quarters = len(books.periods) * 4 / books.per_year if books else 0
     history = min(1.0, quarters / FULL_HISTORY_QUARTERS)
     return 0.2 + 0.35 * known / 100 + 0.2 * history + (0.1 if valuation.peer_pe else 0)

@@ -3,19 +3,19 @@
 from newsjury.events.assessment import Theme, Valuation
 from newsjury.events.values import NET_MARGIN, REVENUE_GROWTH, Figure
 from newsjury_agents.assessment_builder import AssessmentBuilder
-from newsjury_agents.snapshot.fundamental.grading import ROE, cheapness, growth_mark
+from newsjury_agents.snapshot.fundamental.grading import ROE, cheapness, growth_score
 from newsjury_agents.snapshot.fundamental.metrics import Change, Metrics
 
 EARNINGS_GROWTH = Figure("fundamental", "earnings_growth_pct", "%")
 PREMIUM_FROM = 1.2
-"""Times the peers' multiple."""
+"""A multiple of this many times the peers' is a premium."""
 ROE_FALL_POINTS, ROE_FALL_SHARE = 1.0, 0.05
-"""A fall counts when it is at least this many points, and this share of where it began."""
+"""Return on equity has fallen if it lost this many points, and this share of its earlier value."""
 HIGH_DEBT_TO_EQUITY = 2.0
 WEAK_CASH_CONVERSION_PCT = 60
 SHRINKING_PCT = -2
 NOTABLE = 0.3
-"""A balance sheet or dividend closer than this to the ordinary is not worth a sentence."""
+"""A balance sheet or dividend that scores nearer to zero than this gets no sentence."""
 
 
 def red_flags(metrics: Metrics, valuation: Valuation, is_bank: bool) -> list[str]:
@@ -39,29 +39,29 @@ def red_flags(metrics: Metrics, valuation: Valuation, is_bank: bool) -> list[str
 
 
 def describe_profitability(
-    sheet: AssessmentBuilder, metrics: Metrics, mark: float | None, flags: list[str]
+    draft: AssessmentBuilder, metrics: Metrics, score: float | None, flags: list[str]
 ) -> None:
-    sheet.note("roe_pct", metrics.roe_pct, "%")
-    sheet.note("roe_year_ago_pct", metrics.roe_year_ago_pct, "%")
-    sheet.note_figure(NET_MARGIN, metrics.net_margin_pct)
-    sheet.note("cash_conversion_pct", metrics.cash_conversion_pct, "%", 0)
+    draft.note("roe_pct", metrics.roe_pct, "%")
+    draft.note("roe_year_ago_pct", metrics.roe_year_ago_pct, "%")
+    draft.note_figure(NET_MARGIN, metrics.net_margin_pct)
+    draft.note("cash_conversion_pct", metrics.cash_conversion_pct, "%", 0)
     figures = {
         "a return on equity of {roe_pct}%": metrics.roe_pct,
         "a net margin of {net_margin_pct}%": metrics.net_margin_pct,
     }
-    if mark is not None:
+    if score is not None:
         known = " and ".join(words for words, figure in figures.items() if figure is not None)
-        quality = "strong" if mark >= 0.7 else "ordinary" if mark >= 0.4 else "weak"
+        quality = "strong" if score >= 0.7 else "ordinary" if score >= 0.4 else "weak"
         verdict = "It loses money" if metrics.loss_making else f"Profitability is {quality}"
-        sheet.say(f"{verdict}, with {known}.", "earnings", 2 * mark - 1)
+        draft.say(f"{verdict}, with {known}.", "earnings", 2 * score - 1)
     if "falling_roe" in flags:
         fall = "Return on equity has fallen from {roe_year_ago_pct}% to {roe_pct}% in a year."
-        sheet.say(fall, "earnings", -0.1 if (metrics.roe_pct or 0) >= max(ROE) else -0.45)
+        draft.say(fall, "earnings", -0.1 if (metrics.roe_pct or 0) >= max(ROE) else -0.45)
     if "weak_cash_conversion" in flags:
-        sheet.say("Operating cash flow is only {cash_conversion_pct}% of earnings.", "risk", -0.4)
+        draft.say("Operating cash flow is only {cash_conversion_pct}% of earnings.", "risk", -0.4)
 
 
-def describe_growth(sheet: AssessmentBuilder, metrics: Metrics, period: str) -> None:
+def describe_growth(draft: AssessmentBuilder, metrics: Metrics, period: str) -> None:
     """`period` is what the company last reported on: a quarter or a year."""
     rows: tuple[tuple[str, Figure, Theme, Change | None, Change | None], ...] = (
         ("revenue", REVENUE_GROWTH, "growth", metrics.latest_revenue, metrics.revenue),
@@ -69,44 +69,44 @@ def describe_growth(sheet: AssessmentBuilder, metrics: Metrics, period: str) -> 
     )
     for name, figure, theme, latest, trailing in rows:
         yearly_pct = _shown_pct(trailing) if period == "quarter" else None
-        sheet.note_figure(figure, _shown_pct(latest))
-        sheet.note(f"{name}_growth_ttm_pct", yearly_pct, "%")
-        mark = growth_mark(latest)
-        if latest is None or mark is None or (name == "revenue" and not _comparable(latest)):
+        draft.note_figure(figure, _shown_pct(latest))
+        draft.note(f"{name}_growth_ttm_pct", yearly_pct, "%")
+        score = growth_score(latest)
+        if latest is None or score is None or (name == "revenue" and not _comparable(latest)):
             continue
         text = _growth_sentence(name, latest, period)
         if yearly_pct is not None and _comparable(latest):
             link = "but" if yearly_pct * (latest.pct or 0) < 0 else "and"
             text += f", {link} {{{name}_growth_ttm_pct:+}}% over the last twelve months"
-        sheet.say(f"{text}.", theme, 2 * mark - 1)
+        draft.say(f"{text}.", theme, 2 * score - 1)
 
 
-def describe_finances(sheet: AssessmentBuilder, metrics: Metrics, marks: dict[str, float]) -> None:
-    sheet.note("debt_to_equity", metrics.debt_to_equity, "x", 2)
-    sheet.note("payout_pct", metrics.payout_pct, "%")
-    leverage, payout = (2 * marks.get(part, 0.5) - 1 for part in ("leverage", "payout"))
+def describe_finances(draft: AssessmentBuilder, metrics: Metrics, scores: dict[str, float]) -> None:
+    draft.note("debt_to_equity", metrics.debt_to_equity, "x", 2)
+    draft.note("payout_pct", metrics.payout_pct, "%")
+    leverage, payout = (2 * scores.get(part, 0.5) - 1 for part in ("leverage", "payout"))
     if metrics.negative_equity:
-        sheet.say("Liabilities exceed assets: shareholders' equity is negative.", "risk", -0.6)
+        draft.say("Liabilities exceed assets: shareholders' equity is negative.", "risk", -0.6)
     elif abs(leverage) >= NOTABLE:
         load = "light" if leverage > 0 else "heavy"
-        sheet.say(f"Debt is {load}, at {{debt_to_equity}} times equity.", "risk", 0.6 * leverage)
+        draft.say(f"Debt is {load}, at {{debt_to_equity}} times equity.", "risk", 0.6 * leverage)
     if metrics.loss_making and metrics.pays_dividends:
-        sheet.say("It has paid dividends through twelve months of losses.", "risk", -0.5)
+        draft.say("It has paid dividends through twelve months of losses.", "risk", -0.5)
     elif abs(payout) >= NOTABLE:
         cover = "is well covered" if payout > 0 else "is at risk if profits slip"
         cover = "is not covered" if (metrics.payout_pct or 0) > 100 else cover
         text = f"The dividend takes {{payout_pct}}% of earnings and {cover}."
-        sheet.say(text, "earnings" if payout > 0 else "risk", 0.4 * payout)
+        draft.say(text, "earnings" if payout > 0 else "risk", 0.4 * payout)
 
 
-def describe_valuation(sheet: AssessmentBuilder, valuation: Valuation, loss_making: bool) -> None:
+def describe_valuation(draft: AssessmentBuilder, valuation: Valuation, loss_making: bool) -> None:
     multiples = (
         ("pe", "earnings", valuation.pe, valuation.peer_pe, 0.9),
         ("pb", "book value", valuation.pb, valuation.peer_pb, 0.35),
     )
     for name, base, own, peers, strength in multiples:
-        sheet.note(name, own, "x", 2 if name == "pb" else 1)
-        sheet.note(f"peer_{name}", peers, "x", 2 if name == "pb" else 1)
+        draft.note(name, own, "x", 2 if name == "pb" else 1)
+        draft.note(f"peer_{name}", peers, "x", 2 if name == "pb" else 1)
         cheap = cheapness(own, peers)
         if cheap is None or (loss_making and cheap > 0):
             continue
@@ -114,7 +114,7 @@ def describe_valuation(sheet: AssessmentBuilder, valuation: Valuation, loss_maki
         if _at_premium(own, peers) or _at_premium(peers, own):
             stance = "a discount to" if cheap > 0 else "a premium to"
         text = f"It trades at {{{name}:.1f}} times {base}, {stance} its peers' {{peer_{name}:.1f}}."
-        sheet.say(text, "valuation", strength * cheap)
+        draft.say(text, "valuation", strength * cheap)
 
 
 def _growth_sentence(name: str, change: Change, period: str) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from newsjury.events.facts.company import Ratios, Statement
 from newsjury.market.fundamentals.quarters import Accounts
 
-LARGEST_RATIO = 1e6
-"""Beyond this, the divisor is as good as zero and the ratio says nothing."""
+MAX_RATIO = 1e6
+"""A larger ratio is dropped, because its divisor is as good as zero."""
 
 
 class Change(NamedTuple):
@@ -88,7 +88,7 @@ def from_vendor(ratios: Ratios) -> Metrics:
 
 
 def ratio(part: float | None, whole: float | None) -> float | None:
-    if part is None or whole is None or whole <= 0 or abs(part) > whole * LARGEST_RATIO:
+    if part is None or whole is None or whole <= 0 or abs(part) > whole * MAX_RATIO:
         return None
     return part / whole
 

@@ -32,7 +32,7 @@ EVENT_WORDS = (
 """Added to every search, so that reports of events come before commentary."""
 KEY_EVENTS, OTHER_STORIES = 5, 7
 EVENT_IMPACT = 0.4
-"""From here a story is worth quoting as a reason."""
+"""From this impact on, a story is worth quoting as a reason."""
 INSIDER_WEIGHT = 0.3
 FULL_WEIGHT = 1.5
 STALE_AFTER = dt.timedelta(days=14)
@@ -63,8 +63,8 @@ def assess(
     model_path: Path | None,
 ) -> Assessment | str:
     """`own` is the item's story. Alone it is no coverage, and is left to the news agents."""
-    sheet, today = AssessmentBuilder(ticker), view.today
-    stories = _gather(view, sheet, coverage, own, model_path)
+    draft, today = AssessmentBuilder(ticker), view.today
+    stories = _gather(view, draft, coverage, own, model_path)
     if not stories:
         return "No earlier story, telling filing or suspension is known."
     tone, timeline = mood.tone_of(stories), list(stories)
@@ -77,32 +77,32 @@ def assess(
     newest = max(story.known_at for story in stories)
     freshness = Freshness(stale=today - newest.date() > STALE_AFTER, expired=False)
 
-    sheet.flag(*freshness.flags)
-    _describe_mood(sheet, len(stories), tone, change)
-    _describe_stories(sheet, stories, freshness.stale)
+    draft.flag(*freshness.flags)
+    _describe_mood(draft, len(stories), tone, change)
+    _describe_stories(draft, stories, freshness.stale)
     if dealings:
-        describe_dealings(sheet, dealings, weight=INSIDER_WEIGHT)
+        describe_dealings(draft, dealings, weight=INSIDER_WEIGHT)
     evidence = min(1.0, sum(story.weight for story in stories) / FULL_WEIGHT)
     confidence = 0.25 + 0.35 * evidence + 0.15 * mood.agreement(stories)
-    return sheet.assessment(score, freshness.discount(confidence))
+    return draft.assessment(score, freshness.discount(confidence))
 
 
 def _gather(
     view: SnapshotView,
-    sheet: AssessmentBuilder,
+    draft: AssessmentBuilder,
     coverage: tuple[CoveredStory, ...],
     own: Story | None,
     model_path: Path | None,
 ) -> list[Story]:
-    """The digest and any bad notices; and from the archive, more where those leave a doubt."""
-    ticker, today = sheet.ticker, view.today
+    """Recent stories and bad filings; and archived stories, if those are too few or unclear."""
+    ticker, today = draft.ticker, view.today
     stories = [*filter(None, [own]), *(from_digest(ticker, each, today) for each in coverage)]
     documents = [each for each in notices(view, ticker) if each.tone]
     if doubt := mood.doubt(stories):
-        sheet.flag(doubt)
+        draft.flag(doubt)
         query = f"{own.headline if own else ''} {EVENT_WORDS}"
         new = _unseen(retrieve(view, ticker, query, RETRIEVED + len(stories)), stories)
-        sheet.note("documents_retrieved", len(new[:RETRIEVED]))
+        draft.note("documents_retrieved", len(new[:RETRIEVED]))
         documents += [each for each in new[:RETRIEVED] if not each.tone]
     stories += [from_document(view, ticker, each, model_path) for each in documents]
     # A routine filing may stand beside stories, but it is no sentiment by itself.
@@ -113,39 +113,39 @@ def _gather(
 def _unseen(documents: list[Document], stories: list[Story]) -> list[Document]:
     if not documents:
         return []
-    seen = {mark for each in stories for mark in _marks(each.headline, each.citation.url)}
-    return [each for each in documents if seen.isdisjoint(_marks(each.title, each.citation.url))]
+    seen = {key for each in stories for key in _keys(each.headline, each.citation.url)}
+    return [each for each in documents if seen.isdisjoint(_keys(each.title, each.citation.url))]
 
 
-def _marks(headline: str, url: str | None) -> set[str]:
+def _keys(headline: str, url: str | None) -> set[str]:
     return set(filter(None, (headline.casefold(), url)))
 
 
-def _describe_mood(sheet: AssessmentBuilder, count: int, tone: float, change: float | None) -> None:
-    sheet.note("stories", count)
-    sheet.note("tone", tone, digits=2)
-    sheet.note("sentiment", mood.label(tone))
-    sheet.note("trend", mood.trend(change))
-    sheet.note("tone_change", change, digits=2)
+def _describe_mood(draft: AssessmentBuilder, count: int, tone: float, change: float | None) -> None:
+    draft.note("stories", count)
+    draft.note("tone", tone, digits=2)
+    draft.note("sentiment", mood.label(tone))
+    draft.note("trend", mood.trend(change))
+    draft.note("tone_change", change, digits=2)
     if count > 1:
         text = "Coverage is {sentiment} and {trend}: a tone of {tone:+.2f} over {stories} stories."
-        sheet.say(text, "news", tone)
+        draft.say(text, "news", tone)
 
 
-def _describe_stories(sheet: AssessmentBuilder, stories: list[Story], stale: bool) -> None:
+def _describe_stories(draft: AssessmentBuilder, stories: list[Story], stale: bool) -> None:
     ranked = sorted(stories, key=lambda story: -story.weight * (0.1 + abs(story.tone)))
-    telling = [s for s in ranked if abs(s.tone) >= mood.CLEAR_TONE or s.impact >= EVENT_IMPACT]
-    key_events = telling[:KEY_EVENTS] or ranked[:1]
+    notable = [s for s in ranked if abs(s.tone) >= mood.CLEAR_TONE or s.impact >= EVENT_IMPACT]
+    key_events = notable[:KEY_EVENTS] or ranked[:1]
     others = [story for story in ranked if story not in key_events][:OTHER_STORIES]
-    sheet.table("key_events", [story.row for story in key_events])
-    sheet.table("other_stories", [story.row for story in others])
+    draft.table("key_events", [story.row for story in key_events])
+    draft.table("other_stories", [story.row for story in others])
     citations = [story.citation for story in key_events]
     if stale:
         citations = [each.model_copy(update={"stale": True}) for each in citations]
-    sheet.cite(*citations)
+    draft.cite(*citations)
     lead = key_events[0]
     if len(stories) == 1 or (lead.impact >= EVENT_IMPACT and abs(lead.tone) >= mood.CLEAR_TONE):
-        sheet.note("key_event", lead.row["headline"])
-        sheet.note("key_event_date", lead.row["date"])
+        draft.note("key_event", lead.row["headline"])
+        draft.note("key_event_date", lead.row["date"])
         text = "The main story, on {key_event_date}: “{key_event}”"
-        sheet.say(text, "news", lead.tone * lead.weight, citations[0])
+        draft.say(text, "news", lead.tone * lead.weight, citations[0])

@@ -24,7 +24,7 @@ class Document(NamedTuple):
     text: str
     citation: Citation
     tone: float | None = None
-    """Known from its kind. None for a story, whose words must be read."""
+    """The fixed tone of a filing or suspension. None for a story, whose words must be read."""
 
 
 def articles(view: SnapshotView, ticker: str) -> list[Document]:

@@ -6,10 +6,10 @@ from statistics import fmean
 from newsjury_agents.snapshot.news_sentiment.stories import Story
 
 PRIOR_WEIGHT = 0.25
-"""Of an imagined neutral story, so that one weak article does not set the mood."""
+"""The weight of an imagined neutral story, so that one weak article does not set the mood."""
 ENOUGH_STORIES = 3
-SURE = 0.6
-SPLIT = 0.3
+MIN_CONFIDENCE = 0.6
+MIN_AGREEMENT = 0.3
 """Coverage is split when less than this share of its tone is left after both sides cancel."""
 CLEAR_TONE = 0.15
 
@@ -32,11 +32,11 @@ def agreement(stories: Sequence[Story]) -> float:
 
 
 def doubt(stories: Sequence[Story]) -> str | None:
-    """Why these stories are not enough to go on, if so."""
+    """The flag that says why these stories are not enough to go on, or None."""
     if len(stories) < ENOUGH_STORIES:
         return "thin_coverage"
-    sure = sum(story.confidence for story in stories) / len(stories) >= SURE
-    return None if sure and agreement(stories) >= SPLIT else "unsure_reading"
+    sure = sum(story.confidence for story in stories) / len(stories) >= MIN_CONFIDENCE
+    return None if sure and agreement(stories) >= MIN_AGREEMENT else "unsure_reading"
 
 
 def change_of_tone(stories: Sequence[Story]) -> float | None:

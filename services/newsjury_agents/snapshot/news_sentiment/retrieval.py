@@ -20,30 +20,30 @@ _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|s|e)$")
 
 def retrieve(view: SnapshotView, ticker: str, query: str, limit: int = 5) -> list[Document]:
     """The best matches among the documents known in the view, best first. No title repeats."""
-    shelf = view.cached(_shelf, ticker)
-    if not shelf:
+    corpus = view.cached(_corpus, ticker)
+    if not corpus:
         return []
     wanted = _terms(query).keys()
-    matches = [sorted(wanted & terms.keys()) for _, terms in shelf]
+    matches = [sorted(wanted & terms.keys()) for _, terms in corpus]
     holders = Counter(term for shared in matches for term in shared)
-    mean_length = sum(terms.total() for _, terms in shelf) / len(shelf) or 1.0
+    mean_length = sum(terms.total() for _, terms in corpus) / len(corpus) or 1.0
     today = view.today
 
     def relevance(at: int) -> float:
-        document, terms = shelf[at]
+        document, terms = corpus[at]
         damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * terms.total() / mean_length)
         match = sum(
-            math.log(1 + (len(shelf) - holders[term] + 0.5) / (holders[term] + 0.5))
+            math.log(1 + (len(corpus) - holders[term] + 0.5) / (holders[term] + 0.5))
             * (terms[term] * (SATURATION + 1) / (terms[term] + damping))
             for term in matches[at]
         )
         age = (today - document.citation.known_at.date()).days
         return (BASE_MATCH + match) * math.pow(0.5, age / HALF_LIFE_DAYS)
 
-    return [shelf[at][0] for at in sorted(range(len(shelf)), key=relevance, reverse=True)[:limit]]
+    return [corpus[at][0] for at in sorted(range(len(corpus)), key=relevance, reverse=True)[:limit]]
 
 
-def _shelf(view: SnapshotView, ticker: str) -> list[tuple[Document, Counter[str]]]:
+def _corpus(view: SnapshotView, ticker: str) -> list[tuple[Document, Counter[str]]]:
     """Newest first, which settles ties."""
     found = [*articles(view, ticker), *notices(view, ticker)]
     found.sort(key=lambda each: each.citation.known_at)

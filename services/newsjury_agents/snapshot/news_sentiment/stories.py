@@ -15,11 +15,11 @@ from newsjury_agents.snapshot.news_sentiment.archive import Document
 
 HALF_LIFE_DAYS = 7
 MIN_IMPACT = 0.1
-"""Even an opinion piece says a little about the mood."""
+"""The least impact that a story is weighted by: even an opinion piece shows some sentiment."""
 NOTICE_CONFIDENCE = 0.8
 HEADLINE_CHARS = 160
 
-_Said = tuple[float, float, float]
+_Reading = tuple[float, float, float]
 """Tone, confidence and impact."""
 
 
@@ -30,7 +30,7 @@ class Story(NamedTuple):
     impact: float
     citation: Citation
     weight: float
-    """On the day of the assessment."""
+    """Confidence times impact, reduced by the story's age on the day of the assessment."""
     known_at: dt.datetime
     row: dict[str, Cell]
     """As the assessment's tables show it."""
@@ -57,7 +57,7 @@ def _short(headline: str) -> str:
 
 @lru_cache(maxsize=4_096)
 def from_digest(ticker: str, story: CoveredStory, today: dt.date) -> Story:
-    """Cached, because a story is in the digest of every later item about the company."""
+    """Cached, because a story is in the coverage of every later item about the company."""
     citation = _cite(ticker, story.source, story.as_of, story.url)
     return weighed(story.headline, story.tone, story.confidence, story.impact, citation, today)
 
@@ -69,30 +69,30 @@ def from_item(ticker: str, item: Item, today: dt.date) -> Story | None:
     if mention is None:
         return None
     citation = _cite(ticker, item.source, item.as_of, item.url)
-    return weighed(item.headline, *_said_of(mention), citation, today)
+    return weighed(item.headline, *_reading_of(mention), citation, today)
 
 
 def from_document(
     view: SnapshotView, ticker: str, document: Document, model_path: Path | None
 ) -> Story:
     if document.tone is None:
-        said = view.cached(_read, ticker, document, model_path)
+        reading = view.cached(_read, ticker, document, model_path)
     else:
-        said = document.tone, NOTICE_CONFIDENCE, abs(document.tone)
-    return weighed(document.title, *said, document.citation, view.today)
+        reading = document.tone, NOTICE_CONFIDENCE, abs(document.tone)
+    return weighed(document.title, *reading, document.citation, view.today)
 
 
-def _read(view: SnapshotView, ticker: str, document: Document, model_path: Path | None) -> _Said:
+def _read(view: SnapshotView, ticker: str, document: Document, model_path: Path | None) -> _Reading:
     # Imported late: only a process that is given an archive should pay for the model.
     from newsjury.reading.model.classifier import load_model
     from newsjury.reading.reader import read
 
     reading = read(load_model(model_path), view, document.title, document.text, (ticker,))
     mention = next((each for each in reading.mentions if each.ticker == ticker), None)
-    return _said_of(mention) if mention else (reading.tone, reading.confidence, 0.0)
+    return _reading_of(mention) if mention else (reading.tone, reading.confidence, 0.0)
 
 
-def _said_of(mention: Mention) -> _Said:
+def _reading_of(mention: Mention) -> _Reading:
     return mention.direction, mention.confidence, mention.impact
 
 

@@ -9,13 +9,13 @@ from newsjury.market.companies.filers import filed_by
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.insiders import WINDOW_DAYS, describe_dealings, insider_dealings
-from newsjury_agents.snapshot.smart_money.brokers import judge_brokers
-from newsjury_agents.snapshot.smart_money.foreign import judge_foreign_flow, note_ownership
-from newsjury_agents.snapshot.smart_money.witness import Witness
+from newsjury_agents.snapshot.smart_money.brokers import score_brokers
+from newsjury_agents.snapshot.smart_money.flow_score import FlowScore
+from newsjury_agents.snapshot.smart_money.foreign import note_ownership, score_foreign_flow
 
 WEIGHTS = {"brokers": 0.55, "foreign": 0.45, "insiders": 0.3}
 LEANING = 0.2
-"""From this score on, a witness takes a side and the phase is no longer neutral."""
+"""From this score on, a kind of flow takes a side and the phase is no longer neutral."""
 AGREEMENT = 0.1
 """Added to the size of the score, and to the confidence, when brokers and foreigners agree."""
 CONFLICT_DISCOUNT = 0.7
@@ -27,45 +27,47 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
 
 
 def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    sheet = AssessmentBuilder(ticker)
-    brokers, foreign = judge_brokers(view, sheet), judge_foreign_flow(view, sheet)
-    insiders = None if brokers else _judge_insiders(view, sheet)
-    heard = {"brokers": brokers, "foreign": foreign, "insiders": insiders}
-    weighted = [(WEIGHTS[name], witness) for name, witness in heard.items() if witness]
+    draft = AssessmentBuilder(ticker)
+    brokers, foreign = score_brokers(view, draft), score_foreign_flow(view, draft)
+    insiders = None if brokers else _score_insiders(view, draft)
+    flows = {"brokers": brokers, "foreign": foreign, "insiders": insiders}
+    weighted = [(WEIGHTS[name], flow) for name, flow in flows.items() if flow]
     if not weighted:
         if filed_by(view, InsiderTrade, ticker):
             return f"No insider has traded on the open market in {WINDOW_DAYS} days."
         return "No recent broker activity, foreign flow or insider trades are known."
-    note_ownership(view, sheet)
+    note_ownership(view, draft)
     total = sum(weight for weight, _ in weighted)
-    score = sum(weight * witness.score for weight, witness in weighted) / total
-    confidence = sum(weight * witness.confidence for weight, witness in weighted) / total
+    score = sum(weight * flow.score for weight, flow in weighted) / total
+    confidence = sum(weight * flow.confidence for weight, flow in weighted) / total
 
     agreement = _side(brokers) * _side(foreign)
     if brokers and foreign:
         words = {1: "agrees", 0: "unclear", -1: "disagrees"}
-        sheet.note("foreign_agreement", words[agreement])
+        draft.note("foreign_agreement", words[agreement])
     if agreement > 0:
         score, confidence = score + AGREEMENT * _side(brokers), confidence + AGREEMENT
     elif agreement < 0:
         confidence *= CONFLICT_DISCOUNT
-        sheet.flag("flow_conflict")
-    sheet.note("phase", "conflict" if agreement < 0 else _phase(score))
-    return sheet.assessment(score, confidence)
+        draft.flag("flow_conflict")
+    draft.note("phase", "conflict" if agreement < 0 else _phase(score))
+    return draft.assessment(score, confidence)
 
 
-def _judge_insiders(view: SnapshotView, sheet: AssessmentBuilder) -> Witness | None:
-    dealings = insider_dealings(view, sheet.ticker)
+def _score_insiders(view: SnapshotView, draft: AssessmentBuilder) -> FlowScore | None:
+    dealings = insider_dealings(view, draft.ticker)
     if dealings is None:
         return None
-    describe_dealings(sheet, dealings)
-    return Witness(dealings.score, BUYING_CONFIDENCE if dealings.score > 0 else SELLING_CONFIDENCE)
+    describe_dealings(draft, dealings)
+    return FlowScore(
+        dealings.score, BUYING_CONFIDENCE if dealings.score > 0 else SELLING_CONFIDENCE
+    )
 
 
-def _side(witness: Witness | None) -> int:
-    if witness is None or abs(witness.score) < LEANING:
+def _side(flow: FlowScore | None) -> int:
+    if flow is None or abs(flow.score) < LEANING:
         return 0
-    return 1 if witness.score > 0 else -1
+    return 1 if flow.score > 0 else -1
 
 
 def _phase(score: float) -> str:

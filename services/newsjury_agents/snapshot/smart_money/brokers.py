@@ -1,6 +1,6 @@
 """Whether the largest buyers of a stock outweigh its largest sellers.
 
-All brokers' net purchases sum to zero, so their total says nothing. What tells is concentration:
+All brokers' net purchases sum to zero, so their total says nothing. What matters is concentration:
 a few buying from many is accumulation, and a few selling to many is distribution.
 """
 
@@ -22,23 +22,23 @@ from newsjury_agents.snapshot.broker_books import (
     counted_once,
 )
 from newsjury_agents.snapshot.freshness import daily_freshness
-from newsjury_agents.snapshot.smart_money.witness import NOTABLE, Witness
+from newsjury_agents.snapshot.smart_money.flow_score import NOTABLE, FlowScore
 
 WINDOW = dt.timedelta(days=14)
 TOP, RANKED = 3, 5
 CLEAR_IMBALANCE = 0.4
-SERIOUS_SHARE, SERIOUS_IDR = 0.05, 1e9
-"""What the top players must trade to count in full: of the turnover or, without bars, in all."""
-WIDE_VIEW = 10
+FULL_WEIGHT_SHARE, FULL_WEIGHT_IDR = 0.05, 1e9
+"""What the top brokers must trade to count in full: a share of turnover, else rupiah in all."""
+ENOUGH_BROKERS = 10
 """With so many brokers known, more would hardly change the top of the ranking."""
 
 
-def judge_brokers(view: SnapshotView, sheet: AssessmentBuilder) -> Witness | None:
-    flows = _latest(view.rows(BrokerFlow, sheet.ticker))
+def score_brokers(view: SnapshotView, draft: AssessmentBuilder) -> FlowScore | None:
+    flows = _latest(view.rows(BrokerFlow, draft.ticker))
     if not flows:
         return None
     start, end = min(flow.start for flow in flows), flows[0].end
-    freshness = daily_freshness(view, sheet.ticker, end)
+    freshness = daily_freshness(view, draft.ticker, end)
     nets: dict[str, float] = defaultdict(float)
     for flow in flows:
         nets[flow.broker] += flow.net_idr
@@ -48,23 +48,23 @@ def judge_brokers(view: SnapshotView, sheet: AssessmentBuilder) -> Witness | Non
     if freshness.expired or not (buyers or sellers):
         return None
     bought, sold = (abs(sum(nets[code] for code in side[:TOP])) for side in (buyers, sellers))
-    size = min(1.0, (bought + sold) / _serious(view, sheet.ticker, start, end))
+    size = min(1.0, (bought + sold) / _full_weight_amount(view, draft.ticker, start, end))
     imbalance = math.tanh((bought - sold) / (bought + sold) / CLEAR_IMBALANCE)
     score = imbalance * size * min(1.0, len(nets) / TOP) ** 2
 
-    sheet.cite(citation := flows[0].cite(stale=freshness.stale))
-    sheet.flag(*freshness.flags, *(["few_brokers"] if len(nets) < TOP else []))
-    sheet.note("brokers_from", start.isoformat())
-    sheet.note("brokers_until", end.isoformat())
-    sheet.note("brokers_known", len(nets))
+    draft.cite(citation := flows[0].cite(stale=freshness.stale))
+    draft.flag(*freshness.flags, *(["few_brokers"] if len(nets) < TOP else []))
+    draft.note("brokers_from", start.isoformat())
+    draft.note("brokers_until", end.isoformat())
+    draft.note("brokers_known", len(nets))
     by_code = {flow.broker: flow for flow in flows}
     for name, codes in (("buyers", buyers), ("sellers", sellers), ("players", ranked[:TOP])):
         rows = [_row(view, rank, by_code[code], nets[code]) for rank, code in enumerate(codes, 1)]
-        sheet.table(f"top_{name}", rows)
+        draft.table(f"top_{name}", rows)
     when = "on {brokers_until}" if start == end else "from {brokers_from} to {brokers_until}"
     sides = {"bought": (buyers[:TOP], bought), "sold": (sellers[:TOP], sold)}
-    _describe(sheet, score, when, sides, citation)
-    return Witness(score, freshness.discount(0.35 + 0.35 * min(1.0, len(nets) / WIDE_VIEW)))
+    _describe(draft, score, when, sides, citation)
+    return FlowScore(score, freshness.discount(0.35 + 0.35 * min(1.0, len(nets) / ENOUGH_BROKERS)))
 
 
 def _latest(flows: list[BrokerFlow]) -> list[BrokerFlow]:
@@ -78,13 +78,13 @@ def _latest(flows: list[BrokerFlow]) -> list[BrokerFlow]:
     return counted_once(max(short, long, key=lambda each: len({flow.broker for flow in each})))
 
 
-def _serious(view: SnapshotView, ticker: str, start: dt.date, end: dt.date) -> float:
+def _full_weight_amount(view: SnapshotView, ticker: str, start: dt.date, end: dt.date) -> float:
     bars = price_history(view, ticker)
     if bars is None:
-        return SERIOUS_IDR
+        return FULL_WEIGHT_IDR
     within = (bars.dates >= np.datetime64(start)) & (bars.dates <= np.datetime64(end))
     turnover = float(np.nansum(bars.close[within] * bars.volume[within]))
-    return SERIOUS_SHARE * turnover or SERIOUS_IDR
+    return FULL_WEIGHT_SHARE * turnover or FULL_WEIGHT_IDR
 
 
 def _row(view: SnapshotView, rank: int, flow: BrokerFlow, net: float) -> dict[str, Cell]:
@@ -92,7 +92,7 @@ def _row(view: SnapshotView, rank: int, flow: BrokerFlow, net: float) -> dict[st
 
 
 def _describe(
-    sheet: AssessmentBuilder,
+    draft: AssessmentBuilder,
     score: float,
     when: str,
     sides: dict[str, tuple[list[str], float]],
@@ -101,8 +101,8 @@ def _describe(
     clauses = []
     for verb, (codes, amount) in sides.items():
         if codes:
-            sheet.note(f"top_brokers_{verb}", ", ".join(codes))
-            sheet.note(f"top_brokers_{verb}_net", billions(amount), IDR_BILLION, 3)
+            draft.note(f"top_brokers_{verb}", ", ".join(codes))
+            draft.note(f"top_brokers_{verb}_net", billions(amount), IDR_BILLION, 3)
             clauses.append(
                 f"{{top_brokers_{verb}}} {verb} a net Rp {{top_brokers_{verb}_net:,}} billion"
             )
@@ -112,4 +112,4 @@ def _describe(
     elif abs(score) >= NOTABLE:
         lead = f"The largest brokers are {'accumulating' if score > 0 else 'distributing'}"
     trades = " and ".join(clauses if score >= 0 else clauses[::-1])
-    sheet.say(f"{lead}: {when}, {trades}.", "flow", score, citation)
+    draft.say(f"{lead}: {when}, {trades}.", "flow", score, citation)

@@ -11,15 +11,15 @@ from newsjury.market.snapshots.table import SnapshotView
 from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.broker_books import IDR_BILLION, billions
 from newsjury_agents.snapshot.freshness import daily_freshness
-from newsjury_agents.snapshot.smart_money.witness import NOTABLE, Witness
+from newsjury_agents.snapshot.smart_money.flow_score import NOTABLE, FlowScore
 
 WINDOW = dt.timedelta(days=90)
 WEEK, FULL_HISTORY = 5, 40
-"""In sessions."""
+"""The sessions in a week, and the sessions of data that give full confidence."""
 TREND_WEIGHT = 0.6
-"""The last week has the rest."""
+"""The 90-day trend's weight in the score. The last week has the rest."""
 CLEAR_TREND, CLEAR_WEEK = 0.15, 0.3
-"""Net flow as a share of turnover. A short span swings further by chance."""
+"""The net flow, as a share of turnover, that is a clear sign. A week swings further by chance."""
 OWNERSHIP_VALID = dt.timedelta(days=120)
 
 
@@ -28,38 +28,40 @@ class _Session(NamedTuple):
     turnover: float | None
 
 
-def judge_foreign_flow(view: SnapshotView, sheet: AssessmentBuilder) -> Witness | None:
-    known = view.history(ForeignFlow, sheet.ticker)
+def score_foreign_flow(view: SnapshotView, draft: AssessmentBuilder) -> FlowScore | None:
+    known = view.history(ForeignFlow, draft.ticker)
     if not known:
         return None
     last = max(reversed(known), key=lambda flow: flow.date)
-    freshness = daily_freshness(view, sheet.ticker, last.date)
+    freshness = daily_freshness(view, draft.ticker, last.date)
     sessions, in_rupiah = _sessions([flow for flow in known if flow.date > last.date - WINDOW])
     if freshness.expired or not any(session.net for session in sessions):
         return None
-    sheet.cite(citation := last.cite(stale=freshness.stale))
-    sheet.flag(*freshness.flags)
-    sheet.note("foreign_until", last.date.isoformat())
+    draft.cite(citation := last.cite(stale=freshness.stale))
+    draft.flag(*freshness.flags)
+    draft.note("foreign_until", last.date.isoformat())
 
     trend, week = _pressure(sessions, CLEAR_TREND), _pressure(sessions[-WEEK:], CLEAR_WEEK)
     words = "flat" if abs(trend) < NOTABLE else "inflow" if trend > 0 else "outflow"
-    sheet.note("foreign_trend", words)
-    _describe(sheet, "foreign", sessions, in_rupiah, trend, citation)
+    draft.note("foreign_trend", words)
+    _describe(draft, "foreign", sessions, in_rupiah, trend, citation)
     if len(sessions) > WEEK:
-        _describe(sheet, "foreign_week", sessions[-WEEK:], in_rupiah, 0.7 * week, citation)
+        _describe(draft, "foreign_week", sessions[-WEEK:], in_rupiah, 0.7 * week, citation)
     confidence = 0.35 + 0.25 * min(1.0, len(sessions) / FULL_HISTORY)
-    return Witness(TREND_WEIGHT * trend + (1 - TREND_WEIGHT) * week, freshness.discount(confidence))
+    return FlowScore(
+        TREND_WEIGHT * trend + (1 - TREND_WEIGHT) * week, freshness.discount(confidence)
+    )
 
 
-def note_ownership(view: SnapshotView, sheet: AssessmentBuilder) -> None:
-    rows = view.rows(Ownership, sheet.ticker)
+def note_ownership(view: SnapshotView, draft: AssessmentBuilder) -> None:
+    rows = view.rows(Ownership, draft.ticker)
     if not rows or view.today - rows[-1].date > OWNERSHIP_VALID:
         return
-    sheet.note("foreign_held_pct", rows[-1].foreign_pct, "%")
+    draft.note("foreign_held_pct", rows[-1].foreign_pct, "%")
     if len(rows) > 1:
         change = rows[-1].foreign_pct - rows[-2].foreign_pct
-        sheet.note("foreign_held_change", change, "points", 2)
-    sheet.cite(rows[-1].cite())
+        draft.note("foreign_held_change", change, "points", 2)
+    draft.cite(rows[-1].cite())
 
 
 def _sessions(flows: list[ForeignFlow]) -> tuple[list[_Session], bool]:
@@ -96,7 +98,7 @@ def _pressure(sessions: list[_Session], clear: float) -> float:
 
 
 def _describe(
-    sheet: AssessmentBuilder,
+    draft: AssessmentBuilder,
     name: str,
     sessions: list[_Session],
     in_rupiah: bool,
@@ -107,12 +109,12 @@ def _describe(
     if not net:
         return
     size = billions(net) if in_rupiah else round(net)
-    sheet.note(f"{name}_net", size, IDR_BILLION if in_rupiah else "shares", 3)
-    sheet.note(f"{name}_sessions", len(sessions))
+    draft.note(f"{name}_net", size, IDR_BILLION if in_rupiah else "shares", 3)
+    draft.note(f"{name}_sessions", len(sessions))
     amount = f"Rp {abs(size):,} billion" if in_rupiah else f"{abs(size):,} shares"
     span = f"the last {len(sessions)} sessions" if len(sessions) > 1 else "the one known session"
     text = f"Foreign investors {'bought' if net > 0 else 'sold'} a net {amount} in {span}"
     if share is not None:
-        sheet.note(f"{name}_turnover_pct", 100 * abs(share), "%")
+        draft.note(f"{name}_turnover_pct", 100 * abs(share), "%")
         text += f", {{{name}_turnover_pct}}% of turnover"
-    sheet.say(f"{text}.", "flow", direction, citation)
+    draft.say(f"{text}.", "flow", direction, citation)

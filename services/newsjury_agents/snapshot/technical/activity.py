@@ -11,7 +11,7 @@ from newsjury.market.prices import PriceHistory
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.universe import standing
 from newsjury_agents.assessment_builder import AssessmentBuilder, rounded
-from newsjury_agents.snapshot.priced import MONTH
+from newsjury_agents.snapshot.bar_inputs import MONTH
 
 ANOMALY = 2.0
 MAX_ANOMALIES = 5
@@ -19,50 +19,50 @@ FLOAT_GRADES = ((0.40, "A"), (0.25, "B"), (0.10, "C"), (0.0, "D"))
 TOP_PLACES = 10
 
 
-class _Place(NamedTuple):
+class _Rank(NamedTuple):
     rank: int
     among: int | None
     """How many loaded stocks it was computed from; None for a vendor's rank."""
 
 
-def volume_and_ranks(view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory) -> float:
+def volume_and_ranks(view: SnapshotView, draft: AssessmentBuilder, bars: PriceHistory) -> float:
     """Returns the last session's direction, as 1 or -1, if its volume was an anomaly; else 0."""
     ratios = relative_volumes(bars.volume[-2 * MONTH :])[-MONTH:]
     market = standing(view, bars)
     if market:
-        sheet.cite(market.citation)
-        sheet.note("loaded_stocks", market.stocks)
+        draft.cite(market.citation)
+        draft.note("loaded_stocks", market.stocks)
     if not np.isnan(ratio := float(ratios[-1])):
-        sheet.note("relative_volume", ratio, "x", 2)
+        draft.note("relative_volume", ratio, "x", 2)
         if market and market.market_relative_volume:
-            sheet.note("volume_vs_market", ratio / market.market_relative_volume, "x", 2)
-    if place := _mover_place(view, sheet, bars, -1):
-        sheet.note("mover_rank", place.rank)
-        sheet.note("mover_side", _side(bars, -1))
-    sheet.note("most_traded_rank", market.volume_rank if market else None)
-    _vendors_tables(view, sheet, bars)
+            draft.note("volume_vs_market", ratio / market.market_relative_volume, "x", 2)
+    if place := _mover_rank(view, draft, bars, -1):
+        draft.note("mover_rank", place.rank)
+        draft.note("mover_side", _side(bars, -1))
+    draft.note("most_traded_rank", market.volume_rank if market else None)
+    _vendors_tables(view, draft, bars)
     heavy = (np.flatnonzero(ratios.round(6) > ANOMALY) - len(ratios)).tolist()[-MAX_ANOMALIES:]
     if heavy:
-        _anomalies(view, sheet, bars, {at: float(ratios[at]) for at in heavy})
+        _anomalies(view, draft, bars, {at: float(ratios[at]) for at in heavy})
     return float(np.sign(bars.close[-1] - bars.close[-2])) if -1 in heavy else 0.0
 
 
-def liquidity(view: SnapshotView, sheet: AssessmentBuilder) -> None:
-    for row in view.rows(FreeFloat, sheet.ticker):
-        grade = next(grade for least, grade in FLOAT_GRADES if round(row.fraction, 6) >= least)
-        sheet.note("free_float_pct", 100 * row.fraction, "%")
-        sheet.note("liquidity_grade", grade)
-        sheet.cite(row.cite())
+def liquidity(view: SnapshotView, draft: AssessmentBuilder) -> None:
+    for row in view.rows(FreeFloat, draft.ticker):
+        grade = next(grade for floor, grade in FLOAT_GRADES if round(row.fraction, 6) >= floor)
+        draft.note("free_float_pct", 100 * row.fraction, "%")
+        draft.note("liquidity_grade", grade)
+        draft.cite(row.cite())
         if grade == FLOAT_GRADES[-1][1]:
             text = "Only {free_float_pct}% of the shares float, so small orders can move the price."
-            sheet.say(text, "risk", -0.3)
+            draft.say(text, "risk", -0.3)
 
 
 def _anomalies(
-    view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory, ratios: dict[int, float]
+    view: SnapshotView, draft: AssessmentBuilder, bars: PriceHistory, ratios: dict[int, float]
 ) -> None:
     changes = {at: float(100 * (bars.close[at] / bars.close[at - 1] - 1)) for at in ratios}
-    places = {at: _mover_place(view, sheet, bars, at) for at in ratios}
+    places = {at: _mover_rank(view, draft, bars, at) for at in ratios}
     rows: dict[int, dict[str, Cell]] = {
         at: {
             "date": bars.date(at).isoformat(),
@@ -72,22 +72,22 @@ def _anomalies(
         }
         for at, ratio in ratios.items()
     }
-    sheet.flag("volume_anomaly")
-    sheet.table("volume_anomalies", list(rows.values()))
+    draft.flag("volume_anomaly")
+    draft.table("volume_anomalies", list(rows.values()))
     at = max(ratios, key=lambda at: ratios[at] * _recency(at))
     for name, unit in (("date", None), ("relative_volume", "x"), ("return_pct", "%")):
-        sheet.note(f"anomaly_{name}", rows[at][name], unit)
+        draft.note(f"anomaly_{name}", rows[at][name], unit)
     text = (
         "On {anomaly_date} the stock moved {anomaly_return_pct:+}% "
         "on {anomaly_relative_volume} times its usual volume"
     )
     if place := places[at]:
-        sheet.note("anomaly_mover_rank", place.rank)
-        sheet.note("anomaly_loaded_stocks", place.among)
+        draft.note("anomaly_mover_rank", place.rank)
+        draft.note("anomaly_loaded_stocks", place.among)
         field = "{anomaly_loaded_stocks} loaded stocks" if place.among else "the market"
         if place.rank <= TOP_PLACES:
             text += f", number {{anomaly_mover_rank}} among the {_side(bars, at)} of {field}"
-    sheet.say(f"{text}.", "flow", float(np.tanh(changes[at] / 5)) * 0.8 * _recency(at))
+    draft.say(f"{text}.", "flow", float(np.tanh(changes[at] / 5)) * 0.8 * _recency(at))
 
 
 def _recency(at: int) -> float:
@@ -98,23 +98,23 @@ def _side(bars: PriceHistory, at: int) -> str:
     return "gainers" if bars.close[at] > bars.close[at - 1] else "losers"
 
 
-def _mover_place(
-    view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory, at: int
-) -> _Place | None:
+def _mover_rank(
+    view: SnapshotView, draft: AssessmentBuilder, bars: PriceHistory, at: int
+) -> _Rank | None:
     for row in view.rows(Mover, bars.ticker):
         if (row.date, row.days) == (bars.date(at), 1):
-            sheet.cite(row.cite())
-            return _Place(row.rank, None)
+            draft.cite(row.cite())
+            return _Rank(row.rank, None)
     market = standing(view, bars, at)
-    return _Place(market.mover_rank, market.stocks) if market and market.mover_rank else None
+    return _Rank(market.mover_rank, market.stocks) if market and market.mover_rank else None
 
 
-def _vendors_tables(view: SnapshotView, sheet: AssessmentBuilder, bars: PriceHistory) -> None:
+def _vendors_tables(view: SnapshotView, draft: AssessmentBuilder, bars: PriceHistory) -> None:
     for traded in view.rows(MostTraded, bars.ticker):
         if traded.date == bars.date():
-            sheet.cite(traded.cite())
-            sheet.note("most_traded_rank", traded.rank)
+            draft.cite(traded.cite())
+            draft.note("most_traded_rank", traded.rank)
     rows = [row for row in view.rows(Mover, bars.ticker) if row.date == bars.date()]
-    sheet.cite(*(row.cite() for row in rows))
+    draft.cite(*(row.cite() for row in rows))
     columns = {"days", "side", "rank", "change_pct"}
-    sheet.table("movers", [row.model_dump(include=columns) for row in rows])
+    draft.table("movers", [row.model_dump(include=columns) for row in rows])

@@ -5,7 +5,7 @@ from newsjury.events.assessment import Assessment
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.snapshot.priced import MONTH, against_market, priced
+from newsjury_agents.snapshot.bar_inputs import MONTH, against_market, bar_inputs
 from newsjury_agents.snapshot.technical import activity, levels, trend
 
 WEIGHTS = {"trend": 0.35, "momentum": 0.30, "strength": 0.20, "rsi": 0.15}
@@ -24,26 +24,26 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
 
 
 def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    found = priced(view, ticker)
+    found = bar_inputs(view, ticker)
     if isinstance(found, str):
         return found
-    bars, _, sheet = found
-    prices = levels.price_levels(sheet, bars)
-    sheet.note(PRICE_BASIS, " ".join(bars.caveats()) or None)
+    bars, _, draft = found
+    prices = levels.price_levels(draft, bars)
+    draft.note(PRICE_BASIS, " ".join(bars.caveats()) or None)
     noise = trend.daily_noise(bars)
     readings = {
-        "trend": trend.averages(sheet, bars, noise),
-        "momentum": trend.momentum(sheet, bars, noise),
-        "strength": trend.strength(sheet, against_market(view, ticker), noise),
-        "rsi": trend.relative_strength_index(sheet, bars),
+        "trend": trend.averages(draft, bars, noise),
+        "momentum": trend.momentum(draft, bars, noise),
+        "strength": trend.strength(draft, against_market(view, ticker), noise),
+        "rsi": trend.relative_strength_index(draft, bars),
     }
     parts = {name: score for name, score in readings.items() if score is not None}
     weight = sum(WEIGHTS[name] for name in parts)
     score = sum(WEIGHTS[name] * part for name, part in parts.items()) / weight
     strength = sum(WEIGHTS[name] * abs(part) for name, part in parts.items()) / weight
     agreement = abs(score) / strength if strength > 1e-9 else 0
-    score += HEAVY_VOLUME_NUDGE * activity.volume_and_ranks(view, sheet, bars)
-    activity.liquidity(view, sheet)
+    score += HEAVY_VOLUME_NUDGE * activity.volume_and_ranks(view, draft, bars)
+    activity.liquidity(view, draft)
     # A chart of sessions without trades says little.
     traded = float((bars.volume[-MONTH:] != 0).mean())
     confidence = (0.5 + 0.3 * agreement) * max(MIN_TRADED, traded)

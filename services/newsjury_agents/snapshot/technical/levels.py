@@ -9,13 +9,13 @@ from newsjury.market import indicators
 from newsjury.market.calendars import currency
 from newsjury.market.prices import YEAR, Column, PriceHistory
 from newsjury_agents.assessment_builder import AssessmentBuilder
-from newsjury_agents.snapshot.priced import QUARTER
+from newsjury_agents.snapshot.bar_inputs import QUARTER
 
 LOOKBACK = 120
 SWING_BARS = 5
 """A swing low is the lowest of this many bars on each side."""
 CLEARANCE_ATR = 0.5
-"""A level any nearer to the close lies within a day's noise."""
+"""A level nearer to the close than this many ATR lies within a day's noise."""
 NEAR_ATR = 1.5
 NEAR_AN_EXTREME = 0.02
 
@@ -23,7 +23,7 @@ _WINDOWS = np.add.outer(range(2 * SWING_BARS + 1), range(LOOKBACK - 2 * SWING_BA
 """Each column holds the positions of one bar and of its neighbours on both sides."""
 
 
-def price_levels(sheet: AssessmentBuilder, bars: PriceHistory) -> PriceLevels:
+def price_levels(draft: AssessmentBuilder, bars: PriceHistory) -> PriceLevels:
     close = float(bars.close[-1])
     digits = max(2, 3 - math.floor(math.log10(close)))
     atr = indicators.atr(bars.high, bars.low, bars.close)
@@ -40,12 +40,12 @@ def price_levels(sheet: AssessmentBuilder, bars: PriceHistory) -> PriceLevels:
     prices = {name: round(price, digits) for name, price in prices.items() if price is not None}
     unit = currency(bars.ticker) or None
     for name, price in prices.items():
-        sheet.note(name, price, unit, digits if price and price % 1 else 0)
+        draft.note(name, price, unit, digits if price and price % 1 else 0)
     volatility = round(indicators.volatility(bars.close[-QUARTER - 1 :]), 4)
     levels = PriceLevels.model_validate(
         {**prices, "date": bars.date(), "currency": unit, "volatility": volatility}
     )
-    _describe(sheet, levels, full_year=len(bars) >= YEAR)
+    _describe(draft, levels, full_year=len(bars) >= YEAR)
     return levels
 
 
@@ -57,14 +57,14 @@ def _nearest_swing_low(lows: Column, below: float) -> float | None:
     return max([low for low in swings if low < below], default=None)
 
 
-def _describe(sheet: AssessmentBuilder, at: PriceLevels, full_year: bool) -> None:
+def _describe(draft: AssessmentBuilder, at: PriceLevels, full_year: bool) -> None:
     if full_year and at.high_52w and at.low_52w and at.high_52w > 1.1 * at.low_52w:
         if at.close >= at.high_52w * (1 - NEAR_AN_EXTREME):
-            sheet.say(
+            draft.say(
                 "The close of {close:,} is near its one-year high of {high_52w:,}.", "chart", 0.3
             )
         elif at.close <= at.low_52w * (1 + NEAR_AN_EXTREME):
-            sheet.say(
+            draft.say(
                 "The close of {close:,} is near its one-year low of {low_52w:,}.", "chart", -0.3
             )
     if not (at.support and at.resistance):
@@ -74,9 +74,9 @@ def _describe(sheet: AssessmentBuilder, at: PriceLevels, full_year: bool) -> Non
         text = (
             "Support at {support:,} is close below, with room up to resistance at {resistance:,}."
         )
-        sheet.say(text, "chart", 0.2)
+        draft.say(text, "chart", 0.2)
     elif room_up <= NEAR_ATR * at.atr and room_down >= 2 * room_up:
         text = (
             "Resistance at {resistance:,} is close above, and support is far down at {support:,}."
         )
-        sheet.say(text, "chart", -0.2)
+        draft.say(text, "chart", -0.2)

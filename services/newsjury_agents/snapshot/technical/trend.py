@@ -12,7 +12,7 @@ from newsjury.market import indicators
 from newsjury.market.prices import YEAR, PriceHistory
 from newsjury.text import listed
 from newsjury_agents.assessment_builder import AssessmentBuilder
-from newsjury_agents.snapshot.priced import MONTH, QUARTER, Comparison
+from newsjury_agents.snapshot.bar_inputs import MONTH, QUARTER, Comparison
 
 AVERAGES = (20, 50, 200)
 RETURNS = {5: "a week", MONTH: "a month", QUARTER: "three months"}
@@ -20,7 +20,7 @@ MOMENTUM_FROM = ((0.5, "strong"), (0.15, "up"), (-0.15, "flat"), (-math.inf, "do
 OVERBOUGHT, OVERSOLD = 70, 30
 MIN_NOISE = 0.005
 SPREAD = 1.5
-"""A move of this many standard deviations reads as 0.76."""
+"""A move of this many standard deviations scores 0.76, which is tanh(1)."""
 NOTABLE = 0.2
 
 
@@ -28,7 +28,7 @@ def daily_noise(bars: PriceHistory) -> float:
     return max(MIN_NOISE, indicators.volatility(bars.close[-QUARTER - 1 :]) / math.sqrt(YEAR))
 
 
-def averages(sheet: AssessmentBuilder, bars: PriceHistory, noise: float) -> float | None:
+def averages(draft: AssessmentBuilder, bars: PriceHistory, noise: float) -> float | None:
     close = float(bars.close[-1])
     means = {days: indicators.sma(bars.close, days) for days in AVERAGES if len(bars) >= days}
     if not means:
@@ -36,11 +36,11 @@ def averages(sheet: AssessmentBuilder, bars: PriceHistory, noise: float) -> floa
     # A random walk strays from its n-day mean by about the noise of n / 3 days.
     score = fmean(_reading(math.log(close / mean), noise, days / 3) for days, mean in means.items())
     for days, mean in means.items():
-        sheet.note(f"vs_sma_{days}_pct", 100 * (close / mean - 1), "%")
+        draft.note(f"vs_sma_{days}_pct", 100 * (close / mean - 1), "%")
     above = [days for days, mean in means.items() if round(close / mean, 6) > 1]
     below = [days for days, mean in means.items() if round(close / mean, 6) < 1]
     trend = "up" if above and not below else "down" if below and not above else "sideways"
-    sheet.note("trend", trend)
+    draft.note("trend", trend)
     sides = [
         f"{side} its {listed([_average(days) for days in group])} average{'s' * (len(group) > 1)}"
         for side, group in (("above", above), ("below", below))
@@ -48,34 +48,34 @@ def averages(sheet: AssessmentBuilder, bars: PriceHistory, noise: float) -> floa
     ]
     if sides:
         verdict = "The trend is mixed" if trend == "sideways" else "The trend is {trend}"
-        sheet.say(f"{verdict}: at {{close:,}} the price is {' but '.join(sides)}.", "chart", score)
+        draft.say(f"{verdict}: at {{close:,}} the price is {' but '.join(sides)}.", "chart", score)
     return score
 
 
-def momentum(sheet: AssessmentBuilder, bars: PriceHistory, noise: float) -> float:
+def momentum(draft: AssessmentBuilder, bars: PriceHistory, noise: float) -> float:
     spans = [days for days in (1, *RETURNS) if len(bars) > days]
     changes = {days: float(bars.close[-1] / bars.close[-1 - days]) for days in spans}
     for days, change in changes.items():
-        sheet.note(f"return_{days}d_pct", 100 * (change - 1), "%")
+        draft.note(f"return_{days}d_pct", 100 * (change - 1), "%")
     score = fmean(_reading(math.log(changes[days]), noise, days) for days in spans[1:])
-    sheet.note("momentum", next(name for floor, name in MOMENTUM_FROM if score >= floor))
+    draft.note("momentum", next(name for floor, name in MOMENTUM_FROM if score >= floor))
     returns = listed([f"{{return_{days}d_pct:+}}% in {RETURNS[days]}" for days in spans[1:]])
-    sheet.say(f"Momentum is {{momentum}}: the stock returned {returns}.", "chart", score)
+    draft.say(f"Momentum is {{momentum}}: the stock returned {returns}.", "chart", score)
     return score
 
 
-def strength(sheet: AssessmentBuilder, versus: Comparison | None, noise: float) -> float | None:
+def strength(draft: AssessmentBuilder, versus: Comparison | None, noise: float) -> float | None:
     if versus is None or not versus.own[-MONTH:].any():
         return None
     own, market = float(versus.own[-MONTH:].sum()), float(versus.market[-MONTH:].sum())
     score = _reading(own - market, noise, MONTH / 2)
-    sheet.cite(versus.citation)
-    sheet.note("market", versus.name)
-    sheet.note("own_return_20d_pct", 100 * math.expm1(own), "%")
-    sheet.note("market_return_20d_pct", 100 * math.expm1(market), "%")
-    sheet.note("relative_strength_pct", 100 * (math.exp(own) - math.exp(market)), "%")
+    draft.cite(versus.citation)
+    draft.note("market", versus.name)
+    draft.note("own_return_20d_pct", 100 * math.expm1(own), "%")
+    draft.note("market_return_20d_pct", 100 * math.expm1(market), "%")
+    draft.note("relative_strength_pct", 100 * (math.exp(own) - math.exp(market)), "%")
     if abs(score) >= NOTABLE:
-        sheet.say(
+        draft.say(
             f"The stock {'led' if score > 0 else 'lagged'} {{market}} over the past month, "
             "returning {own_return_20d_pct:+}% against {market_return_20d_pct:+}%.",
             "chart",
@@ -84,15 +84,15 @@ def strength(sheet: AssessmentBuilder, versus: Comparison | None, noise: float) 
     return score
 
 
-def relative_strength_index(sheet: AssessmentBuilder, bars: PriceHistory) -> float:
+def relative_strength_index(draft: AssessmentBuilder, bars: PriceHistory) -> float:
     rsi = indicators.rsi(bars.close)
-    sheet.note_figure(RSI, rsi)
+    draft.note_figure(RSI, rsi)
     if rsi >= OVERBOUGHT:
-        sheet.flag("overbought")
-        sheet.say("RSI is {rsi}: overbought, so a buyer here is chasing the move.", "chart", -0.25)
+        draft.flag("overbought")
+        draft.say("RSI is {rsi}: overbought, so a buyer here is chasing the move.", "chart", -0.25)
     elif rsi <= OVERSOLD:
-        sheet.flag("oversold")
-        sheet.say("RSI is {rsi}: oversold, so the fall is stretched.", "chart", 0.2)
+        draft.flag("oversold")
+        draft.say("RSI is {rsi}: oversold, so the fall is stretched.", "chart", 0.2)
     return math.tanh((rsi - 50) / 25)
 
 

@@ -7,13 +7,22 @@ from pydantic import Field
 
 from newsjury.events.facts.base import Fact
 
-LARGEST_AMOUNT = 1e21
-"""Far above any real figure in any currency, and low enough that sums cannot overflow."""
+MAX_AMOUNT = 1e21
+"""A bound far above any real amount in any currency, and low enough that sums cannot overflow."""
 
-Amount = Annotated[float, Field(gt=-LARGEST_AMOUNT, lt=LARGEST_AMOUNT)]
-Size = Annotated[float, Field(ge=0, lt=LARGEST_AMOUNT)]
+Amount = Annotated[float, Field(gt=-MAX_AMOUNT, lt=MAX_AMOUNT)]
+Size = Annotated[float, Field(ge=0, lt=MAX_AMOUNT)]
 Currency = Annotated[str, Field(pattern=r"^[A-Z]{3}$")]
 Day = Annotated[dt.date, Field(ge=dt.date(1900, 1, 1), le=dt.date(2200, 1, 1))]
+
+
+class Dated(Fact):
+    """A fact about one day. A later row about the same day restates it."""
+
+    date: Day
+
+    def identity(self) -> tuple[Any, ...]:
+        return (self.date,)
 
 
 class Statement(Fact):
@@ -57,25 +66,20 @@ class FiscalYear(Statement):
     kind = "fiscal_years"
 
 
-class PublicFloat(Fact):
+class PublicFloat(Dated):
     """The market value of the shares that outsiders held. No later split changes it."""
 
     kind = "public_float"
 
-    date: Day
     value: Size
     currency: Currency = "USD"
 
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date,)
 
-
-class Ratios(Fact):
+class Ratios(Dated):
     """A vendor's ratios over the last twelve months, at the close of `date`."""
 
     kind = "ratios"
 
-    date: Day
     pe: Amount | None = None
     pb: Amount | None = None
     roe_pct: Amount | None = None
@@ -91,16 +95,12 @@ class Ratios(Fact):
     """The vendor's peer group, and the subject of its `IndustryRatios`."""
     reporting_currency: Currency | None = None
 
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date,)
 
-
-class IndustryRatios(Fact):
+class IndustryRatios(Dated):
     """A vendor's median multiples. The subject is the industry's name."""
 
     kind = "industry_ratios"
 
-    date: Day
     exchange_suffix: str = ""
     """The market, as in its tickers: `JK` for Indonesia, empty for the United States."""
     pe: Amount | None = None
@@ -124,16 +124,12 @@ class Segment(Fact):
         return (self.year, self.name)
 
 
-class ReportDate(Fact):
+class ReportDate(Dated):
     """The day on which results came out or, if known beforehand, are due."""
 
     kind = "report_dates"
 
-    date: Day
     estimated: bool = False
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date,)
 
 
 class Filing(Fact):

@@ -1,4 +1,4 @@
-"""The backdrop of the news: macro series, social posts and archived stories."""
+"""Context for the news: macro series, social posts and archived stories."""
 
 import datetime as dt
 from typing import Any, Literal

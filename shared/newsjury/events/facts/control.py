@@ -26,7 +26,7 @@ class Watch(Fact):
 
 
 class Tally(Fact):
-    """Of what began in `session`, the part that was resolved by the close at `known_at`.
+    """Counts the calls or plans of `session` that were resolved by the close at `known_at`.
 
     A tally is never a running total. Bars that are loaded late therefore restate one row, and a
     row that is sent twice counts once.

@@ -6,17 +6,16 @@ from pydantic import Field, model_validator
 
 from newsjury.events.base import Time
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
-from newsjury.events.facts.company import Amount, Currency, Day, Size
+from newsjury.events.facts.company import Amount, Currency, Dated, Day, Size
 
 BrokerOrigin = Literal["domestic", "foreign"]
 
 
-class ForeignFlow(Fact):
+class ForeignFlow(Dated):
     """Foreign purchases less sales in one session, known from its close."""
 
     kind = "foreign_flows"
 
-    date: Day
     net_shares: Amount | None = None
     net_idr: Amount | None = None
     volume: Size | None = None
@@ -69,25 +68,20 @@ class BrokerFlow(Fact):
         return (self.end, self.start, self.broker)
 
 
-class Ownership(Fact):
+class Ownership(Dated):
     """How the registered shares divide between local and foreign holders."""
 
     kind = "ownership"
 
-    date: Day
     foreign_pct: float = Field(ge=0, le=100)
     shareholders: int | None = Field(default=None, ge=0)
 
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date,)
 
-
-class InsiderTrade(Fact):
+class InsiderTrade(Dated):
     """A change in an insider's holding, known from its filing."""
 
     kind = "insider_trades"
 
-    date: Day
     insider: str
     role: str = ""
     code: str = Field(pattern=r"^[A-Z]$")

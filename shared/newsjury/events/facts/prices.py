@@ -6,20 +6,13 @@ from pydantic import Field
 
 from newsjury.events.base import Fraction, Time
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
-from newsjury.events.facts.company import Day, Size
+from newsjury.events.facts.company import Dated, Day, Size
 
 Price = Annotated[float, Field(gt=1e-12, lt=1e15)]
-"""Bounded, so that no ratio or product of prices can overflow."""
+"""A price, bounded so that no ratio or product of prices can overflow."""
 
 
-class _Dated(Fact):
-    date: Day
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date,)
-
-
-class Bar(_Dated):
+class Bar(Dated):
     """One session's prices, known from its close. What the source does not give is null."""
 
     kind = "bars"
@@ -35,7 +28,7 @@ class Bar(_Dated):
     """Tells apart files of one name, which may be on different price bases."""
 
 
-class Split(_Dated):
+class Split(Dated):
     """`date` is the first session on the new basis."""
 
     kind = "splits"
@@ -44,7 +37,7 @@ class Split(_Dated):
     """New shares for each old one: 4 for a 4-for-1 split, 0.1 for a 1-for-10 reverse split."""
 
 
-class Dividend(_Dated):
+class Dividend(Dated):
     """Cash per share; `date` is the ex-dividend date."""
 
     kind = "dividends"
@@ -60,7 +53,7 @@ class Dividend(_Dated):
         return (self.date, self.special)
 
 
-class Meeting(_Dated):
+class Meeting(Dated):
     """A general meeting of shareholders."""
 
     kind = "meetings"
@@ -93,7 +86,7 @@ class Halt(Fact):
         return (self.halted_at,)
 
 
-class Mover(_Dated):
+class Mover(Dated):
     """A place in a vendor's table of the largest gains or losses over `days` up to `date`."""
 
     kind = "movers"
@@ -107,7 +100,7 @@ class Mover(_Dated):
         return (self.date, self.days)
 
 
-class MostTraded(_Dated):
+class MostTraded(Dated):
     """A place in a vendor's table of the session's largest volumes."""
 
     kind = "most_traded"

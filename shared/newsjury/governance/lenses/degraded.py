@@ -1,18 +1,18 @@
-"""Degraded: no buying while an agent that could have objected has not been heard."""
+"""Degraded: no buying while an agent that could have objected has failed or timed out."""
 
 from newsjury.events.card import Rating
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.lenses.ruling import BUYS, Ruling
+from newsjury.governance.lenses.rule import BUYS, Outcome
 
 OBJECTORS = ("fundamental", "risk", "signalscope")
 
 
-def degraded(score: float, rating: Rating, evidence: Evidence) -> Ruling | None:
-    why = unheard_objection(evidence) if rating in BUYS else None
-    return Ruling("degraded", why, "stand_aside") if why else None
+def degraded(score: float, rating: Rating, evidence: Evidence) -> Outcome | None:
+    why = missing_objectors(evidence) if rating in BUYS else None
+    return Outcome("degraded", why, "stand_aside") if why else None
 
 
-def unheard_objection(evidence: Evidence) -> str | None:
+def missing_objectors(evidence: Evidence) -> str | None:
     lost = [agent for agent in evidence.lost_agents if agent in OBJECTORS]
     if not lost:
         return None

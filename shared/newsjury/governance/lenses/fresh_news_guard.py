@@ -6,7 +6,7 @@ from newsjury.events.card import Rating
 from newsjury.events.item import Item, Subject
 from newsjury.events.result import LinkedTicker
 from newsjury.governance.evidence import Evidence, FreshNews
-from newsjury.governance.lenses.ruling import Ruling
+from newsjury.governance.lenses.rule import Outcome
 from newsjury.numbers import settle
 
 MAJOR_IMPACT = 0.60
@@ -23,9 +23,9 @@ def fresh_news(item: Item, subject: Subject, link: LinkedTicker | None) -> tuple
     return tuple(story for story in stories if settle(story.impact) >= MAJOR_IMPACT)
 
 
-def fresh_news_guard(score: float, rating: Rating, evidence: Evidence) -> Ruling | None:
+def fresh_news_guard(score: float, rating: Rating, evidence: Evidence) -> Outcome | None:
     why = news_against(SIDES.get(rating, 0), evidence)
-    return Ruling("fresh_news_guard", why, "stand_aside") if why else None
+    return Outcome("fresh_news_guard", why, "stand_aside") if why else None
 
 
 def news_against(side: int, evidence: Evidence) -> str | None:

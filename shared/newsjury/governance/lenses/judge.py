@@ -13,7 +13,7 @@ from newsjury.governance.lenses.degraded import degraded
 from newsjury.governance.lenses.fresh_news_guard import fresh_news_guard
 from newsjury.governance.lenses.fundamental_veto import fundamental_veto
 from newsjury.governance.lenses.microstructure import defer_execution, microstructure_suppressed
-from newsjury.governance.lenses.ruling import Rule, Ruling
+from newsjury.governance.lenses.rule import Outcome, Rule
 from newsjury.governance.lenses.strong_conflict import strong_conflict
 from newsjury.numbers import settle
 
@@ -29,14 +29,14 @@ MOMENTUM_RULES: tuple[Rule, ...] = (
 DERIVED_FLAG = "volume_flow_derived_from_technical"
 
 
-class Judged(NamedTuple):
-    """A lens without its notes."""
+class Rated(NamedTuple):
+    """A lens's score and rating, before its notes are written."""
 
     score: float
     rating: Rating
     confidence: float
     contributions: dict[Lane, float]
-    rulings: tuple[Ruling, ...]
+    outcomes: tuple[Outcome, ...]
     reasoning: str
 
     def shown(self) -> dict[str, Any]:
@@ -52,15 +52,15 @@ class Judged(NamedTuple):
 
 
 class Lenses(NamedTuple):
-    investment: Judged
-    momentum: Judged
+    investment: Rated
+    momentum: Rated
 
     @property
     def flags(self) -> set[str]:
-        return {ruling.flag for lens in self for ruling in lens.rulings}
+        return {outcome.flag for lens in self for outcome in lens.outcomes}
 
 
-def judge(evidence: Evidence) -> Lenses:
+def rate_lenses(evidence: Evidence) -> Lenses:
     """Needs lanes that `can_be_rated`."""
     lanes = evidence.lanes
     momentum_rules = MOMENTUM_RULES
@@ -68,35 +68,35 @@ def judge(evidence: Evidence) -> Lenses:
         lanes = {**lanes, "volume_flow": derived}
         momentum_rules = (_note_the_derived_lane, *MOMENTUM_RULES)
     return Lenses(
-        _judge(lanes, scoring.INVESTMENT_WEIGHTS, INVESTMENT_RULES, evidence),
-        _judge(lanes, scoring.MOMENTUM_WEIGHTS, momentum_rules, evidence),
+        _rate(lanes, scoring.INVESTMENT_WEIGHTS, INVESTMENT_RULES, evidence),
+        _rate(lanes, scoring.MOMENTUM_WEIGHTS, momentum_rules, evidence),
     )
 
 
-def _judge(
+def _rate(
     lanes: Lanes, weights: Mapping[Lane, float], rules: Sequence[Rule], evidence: Evidence
-) -> Judged:
+) -> Rated:
     score, confidence, contributions = scoring.weigh(lanes, weights)
     rating = scoring.rating_of(score)
     lines = [f"A weighted score of {score:+.3f} rates {rating}."]
     if (main_lane := max(weights, key=weights.__getitem__)) not in lanes:
         lines.append(f"It lacks its main lane, {main_lane}.")
-    rulings = []
+    outcomes = []
     for rule in rules:
-        if ruling := rule(score, rating, evidence):
-            rulings.append(ruling)
-            lines.append(_line(ruling, rating))
-            rating, confidence = ruling.rating, max(0.0, confidence - ruling.penalty)
+        if outcome := rule(score, rating, evidence):
+            outcomes.append(outcome)
+            lines.append(_line(outcome, rating))
+            rating, confidence = outcome.rating, max(0.0, confidence - outcome.penalty)
     reasoning = "\n".join(lines)
-    return Judged(score, rating, settle(confidence), contributions, tuple(rulings), reasoning)
+    return Rated(score, rating, settle(confidence), contributions, tuple(outcomes), reasoning)
 
 
-def _line(ruling: Ruling, before: Rating) -> str:
-    effect = f"{before} stays" if ruling.rating == before else f"{before} becomes {ruling.rating}"
-    penalty = f", confidence -{ruling.penalty}" if ruling.penalty else ""
-    return f"{ruling.flag}: {ruling.why}; {effect}{penalty}."
+def _line(outcome: Outcome, before: Rating) -> str:
+    effect = f"{before} stays" if outcome.rating == before else f"{before} becomes {outcome.rating}"
+    penalty = f", confidence -{outcome.penalty}" if outcome.penalty else ""
+    return f"{outcome.flag}: {outcome.why}; {effect}{penalty}."
 
 
-def _note_the_derived_lane(score: float, rating: Rating, evidence: Evidence) -> Ruling:
+def _note_the_derived_lane(score: float, rating: Rating, evidence: Evidence) -> Outcome:
     why = f"with no reading of volume, {scoring.DERIVED_VOLUME_FLOW} x technical stands in"
-    return Ruling(DERIVED_FLAG, why, rating)
+    return Outcome(DERIVED_FLAG, why, rating)

@@ -3,19 +3,19 @@
 from newsjury.events.card import Rating
 from newsjury.events.item import TradingState
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.lenses.ruling import Ruling
+from newsjury.governance.lenses.rule import Outcome
 
 
-def microstructure_suppressed(score: float, rating: Rating, evidence: Evidence) -> Ruling | None:
-    """For momentum, which is worth nothing by the time trading resumes."""
+def microstructure_suppressed(score: float, rating: Rating, evidence: Evidence) -> Outcome | None:
+    """Suppresses the momentum rating, which will be out of date when trading resumes."""
     why = obstacle(evidence.trading_state)
-    return Ruling("microstructure_suppressed", why, "suppressed") if why else None
+    return Outcome("microstructure_suppressed", why, "suppressed") if why else None
 
 
-def defer_execution(score: float, rating: Rating, evidence: Evidence) -> Ruling | None:
-    """For investment, which can wait."""
+def defer_execution(score: float, rating: Rating, evidence: Evidence) -> Outcome | None:
+    """Keeps the investment rating, and says that an order must wait."""
     why = obstacle(evidence.trading_state)
-    return Ruling("defer_execution", f"{why}, so any order must wait", rating) if why else None
+    return Outcome("defer_execution", f"{why}, so any order must wait", rating) if why else None
 
 
 def obstacle(state: TradingState) -> str | None:

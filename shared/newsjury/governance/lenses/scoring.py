@@ -1,7 +1,6 @@
 """A lens before any rule: the weighted mean of the lanes, and the rating that it earns."""
 
 from collections.abc import Container, Mapping
-from typing import NamedTuple
 
 from newsjury.events.base import Lane
 from newsjury.events.card import LaneScore, Rating
@@ -29,19 +28,13 @@ DERIVED_VOLUME_FLOW = 0.8
 """The part of `technical` that stands in for an absent `volume_flow`."""
 
 
-class Weighed(NamedTuple):
-    score: float
-    confidence: float
-    contributions: dict[Lane, float]
-
-
 def can_be_rated(lanes: Container[Lane]) -> bool:
-    """News and flows alone rate nothing."""
+    """A company cannot be rated on news and flows alone."""
     return "technical" in lanes or "fundamental" in lanes
 
 
 def derived_volume_flow(lanes: Lanes) -> LaneScore | None:
-    """It counts in the score only. The rules never see it, so it is no second witness."""
+    """A stand-in lane for the score only. The rules never see it, so it confirms nothing."""
     if "volume_flow" in lanes or "technical" not in lanes:
         return None
     return LaneScore(
@@ -50,13 +43,14 @@ def derived_volume_flow(lanes: Lanes) -> LaneScore | None:
     )
 
 
-def weigh(lanes: Lanes, weights: Mapping[Lane, float]) -> Weighed:
+def weigh(lanes: Lanes, weights: Mapping[Lane, float]) -> tuple[float, float, dict[Lane, float]]:
+    """The score, the confidence, and each lane's part of the score."""
     present = [(lane, weight) for lane, weight in weights.items() if lane in lanes]
     total = sum(weight for _, weight in present)
     parts = {lane: weight / total * lanes[lane].score for lane, weight in present}
     confidence = sum(weight * lanes[lane].confidence for lane, weight in present) / total
     contributions = {lane: settle(part) for lane, part in parts.items()}
-    return Weighed(settle(sum(parts.values())), confidence, contributions)
+    return settle(sum(parts.values())), confidence, contributions
 
 
 def rating_of(score: float) -> Rating:

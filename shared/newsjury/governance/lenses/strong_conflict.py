@@ -2,13 +2,13 @@
 
 from newsjury.events.card import Rating
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.lenses.ruling import Ruling
+from newsjury.governance.lenses.rule import Outcome
 
 STRONG = 0.5
 PENALTY = 0.2
 
 
-def strong_conflict(score: float, rating: Rating, evidence: Evidence) -> Ruling | None:
+def strong_conflict(score: float, rating: Rating, evidence: Evidence) -> Outcome | None:
     """Looks at every lane, also one that has no weight in this lens."""
     scores = {name: lane.score for name, lane in evidence.lanes.items()}
     bull = max(scores, key=scores.__getitem__)
@@ -19,4 +19,4 @@ def strong_conflict(score: float, rating: Rating, evidence: Evidence) -> Ruling 
         f"{bull} at {scores[bull]:+.2f} and {bear} at {scores[bear]:+.2f} "
         f"both reach {STRONG}, on opposite sides"
     )
-    return Ruling("strong_conflict", why, "stand_aside", PENALTY)
+    return Outcome("strong_conflict", why, "stand_aside", PENALTY)

@@ -2,20 +2,20 @@
 
 from newsjury.events.card import InvestmentLens
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.lenses.judge import Judged
+from newsjury.governance.lenses.judge import Rated
 from newsjury.governance.lenses.scoring import SELL_FROM
-from newsjury.governance.thesis.cases import WORTH_A_POINT
+from newsjury.governance.thesis.cases import POINT_FROM
 from newsjury.governance.thesis.exit_conditions import exit_conditions
 from newsjury.governance.thesis.plan import Plan
 from newsjury.governance.wording import price_text
 from newsjury.text import listed
 
 NOTABLE_LANE = 0.05
-ROUGH_BEYOND = 2.0
-"""Times the price, or one over it. So far from its peers, a company is hardly like them."""
+MAX_FAIR_VALUE_RATIO = 2.0
+"""A fair value beyond this multiple of the price, or its inverse, is called no price target."""
 
 
-def investment_lens(lens: Judged, evidence: Evidence, plan: Plan | None = None) -> InvestmentLens:
+def investment_lens(lens: Rated, evidence: Evidence, plan: Plan | None = None) -> InvestmentLens:
     return InvestmentLens(
         **lens.shown(),
         fair_value_note=_fair_value_note(evidence),
@@ -46,20 +46,20 @@ def _fair_value_note(evidence: Evidence) -> str:
         gap = fair_value / prices.close - 1
         note += f", {abs(gap):.0%} {'above' if gap > 0 else 'below'} the last close"
     note += f" ({multiples})." if multiples else "."
-    if prices and not 1 / ROUGH_BEYOND <= fair_value / prices.close <= ROUGH_BEYOND:
+    if prices and not 1 / MAX_FAIR_VALUE_RATIO <= fair_value / prices.close <= MAX_FAIR_VALUE_RATIO:
         note += " So wide a gap is no price target."
     return note
 
 
-def _thesis(lens: Judged, evidence: Evidence) -> str:
-    """The side that won comes first."""
+def _thesis(lens: Rated, evidence: Evidence) -> str:
+    """The lanes for and against the stock, starting with the side that the score is on."""
     sides = (+1, -1) if lens.score >= 0 else (-1, +1)
     text = " ".join(filter(None, (_side(side, lens, evidence) for side in sides)))
     return text or "No lane leans either way."
 
 
-def _side(side: int, lens: Judged, evidence: Evidence) -> str:
-    """The lanes on one side, and the strongest finding of the weightiest that has one."""
+def _side(side: int, lens: Rated, evidence: Evidence) -> str:
+    """The lanes on one side, and the strongest finding of the heaviest lane that has one."""
     ordered = sorted(lens.contributions, key=lambda name: -side * lens.contributions[name])
     lanes = [name for name in ordered if side * evidence.lanes[name].score >= NOTABLE_LANE]
     if not lanes:
@@ -69,12 +69,12 @@ def _side(side: int, lens: Judged, evidence: Evidence) -> str:
         f" {each.text}"
         for name in lanes
         for each in evidence.findings
-        if each.agent_id in evidence.lanes[name].agents and side * each.direction >= WORTH_A_POINT
+        if each.agent_id in evidence.lanes[name].agents and side * each.direction >= POINT_FROM
     )
     return f"{'Supported' if side > 0 else 'Held back'} by {names}.{next(findings, '')}"
 
 
-def _exit_conditions(lens: Judged, evidence: Evidence, plan: Plan | None) -> tuple[str, ...]:
+def _exit_conditions(lens: Rated, evidence: Evidence, plan: Plan | None) -> tuple[str, ...]:
     if lens.rating == "sell":
         return (f"Met already: the score of {lens.score:+.2f} is at or below {SELL_FROM}.",)
     conditions = [f"{clause[0].upper()}{clause[1:]}." for clause in exit_conditions(evidence)]

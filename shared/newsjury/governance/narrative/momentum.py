@@ -3,8 +3,8 @@
 from newsjury.events.assessment import PriceLevels
 from newsjury.events.card import MomentumLens
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.lenses.judge import Judged
-from newsjury.governance.lenses.ruling import BUYS
+from newsjury.governance.lenses.judge import Rated
+from newsjury.governance.lenses.rule import BUYS
 from newsjury.governance.lenses.scoring import BUY_FROM
 from newsjury.governance.thesis.plan import Plan
 from newsjury.governance.wording import price_text
@@ -19,7 +19,7 @@ WAIT_FOR = {
 }
 
 
-def momentum_lens(lens: Judged, evidence: Evidence, plan: Plan | None = None) -> MomentumLens:
+def momentum_lens(lens: Rated, evidence: Evidence, plan: Plan | None = None) -> MomentumLens:
     return MomentumLens(
         **lens.shown(),
         entry_trigger=_entry_trigger(lens, evidence.prices, plan),
@@ -27,9 +27,9 @@ def momentum_lens(lens: Judged, evidence: Evidence, plan: Plan | None = None) ->
     )
 
 
-def _entry_trigger(lens: Judged, prices: PriceLevels | None, plan: Plan | None) -> str:
+def _entry_trigger(lens: Rated, prices: PriceLevels | None, plan: Plan | None) -> str:
     if lens.rating in ("stand_aside", "suppressed"):
-        waits = [WAIT_FOR[ruling.flag] for ruling in lens.rulings if ruling.flag in WAIT_FOR]
+        waits = [WAIT_FOR[outcome.flag] for outcome in lens.outcomes if outcome.flag in WAIT_FOR]
         return f"No entry until {listed(waits)}."
     resistance = prices.resistance if prices and (prices.resistance or 0) > prices.close else None
     breakout = f"a close above resistance at {price_text(resistance)}" if resistance else None
@@ -43,7 +43,7 @@ def _entry_trigger(lens: Judged, prices: PriceLevels | None, plan: Plan | None) 
     return f"{zone}; {breakout} would confirm it." if breakout else f"{zone}."
 
 
-def _stop_note(lens: Judged, plan: Plan | None) -> str:
+def _stop_note(lens: Rated, plan: Plan | None) -> str:
     if plan is None:
         return "No stop: it takes moving prices to set one."
     where = f"{price_text(plan.stop.price)} (-{plan.stop_distance:.1%}), {plan.stop.basis}"

@@ -19,12 +19,12 @@ MAX_REMARKS_OF_A_KIND = 4
 def critique(results: Sequence[AgentResult]) -> tuple[str, ...]:
     return tuple(
         remark
-        for look in (_own_reviews, _outliers, _disagreements, _unsupported)
-        for remark in islice(look(results), MAX_REMARKS_OF_A_KIND)
+        for check in (_self_critiques, _outliers, _disagreements, _unsupported)
+        for remark in islice(check(results), MAX_REMARKS_OF_A_KIND)
     )
 
 
-def _own_reviews(results: Sequence[AgentResult]) -> Iterator[str]:
+def _self_critiques(results: Sequence[AgentResult]) -> Iterator[str]:
     """What an agent's language model found wrong with its first answer."""
     for result in results:
         if result.critique:

@@ -14,7 +14,7 @@ from newsjury.numbers import band, rounded, settle, shares
 URGENCIES: tuple[tuple[float, Urgency], ...] = ((0.85, "FLASH"), (0.60, "ALERT"), (0.35, "DIGEST"))
 RELEVANCE_FLOOR = 0.05
 ANCHOR = "signalscope"
-"""No agent outweighs this one, so one wrong agent moves the verdict at most halfway."""
+"""No agent gets more weight than this one, so one wrong agent moves the verdict at most halfway."""
 FLASH_SPECIALISTS = ("policyradar", "macromind")
 FLASH_EVENTS = ("policy_change", "macro_event", "geopolitical")
 AT_MOST_DIGEST = {
@@ -70,7 +70,7 @@ def _urgency(
     item: Item, impact: float, voters: Mapping[str, AgentResult]
 ) -> tuple[Urgency, str | None]:
     urgency, note = urgency_of(impact), None
-    if urgency != "FLASH" and (specialist := _seconded_flash(voters)):
+    if urgency != "FLASH" and (specialist := _confirmed_flash(voters)):
         urgency = "FLASH"
         note = f"The FLASH from {specialist} stands: {ANCHOR} also sees an event in its field."
     for flag, why in AT_MOST_DIGEST.items():
@@ -79,7 +79,7 @@ def _urgency(
     return urgency, note
 
 
-def _seconded_flash(voters: Mapping[str, AgentResult]) -> str | None:
+def _confirmed_flash(voters: Mapping[str, AgentResult]) -> str | None:
     if ANCHOR not in voters or voters[ANCHOR].signal_type not in FLASH_EVENTS:
         return None
     for name in FLASH_SPECIALISTS:

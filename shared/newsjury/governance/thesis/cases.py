@@ -10,7 +10,7 @@ from newsjury.governance.thesis.price_range import Bound
 BASE_PROBABILITY = 0.5
 TILT = 0.2
 """How much probability a verdict score of 1 moves from the bear case to the bull case."""
-WORTH_A_POINT = 0.15
+POINT_FROM = 0.15
 MIN_POINTS, MAX_POINTS = 3, 5
 
 
@@ -40,7 +40,7 @@ def _points(side: int, findings: Sequence[Quotable]) -> tuple[Point, ...]:
     leading: dict[str, Quotable] = {}
     repeats = []
     for each in findings:
-        if side * each.direction < WORTH_A_POINT:
+        if side * each.direction < POINT_FROM:
             continue
         if leading.setdefault(each.theme, each) is not each:
             repeats.append(each)

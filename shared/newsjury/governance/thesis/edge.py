@@ -7,17 +7,17 @@ from newsjury.events.thesis import EdgeKind, Positioning
 from newsjury.events.values import RSI
 from newsjury.governance.evidence import Evidence
 
-NOVEL = 0.5
+MIN_NOVELTY = 0.5
 SOUND_BUSINESS = 0.2
-"""The fundamental score from which a low price is more likely an error than a warning."""
+"""From this fundamental score on, a low price is taken for a mispricing and not a warning."""
 DISCOUNT_FROM, FULL_DISCOUNT = 0.10, 0.40
 OVERSOLD_RSI, OVERBOUGHT_RSI = 30, 70
 ROTATION_FROM = 0.3
-LOUD_CHATTER = 0.3
-RUNNING, FALLING = 0.5, -0.2
-"""Technical scores."""
-DEAR = 1.25
-"""Times the price at peers' multiples."""
+STRONG_CHATTER = 0.3
+STRONG_CHART, WEAK_CHART = 0.5, -0.2
+"""The technical scores from which a chart counts as rising strongly, and as falling."""
+CROWDED_PREMIUM = 1.25
+"""A strong chart is crowded at this many times the price at peers' multiples."""
 
 
 class Edge(NamedTuple):
@@ -40,11 +40,12 @@ def crowd(evidence: Evidence, close: float) -> Crowd:
     rsi, technical = evidence.figure(RSI), evidence.score("technical") or 0.0
     if rsi is not None and rsi >= OVERBOUGHT_RSI:
         return Crowd("crowded", f"an RSI of {rsi:.0f} says that many have bought already")
-    if (evidence.score("sentimentpulse") or 0.0) >= LOUD_CHATTER:
+    if (evidence.score("sentimentpulse") or 0.0) >= STRONG_CHATTER:
         return Crowd("crowded", "social chatter is already bullish")
-    if technical >= RUNNING and evidence.fair_value and close >= DEAR * evidence.fair_value:
+    at_a_premium = evidence.fair_value and close >= CROWDED_PREMIUM * evidence.fair_value
+    if technical >= STRONG_CHART and at_a_premium:
         return Crowd("crowded", "the price is running, at a premium to peers")
-    if technical <= FALLING:
+    if technical <= WEAK_CHART:
         return Crowd("contrarian", f"a buyer goes against a falling chart ({technical:+.2f})")
     return Crowd("neither", "")
 
@@ -54,17 +55,17 @@ def _edges(evidence: Evidence, close: float) -> Iterator[Edge]:
         # The price that looked like a bargain is about to change for a reason.
         return
     for story in evidence.fresh_news:
-        if story.direction > 0 and story.novelty >= NOVEL:
+        if story.direction > 0 and story.novelty >= MIN_NOVELTY:
             why = f"good news (impact {story.impact:.2f}) is not yet in the last close"
             yield Edge("informational", story.impact * story.direction * story.novelty, why)
     if (rotation := evidence.score("broker_intel") or 0.0) >= ROTATION_FROM:
         why = f"brokers are moving into the whole sector ({rotation:+.2f}), whatever the company"
         yield Edge("structural", rotation / 2, why)
     if (evidence.score("fundamental") or 0.0) >= SOUND_BUSINESS:
-        yield from _bargains(evidence, close)
+        yield from _undervaluation(evidence, close)
 
 
-def _bargains(evidence: Evidence, close: float) -> Iterator[Edge]:
+def _undervaluation(evidence: Evidence, close: float) -> Iterator[Edge]:
     discount = 1 - close / evidence.fair_value if evidence.fair_value else 0.0
     if discount >= DISCOUNT_FROM:
         strength = min((discount - DISCOUNT_FROM) / (FULL_DISCOUNT - DISCOUNT_FROM), 1.0)
@@ -74,7 +75,7 @@ def _bargains(evidence: Evidence, close: float) -> Iterator[Edge]:
     if rsi is not None and rsi <= OVERSOLD_RSI:
         why = f"a sound business has been sold down to an RSI of {rsi:.0f}"
         yield Edge("behavioural", min(1 - rsi / OVERSOLD_RSI + 0.2, 1.0), why)
-    if (chatter := evidence.score("sentimentpulse") or 0.0) <= -LOUD_CHATTER:
+    if (chatter := evidence.score("sentimentpulse") or 0.0) <= -STRONG_CHATTER:
         why = f"chatter is bearish ({chatter:+.2f}) on a sound business"
         yield Edge("behavioural", -chatter / 2, why)
     if evidence.trading_state.circuit_state == "limit_down":

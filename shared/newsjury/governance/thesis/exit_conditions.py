@@ -10,13 +10,13 @@ FIGURE_EXIT_CONDITIONS: dict[Figure, tuple[float, str]] = {
     NET_MARGIN: (0, "the net margin of {:.1f}% turns into a loss"),
 }
 """Each figure's threshold and clause. A figure at or below its threshold has fallen already."""
-BACKING = 0.15
+MIN_LANE_SCORE = 0.15
 LANE_EXIT_CONDITIONS: dict[Lane, str] = {
     "smart_money": "the big buyers (now {:+.2f}) turn to selling",
     "fundamental": "the fundamental score, now {:+.2f}, turns negative",
     "technical": "the chart, now {:+.2f}, turns down",
 }
-MOST = 2
+MAX_CONDITIONS = 2
 
 
 def exit_conditions(evidence: Evidence) -> list[str]:
@@ -30,7 +30,7 @@ def exit_conditions(evidence: Evidence) -> list[str]:
         LANE_EXIT_CONDITIONS[name].format(lane.score)
         for name, lane in evidence.lanes.items()
         if name in LANE_EXIT_CONDITIONS
-        and lane.score >= BACKING
+        and lane.score >= MIN_LANE_SCORE
         and not (figures and name == "fundamental")
     ]
-    return [*figures, *lanes][:MOST]
+    return [*figures, *lanes][:MAX_CONDITIONS]

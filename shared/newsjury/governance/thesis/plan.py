@@ -14,8 +14,8 @@ MAX_ENTRY_ATRS = 0.5
 STOP_ATRS = 2.0
 SUPPORT_WITHIN_ATRS = 3.0
 UNDER_SUPPORT_ATRS = 0.25
-DEEPEST_STOP = 0.5
-"""As a fraction of the entry. Two ATR of a collapsing stock can be more than its price."""
+MIN_STOP = 0.5
+"""The lowest stop, as a fraction of the close. Two ATR of a collapsing stock can pass zero."""
 ENTRY_DAYS = 7
 TIME_STOP_DAYS = 91
 PLAUSIBLE_PRICES = (1e-8, 1e9)
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 
     @property
     def payoff(self) -> float:
-        """Kelly's `b`."""
+        """The gain at the second target over the loss at the stop: Kelly's `b`."""
         return (self.targets[1] - self.entry) / (self.entry - self.stop.price)
 
     @property
@@ -103,7 +103,7 @@ def _stop(prices: PriceLevels) -> Bound:
     if support and close - support <= SUPPORT_WITHIN_ATRS * atr:
         under = support - UNDER_SUPPORT_ATRS * atr
         stops.append(Bound(under, f"just under support at {price_text(support)}"))
-    return max(min(stops), Bound(close * DEEPEST_STOP, "half the price, as two ATR would be more"))
+    return max(min(stops), Bound(close * MIN_STOP, "half the price, as two ATR would be more"))
 
 
 def _weekday_after(today: dt.date, days: int) -> dt.date:

@@ -12,9 +12,9 @@ from newsjury.text import listed
 HORIZON_YEARS = 0.25
 MIN_ATRS = 5
 """The usual move is at least this many ATR, so that a calm year does not hide a wild week."""
-LARGEST_MOVE = 0.6
-NEAREST, FURTHEST = 0.5, 2.0
-"""In usual moves. A nearer level is noise, and a further one is out of reach."""
+MAX_MOVE = 0.6
+MIN_DISTANCE, MAX_DISTANCE = 0.5, 2.0
+"""A level's distance from the close, in usual moves: nearer is noise, further out of reach."""
 
 
 class Bound(NamedTuple):
@@ -25,7 +25,7 @@ class Bound(NamedTuple):
 def usual_move(prices: PriceLevels) -> float:
     """One standard deviation of the log price over the horizon."""
     by_volatility = (prices.volatility or 0.0) * math.sqrt(HORIZON_YEARS)
-    return min(max(by_volatility, MIN_ATRS * prices.atr / prices.close), LARGEST_MOVE)
+    return min(max(by_volatility, MIN_ATRS * prices.atr / prices.close), MAX_MOVE)
 
 
 def bull_target(prices: PriceLevels, fair_value: float | None) -> Bound:
@@ -49,13 +49,13 @@ def _bound(
         return side * (math.log(level) - math.log(prices.close))
 
     for name, level in chart.items():
-        if level and level > 0 and NEAREST * move <= distance(level) <= FURTHEST * move:
+        if level and level > 0 and MIN_DISTANCE * move <= distance(level) <= MAX_DISTANCE * move:
             anchors[f"{name} ({price_text(level)})"] = distance(level)
             break
     # Unlike an old high or low, a valuation pulls no less for being far away.
-    if fair_value and distance(fair_value) >= NEAREST * move:
-        capped = ", capped" if distance(fair_value) > FURTHEST * move else ""
+    if fair_value and distance(fair_value) >= MIN_DISTANCE * move:
+        capped = ", capped" if distance(fair_value) > MAX_DISTANCE * move else ""
         name = f"the price at peers' multiples ({price_text(fair_value)}{capped})"
-        anchors[name] = min(distance(fair_value), FURTHEST * move)
+        anchors[name] = min(distance(fair_value), MAX_DISTANCE * move)
     basis = f"{'the mean of ' if len(anchors) > 1 else ''}{listed(list(anchors))}"
     return Bound(prices.close * math.exp(side * fmean(anchors.values())), basis)

@@ -18,7 +18,7 @@ class Band(NamedTuple):
     high: int
 
     def at(self, fraction: float) -> int:
-        """From its lowest mark at 0 to its highest at 1."""
+        """The band's lowest points at a fraction of 0, and its highest at 1."""
         return self.low + round((self.high - self.low) * min(max(fraction, 0.0), 1.0))
 
 
@@ -26,7 +26,7 @@ BEST, GOOD, FAIR, POOR, WORST = Band(17, 20), Band(13, 16), Band(9, 12), Band(5,
 
 NEAR_DAYS = 91
 LIKELY_POSITIVE = 0.5
-TOKEN_DIVIDEND = 0.1
+MIN_DIVIDEND_SCORE = 0.1
 """A dividend that scores less is too small to move a price."""
 TIMELINES = ((0, 30, BEST), (31, 91, GOOD), (92, 182, FAIR), (183, 365, POOR))
 ASYMMETRIES = ((2.5, 4.0, GOOD), (1.5, 2.5, FAIR), (1.0, 1.5, POOR), (0.0, 1.0, WORST))
@@ -45,46 +45,46 @@ def catalyst_and_timeline(evidence: Evidence, edge: Edge | None) -> tuple[SubSco
     events = [
         entry
         for entry in evidence.calendar
-        if entry.kind != EX_DIVIDEND or entry.score >= TOKEN_DIVIDEND
+        if entry.kind != EX_DIVIDEND or entry.score >= MIN_DIVIDEND_SCORE
     ]
     if not events:
         return (
             SubScore(score=WORST.low, assessment="No report date or other event is known."),
             SubScore(score=WORST.low, assessment="Open-ended: there is no date to wait for."),
         )
-    entry = max(events, key=lambda entry: _catalyst_mark(entry)[0])
-    mark, remark = _catalyst_mark(entry)
+    entry = max(events, key=lambda entry: _catalyst_points(entry)[0])
+    points, remark = _catalyst_points(entry)
     event = entry.kind.replace("ex_", "ex-").replace("_", " ").capitalize()
     when = f"{'expected about' if entry.estimated else 'on'} {entry.date}"
     return (
-        SubScore(score=mark, assessment=f"{event} {when}: {remark}."),
-        SubScore(score=_timeline_mark(entry.days_to_go), assessment=_wait(event, entry)),
+        SubScore(score=points, assessment=f"{event} {when}: {remark}."),
+        SubScore(score=_timeline_points(entry.days_to_go), assessment=_wait(event, entry)),
     )
 
 
 def asymmetry(plan: Plan) -> SubScore:
     ratio = settle(plan.reward_to_risk)
     if ratio >= BEST_RATIO:
-        mark = BEST.at(((plan.upside > BEST_UPSIDE) + (plan.downside < BEST_DOWNSIDE)) / 2)
+        points = BEST.at(((plan.upside > BEST_UPSIDE) + (plan.downside < BEST_DOWNSIDE)) / 2)
     else:
-        low, high, marks = next(row for row in ASYMMETRIES if ratio >= row[0])
-        mark = marks.at((ratio - low) / (high - low))
+        low, high, scale = next(row for row in ASYMMETRIES if ratio >= row[0])
+        points = scale.at((ratio - low) / (high - low))
     text = f"{plan.upside:.1%} up against {plan.downside:.1%} down is {ratio:.2f} to 1."
-    return SubScore(score=mark, assessment=text)
+    return SubScore(score=points, assessment=text)
 
 
 def edge_score(edge: Edge | None, crowd: Crowd, evidence: Evidence) -> SubScore:
     crowded = crowd.positioning == "crowded"
     if edge:
-        mark = Band(FAIR.low, BEST.high).at(edge.strength)
+        points = Band(FAIR.low, BEST.high).at(edge.strength)
         text = f"{edge.kind.capitalize()}: {edge.why}."
     elif evidence.awaits_bad_news:
-        mark, text = POOR.low, "No edge: bad news is not yet in the last close."
+        points, text = POOR.low, "No edge: bad news is not yet in the last close."
     else:
-        mark, text = POOR.at(0.5), "No edge from fresh news, valuation or forced selling."
+        points, text = POOR.at(0.5), "No edge from fresh news, valuation or forced selling."
     if crowd.why:
         text += f" {crowd.positioning.capitalize()}: {crowd.why}."
-    return SubScore(score=mark - CROWDING_PENALTY * crowded, assessment=text)
+    return SubScore(score=points - CROWDING_PENALTY * crowded, assessment=text)
 
 
 def alignment(votes: Tally) -> SubScore:
@@ -92,20 +92,20 @@ def alignment(votes: Tally) -> SubScore:
     bulls = [agent for agent, score in votes.scores.items() if score >= TAKES_A_SIDE]
     bears = [agent for agent, score in votes.scores.items() if score <= -TAKES_A_SIDE]
     if not bulls or votes.score <= -TAKES_A_SIDE:
-        mark = WORST.at(1 + 2 * votes.score)
+        points = WORST.at(1 + 2 * votes.score)
     elif votes.score < TAKES_A_SIDE or len(bears) >= len(bulls):
-        mark = POOR.at(0.5 + 2 * votes.score)
+        points = POOR.at(0.5 + 2 * votes.score)
     elif len(bulls) == len(votes.scores) >= 3:
-        mark = BEST.at(votes.score)
+        points = BEST.at(votes.score)
     elif not bears and len(bulls) >= max(2, len(votes.scores) / 2):
-        mark = GOOD.at(2 * votes.score)
+        points = GOOD.at(2 * votes.score)
     else:
-        mark = FAIR.at(2 * votes.score)
+        points = FAIR.at(2 * votes.score)
     text = f"For: {listed(bulls) or 'no agent'}. Against: {listed(bears) or 'no agent'}."
-    return SubScore(score=mark, assessment=text)
+    return SubScore(score=points, assessment=text)
 
 
-def _catalyst_mark(entry: CalendarEntry) -> tuple[int, str]:
+def _catalyst_points(entry: CalendarEntry) -> tuple[int, str]:
     if entry.days_to_go > NEAR_DAYS:
         return POOR.at(0.5 + entry.score), "over three months away"
     if entry.estimated:
@@ -118,10 +118,10 @@ def _catalyst_mark(entry: CalendarEntry) -> tuple[int, str]:
     return BEST.at(2 * entry.score - 1), "dated, and likely to be positive"
 
 
-def _timeline_mark(days: int) -> int:
-    for first, last, marks in TIMELINES:
+def _timeline_points(days: int) -> int:
+    for first, last, scale in TIMELINES:
         if days <= last:
-            return marks.at((last - days) / (last - first))
+            return scale.at((last - days) / (last - first))
     return WORST.high
 
 

@@ -21,7 +21,7 @@ class Ticks:
 
     def nearest(self, price: float) -> float:
         step = self._step(price)
-        return _tidy(round(price / step) * step)
+        return _without_float_noise(round(price / step) * step)
 
     def above(self, lower: float, price: float) -> float:
         """The tick nearest to `price`, but at least one above `lower`."""
@@ -38,5 +38,5 @@ class Ticks:
         raise ValueError(f"no price step for {price}")
 
 
-def _tidy(price: float) -> float:
+def _without_float_noise(price: float) -> float:
     return round(price, 12) if price < 1 else round(price, 6)

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from newsjury.events.verdict import Conflict
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.lenses.degraded import unheard_objection
+from newsjury.governance.lenses.degraded import missing_objectors
 from newsjury.governance.lenses.fresh_news_guard import news_against
 from newsjury.governance.lenses.judge import Lenses
 from newsjury.governance.lenses.microstructure import obstacle
-from newsjury.governance.lenses.ruling import BUYS
+from newsjury.governance.lenses.rule import BUYS
 from newsjury.governance.thesis.draft import Draft
 from newsjury.numbers import settle
 
-LOWEST_THESIS_SCORE = 35
-LOWEST_PAYOFF = 1.0
+MIN_THESIS_SCORE = 35
+MIN_PAYOFF = 1.0
 
 
 class Candidate(NamedTuple):
@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
 
 
 def objections(candidate: Candidate) -> dict[str, str]:
-    """The gates that are shut, each with its reason."""
+    """The gates that block a BUY, each with its reason."""
     return {name: why for name, gate in GATES.items() if (why := gate(candidate))}
 
 
@@ -48,26 +48,26 @@ def _no_plan(candidate: Candidate) -> str | None:
 
 
 def _weak_thesis(candidate: Candidate) -> str | None:
-    if candidate.thesis is None or candidate.thesis.score >= LOWEST_THESIS_SCORE:
+    if candidate.thesis is None or candidate.thesis.score >= MIN_THESIS_SCORE:
         return None
     parts = candidate.thesis.parts
     weakest = min(parts.values(), key=lambda part: part.score).assessment.rstrip(".")
     return (
-        f"the thesis scores {candidate.thesis.score}, under {LOWEST_THESIS_SCORE} "
+        f"the thesis scores {candidate.thesis.score}, under {MIN_THESIS_SCORE} "
         f"({weakest[0].lower()}{weakest[1:]})"
     )
 
 
 def _poor_payoff(candidate: Candidate) -> str | None:
-    if candidate.thesis is None or settle(candidate.thesis.plan.payoff) >= LOWEST_PAYOFF:
+    if candidate.thesis is None or settle(candidate.thesis.plan.payoff) >= MIN_PAYOFF:
         return None
     return f"the second target gains only {candidate.thesis.plan.payoff:.2f} of what the stop risks"
 
 
 def _fresh_news(candidate: Candidate) -> str | None:
     """Good news that lifted a momentum `sell` to `stand_aside` must not open the way to a BUY."""
-    rulings = candidate.lenses.momentum.rulings
-    guarded = next((each.why for each in rulings if each.flag == "fresh_news_guard"), None)
+    outcomes = candidate.lenses.momentum.outcomes
+    guarded = next((each.why for each in outcomes if each.flag == "fresh_news_guard"), None)
     return news_against(+1, candidate.evidence) or guarded
 
 
@@ -80,5 +80,5 @@ GATES: Mapping[str, Callable[[Candidate], str | None]] = {
     "poor_payoff": _poor_payoff,
     "defer_execution": lambda candidate: obstacle(candidate.evidence.trading_state),
     "fresh_news_guard": _fresh_news,
-    "degraded": lambda candidate: unheard_objection(candidate.evidence),
+    "degraded": lambda candidate: missing_objectors(candidate.evidence),
 }

@@ -1,4 +1,4 @@
-"""Flow conflict: the accounts say one thing and the money does the other."""
+"""Flow conflict: the fundamental score and the money flows point opposite ways."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -9,12 +9,12 @@ from newsjury.governance.findings import known_citations
 from newsjury.numbers import settle
 
 FLOW_AGENTS = ("smart_money", "broker_intel")
-BEYOND = 0.2
+MIN_CONFLICT_SCORE = 0.2
 
 
 def flow_conflicts(assessments: Mapping[str, Assessment], as_of: datetime) -> tuple[Conflict, ...]:
     accounts = assessments.get("fundamental")
-    if accounts is None or abs(settle(accounts.score)) <= BEYOND:
+    if accounts is None or abs(settle(accounts.score)) <= MIN_CONFLICT_SCORE:
         return ()
     side = 1 if accounts.score > 0 else -1
     quality, movement = ("good", "leaving") if side > 0 else ("poor", "coming in")
@@ -28,5 +28,5 @@ def flow_conflicts(assessments: Mapping[str, Assessment], as_of: datetime) -> tu
             citations=known_citations(accounts, as_of) + known_citations(flow, as_of),
         )
         for agent in FLOW_AGENTS
-        if (flow := assessments.get(agent)) and side * settle(flow.score) < -BEYOND
+        if (flow := assessments.get(agent)) and side * settle(flow.score) < -MIN_CONFLICT_SCORE
     )

@@ -13,7 +13,7 @@ PRIOR_PLANS = 20
 """The prior counts for as much as this many resolved plans."""
 MAX_SIZE_PCT = 10.0
 MAX_LOSS_PCT = 1.0
-"""Of capital, at the stop."""
+"""The most that a position may lose at its stop, in percent of capital."""
 
 
 class Size(NamedTuple):

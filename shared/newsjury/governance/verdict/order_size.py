@@ -11,7 +11,7 @@ BOARD_LOTS = {
     **dict.fromkeys(("BK", "JK", "KL", "SA", "SI", "SS", "SZ", "T"), 100),
     **dict.fromkeys(("TW", "TWO"), 1_000),
 }
-"""By market. Hong Kong's differ from stock to stock, and are not known here."""
+"""Shares in a lot, by market. Hong Kong's differ from stock to stock, and are not known here."""
 MINOR_UNITS = {"GBp": "GBP", "ZAc": "ZAR"}
 """Quotes in hundredths of a currency. Capital is in the currency itself."""
 

@@ -14,13 +14,13 @@ from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
 
 MIN_BARS = PERIOD + 1
 MONTH, QUARTER = 20, 60
-"""In sessions."""
+"""The lengths of a month and a quarter, in sessions."""
 
 
-class Priced(NamedTuple):
+class BarInputs(NamedTuple):
     bars: PriceHistory
     freshness: Freshness
-    sheet: AssessmentBuilder
+    draft: AssessmentBuilder
     """Already holds the citation of the bars, and their flags."""
 
     def assessment(self, score: float, confidence: float, **typed_fields: Any) -> Assessment:
@@ -29,7 +29,7 @@ class Priced(NamedTuple):
         guessed = self.bars.suspected_split
         if guessed and guessed > self.bars.date(-min(QUARTER, len(self.bars))):
             confidence /= 2
-        return self.sheet.assessment(score, self.freshness.discount(confidence), **typed_fields)
+        return self.draft.assessment(score, self.freshness.discount(confidence), **typed_fields)
 
 
 class Comparison(NamedTuple):
@@ -41,7 +41,7 @@ class Comparison(NamedTuple):
     citation: Citation
 
 
-def priced(view: SnapshotView, ticker: str) -> Priced | str:
+def bar_inputs(view: SnapshotView, ticker: str) -> BarInputs | str:
     """The ticker's bars, or why an agent must abstain."""
     bars = price_history(view, ticker)
     if bars is None:
@@ -52,12 +52,12 @@ def priced(view: SnapshotView, ticker: str) -> Priced | str:
     if len(bars) < MIN_BARS:
         too_few = f"Too few bars: {len(bars)} of the {MIN_BARS} needed."
         return " ".join((too_few, *bars.caveats()))
-    sheet = AssessmentBuilder(ticker)
-    sheet.cite(bars.cite(stale=freshness.stale))
-    sheet.flag(*freshness.flags, *bars.flags)
+    draft = AssessmentBuilder(ticker)
+    draft.cite(bars.cite(stale=freshness.stale))
+    draft.flag(*freshness.flags, *bars.flags)
     if bars.volume[-1] == 0:
-        sheet.flag("no_volume")
-    return Priced(bars, freshness, sheet)
+        draft.flag("no_volume")
+    return BarInputs(bars, freshness, draft)
 
 
 def against_market(view: SnapshotView, ticker: str) -> Comparison | None:
@@ -81,7 +81,7 @@ def _against_market(view: SnapshotView, ticker: str) -> Comparison | None:
 
 
 def _aligned(bars: PriceHistory, dates: Any, log_levels: Column) -> tuple[Column, Column] | None:
-    """`dates` ascend, and there is at least one."""
+    """Both series' log returns over their shared days. `dates` ascend and are not empty."""
     recent = slice(-QUARTER - 1, None)
     own_dates = bars.dates[recent]
     theirs = np.minimum(dates.searchsorted(own_dates), len(dates) - 1)

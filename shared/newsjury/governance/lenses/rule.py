@@ -9,7 +9,7 @@ from newsjury.governance.evidence import Evidence
 BUYS: tuple[Rating, ...] = ("strong_buy", "buy")
 
 
-class Ruling(NamedTuple):
+class Outcome(NamedTuple):
     """A rule that fired. It may change the rating and the confidence, never the score."""
 
     flag: str
@@ -18,5 +18,5 @@ class Ruling(NamedTuple):
     penalty: float = 0.0
 
 
-Rule = Callable[[float, Rating, Evidence], Ruling | None]
+Rule = Callable[[float, Rating, Evidence], Outcome | None]
 """Takes the lens's score and its rating so far."""

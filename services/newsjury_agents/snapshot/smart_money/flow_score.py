@@ -6,6 +6,6 @@ NOTABLE = 0.15
 """A weaker score is described as balanced."""
 
 
-class Witness(NamedTuple):
+class FlowScore(NamedTuple):
     score: float
     confidence: float
