@@ -31,7 +31,7 @@ def test_every_expected_agent_is_listed_in_order_and_the_missing_have_timed_out(
     assert b"item_offset" not in signal.encode()
 
 
-def test_strangers_repeats_and_answers_to_other_items_are_ignored():
+def test_unexpected_agents_repeats_and_answers_to_other_items_are_ignored():
     bearish = assessment("technical", -1)
     noise = [answer("stranger", bearish), answer("technical", bearish, item_id="another")]
     results = [*noise, *RESULTS, answer("technical", bearish)]
@@ -75,7 +75,7 @@ def test_a_review_has_cards_but_no_news_verdict():
     assert signal.cards[0].verdict.action == "BUY"
 
 
-def test_a_lane_weighs_its_agents_by_seat_and_confidence():
+def test_a_lane_weighs_its_agents_by_weight_and_confidence():
     lane = card_of(
         smart_money=assessment("smart_money", 0.6, confidence=0.5),
         broker_intel=assessment("broker_intel", 0, confidence=1),
@@ -83,7 +83,7 @@ def test_a_lane_weighs_its_agents_by_seat_and_confidence():
     assert (lane.score, lane.confidence) == (0.3, 0.75)
 
 
-def test_a_plug_in_agent_counts_in_the_lane_of_its_seat():
+def test_a_plug_in_agent_counts_in_its_configured_lane():
     item = jury_item(expected=(AgentSpec(agent_id="moon", role="snapshot", lane="technical"),))
     card = decide(item, [answer("moon", assessment("moon", 0.3))]).cards[0]
     assert card.lanes["technical"].agents == {"moon": 1}

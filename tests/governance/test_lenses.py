@@ -66,7 +66,7 @@ def test_a_strong_conflict_stands_aside_even_over_a_lane_that_the_lens_ignores()
 def test_an_extreme_reading_needs_a_second_lane(score, alone, seconded):
     lone = lenses(fundamental=score, sentiment=0.29 * score).investment
     assert (lone.rating, lone.confidence) == (alone, 0.7)
-    assert "second witness" in lone.reasoning
+    assert "a second lane to confirm it" in lone.reasoning
     assert lenses(fundamental=score, sentiment=0.3 * score).investment.rating == seconded
 
 

@@ -66,7 +66,7 @@ def assess(
     draft, today = AssessmentBuilder(ticker), view.today
     stories = _gather(view, draft, coverage, own, model_path)
     if not stories:
-        return "No earlier story, telling filing or suspension is known."
+        return "No recent news, filing or suspension was found."
     tone, timeline = mood.tone_of(stories), list(stories)
     score, dealings = tone, insider_dealings(view, ticker)
     if dealings:

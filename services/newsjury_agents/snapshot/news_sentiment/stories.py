@@ -10,6 +10,7 @@ from newsjury.events.assessment import Cell, Citation
 from newsjury.events.item import CoveredStory, Item
 from newsjury.events.reading import Mention
 from newsjury.market.snapshots.table import SnapshotView
+from newsjury.text import shortened
 from newsjury_agents.assessment_builder import rounded
 from newsjury_agents.snapshot.news_sentiment.archive import Document
 
@@ -44,15 +45,11 @@ def weighed(
     weight = confidence * max(impact, MIN_IMPACT) * math.pow(0.5, age / HALF_LIFE_DAYS)
     row = {
         "date": known_at.date().isoformat(),
-        "headline": _short(headline),
+        "headline": shortened(headline, HEADLINE_CHARS),
         "tone": rounded(tone, 2),
         "confidence": rounded(confidence, 2),
     }
     return Story(headline, tone, confidence, impact, citation, weight, known_at, row)
-
-
-def _short(headline: str) -> str:
-    return headline if len(headline) <= HEADLINE_CHARS else f"{headline[: HEADLINE_CHARS - 1]}…"
 
 
 @lru_cache(maxsize=4_096)

@@ -22,7 +22,7 @@ def confluence_shortfall(score: float, rating: Rating, evidence: Evidence) -> Ou
     if len(agreeing) >= MIN_CONFIRMING_LANES:
         return None
     why = (
-        f"a score as extreme as {score:+.2f} needs a second witness, and no lane "
+        f"a score as extreme as {score:+.2f} needs a second lane to confirm it, and no lane "
         f"but {' or '.join(agreeing)} reaches {side * CONFIRMS_FROM:+.1f}"
     )
     return Outcome("confluence_shortfall", why, DOWNGRADES[rating], PENALTY)

@@ -47,7 +47,7 @@ def _fair_value_note(evidence: Evidence) -> str:
         note += f", {abs(gap):.0%} {'above' if gap > 0 else 'below'} the last close"
     note += f" ({multiples})." if multiples else "."
     if prices and not 1 / MAX_FAIR_VALUE_RATIO <= fair_value / prices.close <= MAX_FAIR_VALUE_RATIO:
-        note += " So wide a gap is no price target."
+        note += " A gap this wide is not a price target."
     return note
 
 

@@ -45,7 +45,7 @@ def _entry_trigger(lens: Rated, prices: PriceLevels | None, plan: Plan | None) -
 
 def _stop_note(lens: Rated, plan: Plan | None) -> str:
     if plan is None:
-        return "No stop: it takes moving prices to set one."
+        return "No stop: the price range is unknown or zero."
     where = f"{price_text(plan.stop.price)} (-{plan.stop_distance:.1%}), {plan.stop.basis}"
     if lens.rating == "suppressed":
         return f"A stop may not fill now. It would be at {where}."

@@ -103,7 +103,7 @@ def _stop(prices: PriceLevels) -> Bound:
     if support and close - support <= SUPPORT_WITHIN_ATRS * atr:
         under = support - UNDER_SUPPORT_ATRS * atr
         stops.append(Bound(under, f"just under support at {price_text(support)}"))
-    return max(min(stops), Bound(close * MIN_STOP, "half the price, as two ATR would be more"))
+    return max(min(stops), Bound(close * MIN_STOP, "half the price, as two ATR would go lower"))
 
 
 def _weekday_after(today: dt.date, days: int) -> dt.date:

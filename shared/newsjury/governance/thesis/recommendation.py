@@ -61,5 +61,5 @@ def _trigger(plan: Plan, verdict: Verdict) -> str:
 def _invalidation(evidence: Evidence) -> str:
     clauses = exit_conditions(evidence)
     if not clauses:
-        return "No fact supports a position now, so there is none to lose."
+        return "Nothing supports a position now, so there is no exit condition."
     return f"The thesis ends if {', or if '.join(clauses)}."

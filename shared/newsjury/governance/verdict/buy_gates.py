@@ -44,7 +44,7 @@ def _momentum_sell(candidate: Candidate) -> str | None:
 
 
 def _no_plan(candidate: Candidate) -> str | None:
-    return None if candidate.thesis else "without moving prices there is no stop, and so no size"
+    return None if candidate.thesis else "the price range is unknown or zero, so no stop can be set"
 
 
 def _weak_thesis(candidate: Candidate) -> str | None:
