@@ -13,6 +13,7 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.runtime.event_log.port import Outgoing, Partition, Record
 from newsjury.runtime.service.context import Context
+from newsjury.runtime.state.repeats import Repeats
 from newsjury_synthesizer import metrics
 from newsjury_synthesizer.decoding import ResultDecoder
 from newsjury_synthesizer.join.deadlines import DeadlineTimer
@@ -38,6 +39,7 @@ class Worker:
         self.results = Partition(context.topics.results, number)
         self.join = Join(start)
         self.timer = DeadlineTimer(liveness)
+        self._repeats = Repeats(context.log, start.items)
         self._item_records: dict[int, Record] = {}
         self._sent: deque[tuple[asyncio.Future[object], int | None]] = deque()
         """Each unconfirmed send, and the offset of the item whose outputs it holds, if any."""
@@ -77,6 +79,11 @@ class Worker:
         self.settle()
 
     async def _item(self, record: Record) -> Closed | None:
+        if await self._repeats.is_repeat(record):
+            logger.warning("ignored an item that a former ingest repeated", offset=record.offset)
+            self.join.read_item(record.offset, None)
+            self.join.confirm(record.offset)
+            return None
         try:
             item = Item.model_validate_json(record.value)
         except ValidationError as error:

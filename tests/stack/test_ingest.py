@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import json
+import signal
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
@@ -11,10 +12,12 @@ import pytest
 from newsjury.events.dead_letter import DeadLetter
 from newsjury.events.news import NewsItem
 from newsjury.runtime.dead_letters import read_letters, retry_letters
+from newsjury.runtime.event_log.memory import _Member
 from newsjury.runtime.event_log.port import Outgoing, append
+from newsjury.runtime.state.repeats import Repeats
 from newsjury.runtime.watchlist import get_watchlist, set_watchlist
 from newsjury_ingest import service
-from tests.support.stack import documents_of, records_of, send_news
+from tests.support.stack import documents_of, records_of, send_news, started
 from tests.support.waiting import eventually
 
 START = datetime(2024, 5, 1, tzinfo=UTC)
@@ -25,6 +28,7 @@ BAD_RECORDS = {
     TOO_LARGE: "the limit is 1 MB",
     json.dumps({"body": "x" * 900_000}).encode(): "headline: missing",
     b'{"published_at": "2024-05-01T00:00:00Z"}': "headline: missing",
+    b'{"headline": "Intel", "received_at": "2099-01-01T00:00:00Z"}': "received_at",
     b'{"headline": "Intel", "published_at": "3000-01-01T00:00:00Z"}': "published_at",
 }
 
@@ -134,3 +138,57 @@ async def test_a_bad_snapshot_is_a_dead_letter_and_stops_nothing(memory_context)
     assert item["snapshot_position"] == 1
     (letter,) = await documents_of(context, context.topics.dead_letters)
     assert letter["reason"].startswith("not a batch of facts")
+
+
+async def test_the_same_review_sent_twice_is_one_item(memory_context):
+    await send_news(memory_context, *reviews(1), *reviews(2))
+    async with ingesting(memory_context):
+        await eventually(lambda: has_read_all(memory_context))
+    assert len(await items(memory_context, 2)) == 2
+
+
+async def test_a_story_that_was_read_but_not_sent_before_a_lost_lease_is_not_lost(
+    memory_context, monkeypatch
+):
+    answers = iter([False])
+
+    async def holds(member, generation):
+        return next(answers, True)
+
+    monkeypatch.setattr(_Member, "holds", holds)
+    await send_news(memory_context, story("Intel cuts its forecast"))
+    async with ingesting(memory_context):
+        await eventually(lambda: has_read_all(memory_context))
+    assert len(await documents_of(memory_context, memory_context.topics.items)) == 1
+    assert list(answers) == []
+
+
+@pytest.mark.servers
+async def test_an_ingest_that_wakes_after_a_takeover_adds_no_item_that_counts(
+    server_context, tmp_path
+):
+    context, count = server_context, 1_500
+    chosen = {"session_timeout_ms": 3_000, "max_items_in_flight": 10_000}
+    settings = context.settings.model_copy(update=chosen)
+    await send_news(context, *reviews(count))
+
+    with started(settings, tmp_path / "paused.log", "run", "ingest") as paused:
+        partitions = await context.log.partitions(context.topics.items)
+
+        async def has_begun():
+            return any((await context.log.ends(partitions)).values())
+
+        await eventually(has_begun, every=0.001)
+        paused.send_signal(signal.SIGSTOP)
+        with started(settings, tmp_path / "standby.log", "run", "ingest"):
+            await eventually(lambda: has_read_all(context))
+            paused.send_signal(signal.SIGCONT)
+        await send_news(context, story("Intel cuts its forecast"))
+        await eventually(lambda: has_read_all(context))
+        assert paused.exit_status is None
+
+    records = await records_of(context, context.topics.items)
+    repeats = {partition: Repeats(context.log, 0) for partition in partitions}
+    counted = [r.key for r in records if not await repeats[r.partition].is_repeat(r)]
+    assert len(counted) == len(set(counted)) == count + 1
+    assert len(records) - len(counted) <= service.BATCH

@@ -9,6 +9,7 @@ from newsjury.events.result import AgentResult, Deadline
 from newsjury.events.roster import AgentSpec
 from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, append
 from newsjury.runtime.event_log.scan import scan_topic
+from newsjury.runtime.state.repeats import read_until
 from newsjury_synthesizer import worker
 from newsjury_synthesizer.join.deadlines import GIVE_UP_AFTER
 from newsjury_synthesizer.synthesizer import Synthesizer
@@ -127,3 +128,25 @@ async def test_the_checkpoint_waits_for_the_broker_and_a_refusal_is_raised(memor
     deliveries[1].set_exception(LogError("refused"))
     with pytest.raises(LogError):
         synthesizer.checkpoint()
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_an_item_that_a_former_ingest_repeats_makes_no_second_signal(
+    memory_context, restarts
+):
+    context, topics = memory_context, memory_context.topics
+    header, synthesizer = read_until({Partition(topics.items, 0): 0}), Synthesizer(context)
+    for offset, name in enumerate(["same", "same", "next"]):
+        item = make_item("ACME", id=name, expected=EXPECTED, snapshot_position=offset)
+        result = AgentResult(agent_id="only", item_id=name, item_offset=offset)
+        await append(
+            context.log, [Outgoing(topics.items, name.encode(), item.encode(), 0, [header])]
+        )
+        await append(context.log, [Outgoing(topics.results, None, result.encode(), 0)])
+        if restarts or not offset:
+            await synthesizer.assign([0])
+        for topic in (topics.results, topics.items):
+            await synthesizer.read(await stored(context, topic))
+        context.log.commit(topics.group("synthesizer"), synthesizer.checkpoint())
+    assert await signal_ids(context) == ["next", "same"]
+    assert (items_checkpoint(context, synthesizer), await reasons(context)) == (3, [])

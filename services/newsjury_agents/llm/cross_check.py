@@ -14,8 +14,8 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.providers.web_search import SearchResult
-from newsjury.reading.extraction.wording import Wording
 from newsjury.reading.reader import skim
+from newsjury.reading.skimming import Skim
 from newsjury.reading.text.headline import without_credits
 from newsjury.reading.text.markup import plain_text
 from newsjury_agents.llm.failures import flagged
@@ -55,11 +55,11 @@ def cross_checked(
     return flagged(result.model_copy(update=changes), "web_confirmed")
 
 
-def _read(view: SnapshotView, title: str) -> Wording:
+def _read(view: SnapshotView, title: str) -> Skim:
     return skim(view, plain_text(title[:TITLE_CHARS]), "", ())
 
 
-def _reports_same_event(story: Wording, other: Wording) -> bool:
+def _reports_same_event(story: Skim, other: Skim) -> bool:
     """The same kind of event, at the same stage, with the same sign, to the same company."""
     return any(
         (ours.name, ours.stage) == (theirs.name, theirs.stage)

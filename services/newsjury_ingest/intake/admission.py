@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from newsjury.events.base import Profile
-from newsjury.events.decoding import future_date
 from newsjury.events.item import Item
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
 from newsjury.events.result import LinkedTicker
 from newsjury.events.roster import ROSTER, AgentSpec
-from newsjury.market.exchanges.symbols import normalize
 from newsjury.market.snapshots.table import SnapshotTable, SnapshotView
 from newsjury.market.track_record import ledger_weights, plan_record
 from newsjury.reading.extractor import EventExtractor
@@ -22,6 +20,7 @@ from newsjury.stories import duplicates
 from newsjury.stories.clustering import place
 from newsjury.stories.memory import StoryMemory
 from newsjury.stories.story_record import StoryRecord, story_record
+from newsjury.stories.validation import rejection, review_tickers
 from newsjury_ingest.intake import record
 from newsjury_ingest.intake.arrival import Arrival, read_ahead
 from newsjury_ingest.intake.subjects import card_effects, effects_of, subject_of
@@ -76,7 +75,7 @@ class Intake:
 
     def _arrival(self, news: NewsItem, as_of: dt.datetime) -> Arrival | Dropped:
         as_of = as_of.astimezone(dt.UTC) if as_of.tzinfo else as_of.replace(tzinfo=dt.UTC)
-        if reason := future_date(news, as_of):
+        if reason := rejection(news, as_of):
             return Dropped("dead_letter", reason)
         view = self._table.view(as_of)
         weights = ledger_weights(view)
@@ -88,8 +87,6 @@ class Intake:
             plan_record=plan_record(view),
             versions={"model": self._model.version},
         )
-        if news.kind != "review" and not draft.headline:
-            return Dropped("dead_letter", "headline: holds no text, only markup")
         return Arrival(view, draft, news.tickers[:MAX_TAGS], self._extractor)
 
     def _outcome(self, arrival: Arrival | Dropped, news: NewsItem) -> Item | Dropped:
@@ -99,14 +96,8 @@ class Intake:
             return self._review(arrival.view, arrival.draft, news)
         return self._story(arrival)
 
-    def _review(self, view: SnapshotView, draft: Item, news: NewsItem) -> Item | Dropped:
-        symbols = {text: normalize(text) for text in news.tickers}
-        if wrong := [text for text, symbol in symbols.items() if symbol is None]:
-            return Dropped("dead_letter", f"tickers: {wrong[0][:40]!a} is not a ticker symbol")
-        tickers = list(dict.fromkeys(filter(None, symbols.values())))
-        if len(tickers) > MAX_SUBJECTS:
-            reason = f"tickers: {len(tickers):,} in one review; the limit is {MAX_SUBJECTS}"
-            return Dropped("dead_letter", reason)
+    def _review(self, view: SnapshotView, draft: Item, news: NewsItem) -> Item:
+        tickers = review_tickers(news.tickers)
         effects = (LinkedTicker(ticker=ticker, impact_score=0, direction=0) for ticker in tickers)
         subjects = tuple(subject_of(view, self._memory, effect, 1.0) for effect in effects)
         return draft.model_copy(

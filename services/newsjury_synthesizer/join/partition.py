@@ -59,7 +59,7 @@ class Join:
         self._open: dict[int, _Entry] = {}
 
     def read_item(self, offset: int, item: Item | None) -> Closed | None:
-        """`None` stands for an invalid record. Confirm it once its dead letter is sent."""
+        """`None` stands for a repeat or a record that is no item. The caller confirms it."""
         if offset != self.next_item:
             raise GapError(f"expected item {self.next_item}, got {offset}")
         self.next_item += 1
