@@ -13,7 +13,7 @@ from newsjury.runtime.state.follower import Follower
 from newsjury.runtime.state.repeats import read_until
 
 IDS_KEPT = 20_000
-"""Far more items than can be read again after a restart: offsets are committed every second."""
+"""The issued ids that are kept: far more than a restart reads again, a second of news."""
 
 
 class Recovery:

@@ -20,7 +20,7 @@ Key = tuple[str, dt.date]
 
 
 class Book:
-    """Resolved entries are kept, because they are what makes a repeated signal change nothing."""
+    """Keeps resolved entries too, so that a repeated signal changes nothing."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class Book:
         return len(self._open)
 
     def record(self, signal: Signal) -> list[Entry]:
-        """Takes down the signal's calls and plans, and returns the entries that changed."""
+        """Records the signal's calls and plans, and returns the entries that changed."""
         drafts: dict[str, Entry] = {}
         for call in calls_in(signal):
             entry = drafts.get(call.ticker) or self._entry(call.ticker, signal.as_of)
@@ -58,7 +58,7 @@ class Book:
         return [e for e in drafts.values() if e.session > self.forgotten_until and self._store(e)]
 
     def resolve(self, view: SnapshotView) -> list[Entry]:
-        """Returns the entries that changed. Costs next to nothing unless bars or calls are new."""
+        """Returns the entries that changed. Only new bars or calls cause any work."""
         bars = view.cached(_bars_known)
         due = self._open if bars != self._bars_seen else self._unexamined & self._open
         # By ticker, so that each price history is built once however small the cache.

@@ -10,7 +10,7 @@ from newsjury.numbers import settle
 from newsjury.trading.plans import Plan
 
 CALL_SCORE = 0.15
-"""A weaker score is no call."""
+"""An agent's score must be at least this far from zero to count as a call."""
 
 
 class Call(NamedTuple):
@@ -32,7 +32,7 @@ def calls_in(signal: Signal) -> Iterator[Call]:
 
 
 def plan_of(card: Card) -> Plan | None:
-    """None unless the verdict is `BUY`."""
+    """The card's plan. None unless the verdict is `BUY`."""
     if not (card.verdict and card.verdict.odds and card.thesis and card.prices):
         return None
     levels = card.thesis.entry_exit_levels

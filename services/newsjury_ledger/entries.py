@@ -17,8 +17,8 @@ from newsjury.trading.returns import Outcome, is_hit, outcome
 from newsjury_ledger.calls import Call
 
 PLAN_LIFE = dt.timedelta(days=365)
-"""A plan's prior is the chance of the target before the stop, however long that takes. Ending
-plans at their time stop would count the slow winners as losses."""
+"""How long a plan is followed. Its prior is the chance of the target before the stop, so ending
+it at its time stop would count slow winners as losses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ def resolved(entry: Entry, view: SnapshotView) -> Entry:
 
 
 def tallies(session: dt.date, entries: Iterable[Entry]) -> Iterator[Tally]:
-    """Counted afresh from all of a session's entries, so that no repeat can add to them."""
+    """Counts afresh from all of a session's entries, so that no repeat can add to them."""
     calls: dict[tuple[str, dt.datetime], list[bool]] = defaultdict(list)
     plans: dict[dt.datetime, list[tuple[bool, float]]] = defaultdict(list)
     for entry in entries:

@@ -53,7 +53,7 @@ class Processor:
         self._postponements = 0
 
     async def step(self, records: Sequence[Record]) -> list[Outgoing]:
-        """Takes down the signals' calls, and returns the dead letters."""
+        """Records the signals' calls, and returns the dead letters."""
         if time.monotonic() - self._resolved_at >= RESOLVE_SECONDS:
             if await self._snapshots.reach() and not self._postpones():
                 await self._resolve()

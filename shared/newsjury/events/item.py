@@ -28,10 +28,10 @@ class CoveredStory(Model):
     source: str | None = None
     url: str | None = None
     tone: Score
-    """Toward the subject: the direction in which the story bears on it."""
+    """The direction in which the story bears on the subject."""
     confidence: Fraction
     impact: Fraction
-    """On the subject, by the reader's estimate."""
+    """The story's impact on the subject, as the reader estimated it."""
     link_type: LinkType = "direct"
 
 
@@ -93,7 +93,7 @@ class Item(Event):
     expected: tuple[AgentSpec, ...]
     profile: Profile = "moderate"
     ledger_weights: dict[str, float] = Field(default_factory=dict)
-    """By agent; an agent that is not listed weighs 1."""
+    """Each agent's weight from the ledger. An agent that is not listed weighs 1."""
     plan_record: PlanRecord = Field(default_factory=PlanRecord)
     flags: tuple[str, ...] = ()
     """Passed on to the signal: `undated`, `stale_news`, `copy`, `revision` and others."""

@@ -12,7 +12,7 @@ from newsjury.trading.returns import first_bar
 Ending = Literal["won", "stopped", "expired", "skipped"]
 
 ROUNDING = 1e-9
-"""A price that only touches a level has reached it, also after both were adjusted for a split."""
+"""The relative tolerance within which a price touches a level, as after a split adjustment."""
 
 
 class Trade(NamedTuple):
@@ -32,7 +32,7 @@ def trade(prices: PriceHistory, session: dt.date, plan: Plan, expiry: dt.date) -
     priced = int(prices.dates.searchsorted(np.datetime64(plan.priced_on), side="right")) - 1
     if first is None or priced < 0:
         return None
-    # The plan's own close, as the history now has it, carries its levels across any split.
+    # The ratio of the plan's close to the adjusted one scales its levels across any split.
     scale = float(prices.close[priced]) / plan.close
     stop, target, bought = plan.stop * scale, plan.target * scale, float(prices.open[first])
     if bought > plan.max_entry * scale * (1 + ROUNDING):

@@ -11,7 +11,7 @@ from newsjury.numbers import settle
 
 CALL_SESSIONS = 20
 MAX_GAP = np.timedelta64(14, "D")
-"""No holiday is longer. A wider gap between bars is missing data, which may yet be loaded."""
+"""A longer gap between bars is no holiday but missing data, which may yet be loaded."""
 BENCHMARK_WAIT_SESSIONS = 5
 """For how many sessions a benchmark's missing bar is awaited before the call does without it."""
 
@@ -19,7 +19,7 @@ BENCHMARK_WAIT_SESSIONS = 5
 @dataclass(frozen=True, slots=True)
 class Outcome:
     closed: dt.date
-    """The session whose close settled it."""
+    """The session whose close settled the call."""
     excess: float
     """The price's return less the benchmark's, as a fraction. Dividends count in neither."""
     benchmarked: bool
@@ -30,7 +30,7 @@ def is_hit(score: float, excess: float) -> bool:
 
 
 def first_bar(prices: PriceHistory, session: dt.date) -> int | None:
-    """The first with any trading from `session` on: a halted stock has no open to start from."""
+    """The index of the first bar with volume from `session` on: a halted stock has no open."""
     start = np.datetime64(session)
     for at in range(int(prices.dates.searchsorted(start)), len(prices)):
         if prices.dates[at] - start > MAX_GAP:
@@ -43,7 +43,7 @@ def first_bar(prices: PriceHistory, session: dt.date) -> int | None:
 def outcome(
     view: SnapshotView, ticker: str, session: dt.date, sessions: int = CALL_SESSIONS
 ) -> Outcome | None:
-    """From the open of `session` to the close of the last of `sessions`. None until known."""
+    """The excess return over `sessions` sessions from the open of `session`. None until known."""
     prices = price_history(view, ticker)
     first = first_bar(prices, session) if prices else None
     if not prices or first is None or first + sessions > len(prices):

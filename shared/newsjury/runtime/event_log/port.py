@@ -34,7 +34,7 @@ class Outgoing(NamedTuple):
     value: bytes | None
     """None deletes the key from a compacted topic. It is read back as empty."""
     partition: int | None = None
-    """Chosen by the key's hash when None."""
+    """None lets the key's hash choose the partition."""
     headers: Sequence[Header] = ()
 
 
@@ -115,7 +115,7 @@ class Producer(Protocol):
 
 class Log(Producer, Protocol):
     async def create(self, topics: Iterable[TopicSpec]) -> None:
-        """Creates those that are missing and leaves the others as they are."""
+        """Creates the topics that are missing and leaves the others as they are."""
 
     async def partitions(self, topic: str) -> list[Partition]:
         """Empty if the topic does not exist."""

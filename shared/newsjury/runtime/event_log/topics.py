@@ -7,7 +7,7 @@ from newsjury.runtime.event_log.port import Log, TopicSpec
 from newsjury.runtime.settings import Settings
 
 DAY_MS = 86_400_000
-# An oversized story reaches ingest and gets a dead letter that says so.
+# Above the limit on a story, so that an oversized one gets a dead letter that names the limit.
 NEWS_MAX_BYTES = 8 * 2**20
 
 
@@ -63,14 +63,14 @@ def topic_specs(settings: Settings) -> list[TopicSpec]:
         return {"retention.ms": str(times * settings.retention_days * DAY_MS)}
 
     compacted = {"cleanup.policy": "compact"}
-    # Kafka never compacts the open segment, and these are read whole at every start.
+    # Kafka never compacts the open segment, and state topics are read whole at every start.
     # The lag keeps a key's last good value until a former leader's write over it is repaired.
     hour = str(DAY_MS // 24)
-    busy = compacted | {"segment.ms": hour, "min.compaction.lag.ms": hour}
+    state = compacted | {"segment.ms": hour, "min.compaction.lag.ms": hour}
     two_days = {"cleanup.policy": "compact,delete", "retention.ms": str(2 * DAY_MS)}
-    roomy = {"max.message.bytes": str(NEWS_MAX_BYTES)}
+    large_records = {"max.message.bytes": str(NEWS_MAX_BYTES)}
     return [
-        spec(topics.news, settings.news_partitions, kept() | roomy),
+        spec(topics.news, settings.news_partitions, kept() | large_records),
         spec(topics.snapshots, 1, compacted | {"compression.type": "zstd"}),
         spec(topics.items, settings.partitions, kept()),
         # An item that is read again must find its results.
@@ -78,10 +78,10 @@ def topic_specs(settings: Settings) -> list[TopicSpec]:
         spec(topics.signals, settings.partitions, kept()),
         spec(topics.ticker_signals, settings.partitions, kept()),
         spec(topics.dead_letters, 1, kept(4)),
-        spec(topics.ledger, 1, busy),
-        spec(topics.deliveries, 1, busy),
-        spec(topics.cursors, 1, busy),
-        spec(topics.usage, 1, busy | two_days),
+        spec(topics.ledger, 1, state),
+        spec(topics.deliveries, 1, state),
+        spec(topics.cursors, 1, state),
+        spec(topics.usage, 1, state | two_days),
     ]
 
 

@@ -37,7 +37,7 @@ class KafkaLog:
         self._settings = settings
         self._options = client_options(settings)
         self._admin = _Admin(**self._options)
-        # Its own connection, so that a question about offsets never queues behind a long poll.
+        # Offsets get their own connection, so that asking for them never queues behind a long poll.
         self._offsets = AIOKafkaConsumer(**self._options, enable_auto_commit=False)
         codec = settings.kafka_compression
         self._producer = AIOKafkaProducer(
@@ -121,15 +121,15 @@ class KafkaLog:
         await self._retry(f"waiting for {topic}", look)
 
     async def _retry(self, doing: str, ask: Callable[[], Awaitable[T]]) -> T:
-        """Rides out an election or a broker's restart."""
+        """Retries a request through a leader election or a broker's restart."""
         give_up_at = time.monotonic() + RETRY_SECONDS
         with as_log_error(doing):
             while True:
                 try:
                     return await ask()
                 except errors.KafkaError as error:
-                    passing = error.retriable or isinstance(error, errors.KafkaUnavailableError)
-                    if not passing or time.monotonic() > give_up_at:
+                    is_transient = error.retriable or isinstance(error, errors.KafkaUnavailableError)
+                    if not is_transient or time.monotonic() > give_up_at:
                         raise
                 await asyncio.sleep(0.2)
 
