@@ -7,19 +7,18 @@ from newsjury.events.partial_json import MALFORMED, decode_fields, split_array, 
 from newsjury.events.result import AgentResult, Deadline
 
 
-class ResultDecoder:
-    def decode(self, value: bytes) -> AgentResult | Deadline:
-        """Raises ValueError for a record that is neither."""
-        try:
-            record: AgentResult | Deadline = _decode_result(value)
-        except MALFORMED:
-            record = _decode_whole(value)
-        if record.item_offset is None:
-            raise ValueError("item_offset: missing")
-        return record
+def decode_result(value: bytes) -> AgentResult | Deadline:
+    """Raises ValueError for a record that is neither."""
+    try:
+        record: AgentResult | Deadline = _decode_with_cache(value)
+    except MALFORMED:
+        record = _decode_whole(value)
+    if record.item_offset is None:
+        raise ValueError("item_offset: missing")
+    return record
 
 
-def _decode_result(value: bytes) -> AgentResult:
+def _decode_with_cache(value: bytes) -> AgentResult:
     fields = split_object(value)
     undecoded = split_array(fields.pop("assessments", b"[]"))
     assessments = [decode_assessment(bytes(each)) for each in undecoded]

@@ -11,7 +11,6 @@ from newsjury.runtime.event_log.port import LogError, Partition, Record
 from newsjury.runtime.event_log.scan import scan
 from newsjury.runtime.service.context import Context
 from newsjury_synthesizer import metrics
-from newsjury_synthesizer.decoding import ResultDecoder
 from newsjury_synthesizer.join.deadlines import GROUP_POLL_SECONDS
 from newsjury_synthesizer.join.liveness import GRACE_SECONDS, Liveness
 from newsjury_synthesizer.join.partition import Checkpoint
@@ -31,7 +30,6 @@ class Synthesizer:
         settings = context.settings
         self._liveness = Liveness(settings.session_timeout_ms / 1000, settings.external_agents)
         self._group_poll: asyncio.Task[None] | None = None
-        self._decoder = ResultDecoder()
         self._last_seen: dict[Partition, tuple[int, int]] = {}
         """Each partition's position and end, when `fetch_stalled` last looked."""
         self.assigned: frozenset[int] = frozenset()
@@ -50,9 +48,7 @@ class Synthesizer:
             pair = Partition(topics.items, number), Partition(topics.results, number)
             starts = await log.starts(pair)
             start = Checkpoint(*(max(committed.get(p, 0), starts[p]) for p in pair))
-            self._workers[number] = Worker(
-                self._context, number, start, self._liveness, self._decoder
-            )
+            self._workers[number] = Worker(self._context, number, start, self._liveness)
             logger.info("assigned", partition=number, **start._asdict())
 
     async def read(self, records: Sequence[Record]) -> None:

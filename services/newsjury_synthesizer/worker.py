@@ -15,7 +15,7 @@ from newsjury.runtime.event_log.port import Outgoing, Partition, Record
 from newsjury.runtime.service.context import Context
 from newsjury.runtime.state.repeats import Repeats
 from newsjury_synthesizer import metrics
-from newsjury_synthesizer.decoding import ResultDecoder
+from newsjury_synthesizer.decoding import decode_result
 from newsjury_synthesizer.join.deadlines import DeadlineTimer
 from newsjury_synthesizer.join.liveness import Liveness
 from newsjury_synthesizer.join.partition import Checkpoint, Closed, Join
@@ -26,15 +26,9 @@ logger = structlog.get_logger()
 
 class Worker:
     def __init__(
-        self,
-        context: Context,
-        number: int,
-        start: Checkpoint,
-        liveness: Liveness,
-        decoder: ResultDecoder,
+        self, context: Context, number: int, start: Checkpoint, liveness: Liveness
     ) -> None:
         self._context = context
-        self._decoder = decoder
         self.items = Partition(context.topics.items, number)
         self.results = Partition(context.topics.results, number)
         self.join = Join(start)
@@ -96,7 +90,7 @@ class Worker:
 
     async def _result(self, record: Record) -> Closed | None:
         try:
-            result = self._decoder.decode(record.value)
+            result = decode_result(record.value)
         except ValueError as error:
             cause = describe(error) if isinstance(error, ValidationError) else str(error)
             # The checkpoint does not wait for this record, so its dead letter is confirmed first.

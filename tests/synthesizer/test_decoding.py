@@ -7,7 +7,7 @@ from newsjury.errors import describe
 from newsjury.events import assessment_cache
 from newsjury.events.assessment import Assessment
 from newsjury.events.result import AgentResult, Deadline
-from newsjury_synthesizer.decoding import ResultDecoder
+from newsjury_synthesizer.decoding import decode_result
 
 
 def result(score, ticker="ACME", agent="risk", **fields):
@@ -17,7 +17,7 @@ def result(score, ticker="ACME", agent="risk", **fields):
 
 def decoded(*arguments, **fields):
     sent = result(*arguments, **fields)
-    found = ResultDecoder().decode(sent.encode())
+    found = decode_result(sent.encode())
     assert found == sent
     return found.assessments[0]
 
@@ -44,7 +44,7 @@ def test_an_id_that_an_agent_sends_is_ignored(indent):
     known = decoded(0.1)
     document = json.loads(result(-0.9).encode())
     document["assessments"][0] |= {"id": known.content_id, "content_id": known.content_id}
-    (found,) = ResultDecoder().decode(json.dumps(document, indent=indent).encode()).assessments
+    (found,) = decode_result(json.dumps(document, indent=indent).encode()).assessments
     assert (found.score, found.content_id) == (-0.9, result(-0.9).assessments[0].content_id)
     assert decoded(0.1).score == 0.1
 
@@ -58,14 +58,14 @@ def test_an_object_that_a_plug_in_changes_in_place_is_not_handed_to_the_decoder(
 
 def test_a_deadline_is_told_from_a_result():
     deadline = Deadline(item_id="a", item_offset=3)
-    assert ResultDecoder().decode(deadline.encode()) == deadline
+    assert decode_result(deadline.encode()) == deadline
 
 
 def test_a_bad_assessment_is_refused_with_its_place_in_the_result():
     document = json.loads(result(0.1).encode())
     document["assessments"][0]["score"] = 7
     with pytest.raises(ValueError, match="score") as refusal:
-        ResultDecoder().decode(json.dumps(document).encode())
+        decode_result(json.dumps(document).encode())
     assert "assessments" in describe(refusal.value)
 
 
@@ -82,4 +82,4 @@ def test_a_bad_assessment_is_refused_with_its_place_in_the_result():
 )
 def test_any_other_record_is_refused_with_its_cause(value, cause):
     with pytest.raises(ValueError, match=cause):
-        ResultDecoder().decode(value)
+        decode_result(value)

@@ -128,7 +128,9 @@ class KafkaLog:
                 try:
                     return await ask()
                 except errors.KafkaError as error:
-                    is_transient = error.retriable or isinstance(error, errors.KafkaUnavailableError)
+                    is_transient = error.retriable or isinstance(
+                        error, errors.KafkaUnavailableError
+                    )
                     if not is_transient or time.monotonic() > give_up_at:
                         raise
                 await asyncio.sleep(0.2)

@@ -14,7 +14,7 @@ const FLAGS = {
   copy: ["Duplicate", "flat", "An earlier story in other words."],
   revision: ["Revision", "flat", "The source has updated its story."],
   stale_news: ["Old news", "flat", "Published over six hours before it arrived."],
-  confluence_shortfall: ["No second witness", "", "An extreme score needs two lanes behind it."],
+  confluence_shortfall: ["Only one lane agrees", "", "An extreme score needs two lanes behind it."],
   defer_execution: ["Order must wait", "", "The rating stands, but trading is restricted."],
   price_predates_news: ["Price predates news", "", "The last bar closed before a major story."],
   insufficient_data: ["Not enough data", "", "Part of this could not be computed."],
