@@ -16,7 +16,7 @@ PLAIN_PROGRESS_SECONDS = 5
 
 
 class OutputClosedError(Exception):
-    """Whoever read standard output has had enough, as `head` does. That is no failure."""
+    """The reader of standard output closed it, as `head` does. This is not a failure."""
 
 
 @cache

@@ -30,14 +30,14 @@ MODELS: dict[str, type[BaseModel]] = {
     "dead-letter": DeadLetter,
     "alert-webhook": WebhookBody,
 }
-"""By the name of its schema's file."""
+"""The event models, by the name of their schema files."""
 DIALECT = "http://json-schema.org/draft-07/schema#"
-"""The one that AsyncAPI builds on, and that most code generators read."""
+"""The JSON Schema draft that AsyncAPI builds on, and that most code generators read."""
 
 
 class Channel(NamedTuple):
     action: Literal["send", "receive"]
-    """What newsjury does, as another program sees it."""
+    """Whether newsjury sends or receives on this topic."""
     models: tuple[type[BaseModel], ...]
     key: str
     description: str
@@ -111,7 +111,7 @@ def _field_docstrings(model: type[BaseModel]) -> dict[str, str]:
 
 
 def _add_news_rules(schema: Json) -> None:
-    """What NewsItem checks in code. The schema describes the standard names, not their aliases."""
+    """Adds the rules that NewsItem checks in code, and lists each field's aliases."""
     fields = schema["properties"]
     for name, field in NewsItem.model_fields.items():
         if isinstance(aliases := field.validation_alias, AliasChoices):

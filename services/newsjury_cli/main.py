@@ -30,8 +30,8 @@ from newsjury_cli.commands import (
 from newsjury_cli.console import OutputClosedError, say
 
 COLLECT_AFTER_OBJECTS = 50_000
-"""Python's default is fewer than one signal holds, and each collection brings a full one nearer,
-which walks every fact while items wait. Facts and events hold no cycles, so they need none."""
+"""The garbage collector's threshold. One signal has more objects than the default, and each full
+collection walks every fact while items wait. Facts and events have no cycles to collect."""
 
 app = typer.Typer(
     help="Turns financial news into governed, explainable trading signals.",
@@ -91,7 +91,7 @@ def main() -> None:
     try:
         app(prog_name="newsjury")
     except OutputClosedError:
-        # Or Python would try once more to write what is left, and complain.
+        # Otherwise Python would flush the closed pipe at exit, and print an error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

@@ -19,8 +19,8 @@ Watch = Annotated[
     list[str] | None,
     typer.Option(metavar="A,B", help="The tickers to watch. Empty means every known company."),
 ]
-Since = Annotated[str | None, typer.Option(metavar="TIME", help="From this date or time.")]
-Until = Annotated[str | None, typer.Option(metavar="TIME", help="Before this date or time.")]
+Since = Annotated[str | None, typer.Option(metavar="TIME", help="Only news from this time on.")]
+Until = Annotated[str | None, typer.Option(metavar="TIME", help="Only news before this time.")]
 AsOf = Annotated[
     str | None,
     typer.Option(metavar="TIME", help="Use only what was known then; a date means its end."),
@@ -42,19 +42,19 @@ Port = Annotated[
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
 
 Ticker = Annotated[
-    str | None, typer.Option(metavar="SYMBOL", help="For market data that names no ticker.")
+    str | None, typer.Option(metavar="SYMBOL", help="The ticker of files that name none.")
 ]
 Timezone = Annotated[
     str | None, typer.Option(metavar="ZONE", help="For times without a zone. UTC by default.")
 ]
 DateOrder = Annotated[
-    Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="Settles dates such as 01/02/2024.")
+    Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="How to read dates such as 01/02/2024.")
 ]
 Decimal = Annotated[
-    Literal["point", "comma"] | None, typer.Option(help="Settles numbers such as 1,234.")
+    Literal["point", "comma"] | None, typer.Option(help="How to read numbers such as 1,234.")
 ]
 Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="For text whose encoding is guessed wrongly.")
+    str | None, typer.Option(metavar="NAME", help="The files' encoding, if the guess is wrong.")
 ]
 
 

@@ -25,13 +25,13 @@ if TYPE_CHECKING:
     from newsjury_agents.llm.replayed import ReplayedRefining
 
 BATCH = 512
-"""Stories that pass each stage together: the model batches them, and the caches stay warm."""
+"""How many stories pass each stage together, so the model can batch and caches stay warm."""
 
 
 class Decided(NamedTuple):
     signal: Signal
     value: bytes
-    """As it would be on the `signals` topic."""
+    """The encoded signal, as it would be on the `signals` topic."""
 
 
 def encoded(signal: Signal) -> Decided:
@@ -41,7 +41,7 @@ def encoded(signal: Signal) -> Decided:
 class Replay:
     def __init__(self, settings: Settings, facts: Iterable[Fact] = ()) -> None:
         settings = settings.without_external_agents()
-        self._refining = _refining(settings)
+        self._llm = _llm_stage(settings)
         self.table = SnapshotTable(facts)
         model = load_model(settings.model_path)
         self._intake = Intake(
@@ -61,7 +61,7 @@ class Replay:
         return outcome if isinstance(outcome, Dropped) else encoded(outcome)
 
     def outcomes(self, stories: Iterable[Dated]) -> Iterator[Signal | Dropped]:
-        """One for each story, which must come in the order of `as_of`."""
+        """One outcome for each story, which must come in the order of `as_of`."""
         remaining = iter(stories)
         while batch := list(islice(remaining, BATCH)):
             admitted = self._intake.admit_all(batch)
@@ -71,10 +71,10 @@ class Replay:
 
     def notices(self) -> list[str]:
         """What a user should be told about language models, once all is processed."""
-        return self._refining.notices() if self._refining else []
+        return self._llm.notices() if self._llm else []
 
     def _answers(self, items: list[Item]) -> list[list[AgentResult]]:
-        """For each item. Each agent takes all the items before the next agent starts."""
+        """The results for each item. One agent answers all the items before the next starts."""
         answers: list[list[AgentResult]] = [[] for _ in items]
         for name, agent in self._agents.items():
             for item, results in zip(items, answers, strict=True):
@@ -82,12 +82,12 @@ class Replay:
         return answers
 
     def _signal(self, item: Item, results: list[AgentResult]) -> Signal:
-        if self._refining:
-            results = self._refining.refine(item, results, self.table)
+        if self._llm:
+            results = self._llm.refine(item, results, self.table)
         return decide(item, results)
 
 
-def _refining(settings: Settings) -> "ReplayedRefining | None":
+def _llm_stage(settings: Settings) -> "ReplayedRefining | None":
     if not (settings.llm_model or settings.llm_recording):
         return None
     from newsjury_agents.llm.replayed import ReplayedRefining

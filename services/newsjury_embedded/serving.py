@@ -16,7 +16,7 @@ from newsjury_api.service import serve_on
 from newsjury_embedded.stack import embedded_stack
 
 BATCH = 10
-LOOK_SECONDS = 0.005
+POLL_SECONDS = 0.005
 
 Loop = Callable[[Context], Coroutine[Any, Any, None]]
 """Runs beside the services, and returns soon after `context.stop` is set."""
@@ -61,4 +61,4 @@ async def _until_cached(context: Context, topic: str) -> None:
         reached = await context.cache.offsets(partitions)
         if all(reached[partition] >= end for partition, end in ends.items()):
             return
-        await context.sleep(LOOK_SECONDS)
+        await context.sleep(POLL_SECONDS)

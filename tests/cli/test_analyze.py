@@ -43,7 +43,7 @@ def analyze(facts, tmp_path_factory):
     return lambda *rest: newsjury("analyze", "--data", path, *rest, env={"COLUMNS": "100"})
 
 
-def jury_of(facts, as_of=END):
+def reviewer_of(facts, as_of=END):
     return LocalReviewer(Replay(Settings(), facts), as_of)
 
 
@@ -103,30 +103,30 @@ def test_without_data_or_servers_both_ways_out_are_named():
 )
 def test_data_from_another_time_is_called_out(facts, market, days, said):
     as_of = END + dt.timedelta(days)
-    jury = jury_of(facts, as_of)
-    cards = [signal.cards[0] for signal, _ in jury.review(market.tickers)]
-    (advice,) = data_advice(jury, cards, as_of)
+    reviewer = reviewer_of(facts, as_of)
+    cards = [signal.cards[0] for signal, _ in reviewer.review(market.tickers)]
+    (advice,) = data_advice(reviewer, cards, as_of)
     assert said in advice
 
 
 def test_the_watchlist_and_a_sector_choose_the_tickers(facts, market):
     first = market.companies[0]
-    jury = jury_of([*facts, *replacement((), ["INTC"])])
-    assert chosen_tickers(jury, [], None) == ["INTC"]
-    assert first.ticker in chosen_tickers(jury, [], first.business.sector.lower())
+    reviewer = reviewer_of([*facts, *replacement((), ["INTC"])])
+    assert chosen_tickers(reviewer, [], None) == ["INTC"]
+    assert first.ticker in chosen_tickers(reviewer, [], first.business.sector.lower())
     with pytest.raises(UserError, match="sectors: Communication Services"):
-        chosen_tickers(jury, [], "Astrology")
+        chosen_tickers(reviewer, [], "Astrology")
     with pytest.raises(UserError, match="no stock in Utilities"):
-        chosen_tickers(jury, [], "Utilities")
+        chosen_tickers(reviewer, [], "Utilities")
     with pytest.raises(UserError, match="no stock has prices"):
-        chosen_tickers(jury_of([]), [], None)
+        chosen_tickers(reviewer_of([]), [], None)
 
 
 async def test_a_running_stack_gives_the_cards_that_the_files_give(facts, market, settings):
     async with embedded_stack(settings) as context:
         await publish_facts(context.log, context.topics, facts)
         answers = await StackReviewer(END, None, wait=120).ask(context, market.tickers)
-    on_files = [signal.cards for signal, _ in jury_of(facts).review(market.tickers)]
+    on_files = [signal.cards for signal, _ in reviewer_of(facts).review(market.tickers)]
     assert [answers[ticker].signal.cards for ticker in market.tickers] == on_files
 
 

@@ -72,7 +72,7 @@ def test_a_table_and_an_explanation_show_a_headline_as_text(news, tmp_path):
 @pytest.mark.parametrize(
     "arguments", [["publish", "news.csv", "--dry-run"], ["demo", "--port", "0", "--no-browser"]]
 )
-def test_a_reader_that_has_had_enough_ends_a_command_quietly(news, arguments):
+def test_a_closed_pipe_ends_a_command_quietly(news, arguments):
     reading, writing = os.pipe()
     os.close(reading)
     with os.fdopen(writing, "wb") as closed:

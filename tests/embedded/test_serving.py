@@ -1,8 +1,10 @@
 import httpx
+import pytest
 
 from newsjury.events.facts.prices import Bar
 from newsjury.runtime.settings import Settings
 from newsjury_api.service import listen, url_of
+from newsjury_cli.offline.dashboard import _newest
 from newsjury_embedded.serving import showing
 from tests.support.api import story
 from tests.support.items import AS_OF
@@ -23,3 +25,10 @@ async def test_a_replays_signals_and_prices_are_served_and_labelled_as_a_replay(
             assert (await http.get("/v1/signals/s0")).content == signals[0]
             assert (await http.get("/v1/tickers/ACME/bars")).json()["source"] == "acme.csv"
             assert '<p id="banner">Replay of your files' in (await http.get("/")).text
+
+
+@pytest.mark.parametrize("limit", [{"cache_max_signals": 2}, {"cache_max_megabytes": 1}])
+def test_a_replay_that_overfills_the_cache_keeps_its_newest_signals(limit, capsys):
+    signals = [letter.encode() * 400_000 for letter in "abcde"]
+    assert _newest(iter(signals), Settings(**limit)) == signals[-2:]
+    assert "newest 2 and leaves out 3" in capsys.readouterr().err

@@ -11,7 +11,7 @@ app = typer.Typer(help="Check where alerts go.", no_args_is_help=True)
 def send_a_sample(
     destinations: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[DESTINATION]...", help="Which to try. All by default."),
+        typer.Argument(metavar="[DESTINATION]...", help="Destinations to test. All by default."),
     ] = None,
 ) -> None:
     """Send a sample alert to each destination, once. Needs no servers."""

@@ -29,7 +29,7 @@ def analyze(
     capital: Annotated[
         float | None,
         typer.Option(
-            parser=_amount, metavar="N", help="Turns a size into shares. In the stock's currency."
+            parser=_amount, metavar="N", help="Capital in the stock's currency, to count shares."
         ),
     ] = None,
     sector: Annotated[
@@ -69,20 +69,19 @@ def analyze(
         named = parse_tickers(tickers or ())
     files = Files(ticker, timezone, date_order, decimal, encoding)
     moment = as_of_or_now(as_of, files.options)
-    jury: Reviewer
+    reviewer: Reviewer
     if data:
-        jury = LocalReviewer(
-            loaded_pipeline(chosen_settings(None, profile), files.facts(data)), moment
-        )
+        pipeline = loaded_pipeline(chosen_settings(None, profile), files.facts(data))
+        reviewer = LocalReviewer(pipeline, moment)
     else:
-        jury = StackReviewer(moment if as_of else None, profile, wait)
-    chosen = chosen_tickers(jury, named, sector)
+        reviewer = StackReviewer(moment if as_of else None, profile, wait)
+    chosen = chosen_tickers(reviewer, named, sector)
     layout: Layout = "jsonl"
     if explain:
         layout = "explanation"
     elif options.wants_table(output_format):
         layout = "report" if len(named) == 1 and sector is None else "ranking"
-    cards = print_reviews(jury, chosen, moment, layout, capital)
-    for advice in data_advice(jury, cards, moment):
+    cards = print_reviews(reviewer, chosen, moment, layout, capital)
+    for advice in data_advice(reviewer, cards, moment):
         say(advice)
     files.finish()

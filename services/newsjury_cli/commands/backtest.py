@@ -20,7 +20,7 @@ def backtest(
     until: options.Until = None,
     profile: options.Profile = None,
     report: Annotated[Path | None, _output("--report", "FILE.html", "Write the report.")] = None,
-    csv: Annotated[Path | None, _output("--csv", "FILE.csv", "Write every call.")] = None,
+    csv: Annotated[Path | None, _output("--csv", "FILE.csv", "Write each call as a row.")] = None,
     signals: Annotated[
         Path | None, _output("--signals", "FILE.jsonl", "Write the signals.")
     ] = None,
@@ -44,11 +44,7 @@ def backtest(
     from newsjury_cli.inputs.files import Files
     from newsjury_cli.inputs.moments import Window
     from newsjury_cli.inputs.settings import chosen_settings
-    from newsjury_cli.offline.replaying import (
-        loaded_pipeline,
-        replayed,
-        say_notices,
-    )
+    from newsjury_cli.offline.replaying import loaded_pipeline, replayed, say_notices
     from newsjury_cli.views.backtest import records, summary
     from newsjury_embedded.backtest.export import write_calls
     from newsjury_embedded.backtest.learning import Backtest
@@ -92,7 +88,7 @@ def backtest(
 
 
 def _check_outputs(outputs: dict[str, Path | None], inputs: list[Path]) -> None:
-    """Before the run, which can take minutes."""
+    """Checks the output paths before the run, which can take minutes."""
     taken = {path.resolve() for path in inputs}
     for option, path in outputs.items():
         if path is None:

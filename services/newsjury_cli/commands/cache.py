@@ -2,7 +2,7 @@
 
 import typer
 
-app = typer.Typer(help="Look after the Redis cache.", no_args_is_help=True)
+app = typer.Typer(help="Manage the Redis cache.", no_args_is_help=True)
 
 
 @app.command()

@@ -14,7 +14,7 @@ SHOWN_BYTES = 80
 @app.command("list")
 def list_letters(
     everything: Annotated[
-        bool, typer.Option("--all", help="Also those that were retried.")
+        bool, typer.Option("--all", help="Include dead letters that were already retried.")
     ] = False,
     output_format: options.Format = None,
 ) -> None:

@@ -18,7 +18,7 @@ def doctor(
 ) -> None:
     """Check servers, topics, services and data. Exits with 0 once the stack is ready for news.
 
-    With --data it needs no servers, and shows what the agents can make of those files.
+    With --data it needs no servers, and shows which agents have data in those files.
     """
     from newsjury.market.snapshots.table import SnapshotTable
     from newsjury.runtime.snapshots import read_table

@@ -7,7 +7,7 @@ import typer
 
 
 def explain(
-    signal_id: Annotated[str, typer.Argument(metavar="ID", help="A signal's id, or its start.")],
+    signal_id: Annotated[str, typer.Argument(metavar="ID", help="A signal's id, or a prefix.")],
     ticker: Annotated[
         str | None, typer.Option(metavar="SYMBOL", help="Only this company's card.")
     ] = None,

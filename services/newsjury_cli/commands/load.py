@@ -21,7 +21,7 @@ def load(
 ) -> None:
     """Send market data to the running stack. Loading a file twice changes nothing.
 
-    News that is given here only becomes the archive of past stories; `publish` has it judged.
+    News files given here only fill the archive of past stories. Use `publish` to get signals.
     """
     from pydantic_core import to_json
 

@@ -31,11 +31,7 @@ def replay(
     from newsjury_cli.inputs.files import Files
     from newsjury_cli.inputs.moments import Window
     from newsjury_cli.inputs.settings import chosen_settings
-    from newsjury_cli.offline.replaying import (
-        loaded_pipeline,
-        replayed,
-        say_notices,
-    )
+    from newsjury_cli.offline.replaying import loaded_pipeline, replayed, say_notices
     from newsjury_cli.views.printing import signal_printer
     from newsjury_embedded.replay import encoded
 

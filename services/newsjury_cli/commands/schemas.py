@@ -7,7 +7,7 @@ import typer
 
 
 def schemas(
-    folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path("schemas"),
+    folder: Annotated[Path, typer.Argument(help="The folder to write to.")] = Path("schemas"),
 ) -> None:
     """Write the JSON Schemas and the AsyncAPI document."""
     from newsjury_cli.console import count_of, say

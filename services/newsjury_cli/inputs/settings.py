@@ -1,4 +1,4 @@
-"""The settings as a person at the command line gives them."""
+"""Loads the settings, and applies a command's options to them."""
 
 from collections.abc import Sequence
 

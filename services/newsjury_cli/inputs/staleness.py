@@ -1,4 +1,4 @@
-"""Tells someone who publishes old files what will come of them."""
+"""Warns that old stories published without --historical will be flagged as stale."""
 
 import datetime as dt
 from collections.abc import Iterable

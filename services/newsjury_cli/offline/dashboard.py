@@ -7,11 +7,12 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections import deque
 from collections.abc import Iterable
 from contextlib import AbstractAsyncContextManager, suppress
 from datetime import UTC, datetime
 from functools import partial
+
+from cachetools import FIFOCache
 
 from newsjury.events.facts.base import Fact
 from newsjury.runtime.service.context import Context
@@ -30,7 +31,7 @@ def run_demo(port: int | None, *, browser: bool) -> None:
     with _listen(settings, port) as listener:
         say("Synthetic data: this demo's companies, prices and news are invented.")
         print_news = partial(_print_signals, datetime.now(UTC))
-        asyncio.run(_stay(demo(settings, listener), url_of(listener), browser, print_news))
+        asyncio.run(_serve(demo(settings, listener), url_of(listener), browser, print_news))
 
 
 def serve_replay(
@@ -41,28 +42,25 @@ def serve_replay(
     port: int | None = None,
     browser: bool = True,
 ) -> None:
-    """`signals` is read only once the port is ours, so a busy one wastes no long replay."""
+    """Binds the port before it reads `signals`, so a busy port fails before a long replay."""
     with _listen(settings, port) as listener, suppress(KeyboardInterrupt):
         newest = _newest(signals, settings)
-        asyncio.run(_stay(showing(settings, listener, facts, newest), url_of(listener), browser))
+        asyncio.run(_serve(showing(settings, listener, facts, newest), url_of(listener), browser))
 
 
-def _newest(signals: Iterable[bytes], settings: Settings) -> deque[bytes]:
-    """As many as the cache will hold."""
-    kept: deque[bytes] = deque()
-    size = left_out = 0
-    for value in signals:
-        kept.append(value)
-        size += len(value)
-        while len(kept) > settings.cache_max_signals or size > settings.cache_max_bytes:
-            size -= len(kept.popleft())
-            left_out += 1
-    if left_out:
+def _newest(signals: Iterable[bytes], settings: Settings) -> list[bytes]:
+    """The newest signals that fit in the cache, by count and by size."""
+    kept, number = FIFOCache[int, bytes](settings.cache_max_bytes, getsizeof=len), 0
+    for number, value in enumerate(signals, 1):
+        kept[number] = value
+        if len(kept) > settings.cache_max_signals:
+            kept.popitem()
+    if left_out := number - len(kept):
         say(
             f"The dashboard shows the newest {len(kept):,} and leaves out {left_out:,}: narrow "
             "the replay, or raise NEWSJURY_CACHE_MAX_SIGNALS and NEWSJURY_CACHE_MAX_MEGABYTES."
         )
-    return kept
+    return list(kept.values())
 
 
 def _listen(settings: Settings, port: int | None) -> socket.socket:
@@ -70,16 +68,16 @@ def _listen(settings: Settings, port: int | None) -> socket.socket:
     return listen(settings if port is None else settings.model_copy(update={"api_port": port}))
 
 
-async def _stay(
-    stack: AbstractAsyncContextManager[Context], url: str, browser: bool, beside: Loop | None = None
+async def _serve(
+    stack: AbstractAsyncContextManager[Context], url: str, browser: bool, loop: Loop | None = None
 ) -> None:
     async with stack as context:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, context.stop.set)
         say(f"The dashboard is at {url} (Ctrl-C stops it).")
-        if browser and _has_a_screen():
+        if browser and _has_display():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        work = asyncio.create_task(beside(context) if beside else context.stop.wait())
+        work = asyncio.create_task(loop(context) if loop else context.stop.wait())
         work.add_done_callback(lambda _: context.stop.set())
         await context.stop.wait()
         work.cancel()
@@ -87,13 +85,13 @@ async def _stay(
         work.result()
 
 
-def _has_a_screen() -> bool:
-    """Without one, Python would start a text browser in this very terminal."""
+def _has_display() -> bool:
+    """Without a display, Python would start a text browser in this terminal."""
     return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
 async def _print_signals(since: datetime, context: Context) -> None:
-    """Always a table: the demo is for looking at. The stories of its past are left out."""
+    """Prints the demo's live signals as a table. Its backfilled stories are left out."""
     show = signal_printer("table")
     async with follow_signals(context.log, context.topics.signals, from_start=True) as signals:
         async for each, value in signals:

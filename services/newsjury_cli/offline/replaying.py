@@ -23,7 +23,7 @@ class Pipeline(Protocol):
 
 
 def say_notices(pipeline: Replay) -> None:
-    """What a language model, if there is one, did during the run."""
+    """Reports the use of a language model during the run, if one is configured."""
     for notice in pipeline.notices():
         say(notice)
 
@@ -36,15 +36,15 @@ def loaded_pipeline(settings: Settings, facts: Iterable[Fact]) -> Replay:
     for notice in price_basis_notices(view):
         say(notice)
     if settings.external_agents:
-        say(f"External agents take no part without Kafka: {', '.join(settings.external_agents)}")
+        say(f"External agents need Kafka, and are skipped: {', '.join(settings.external_agents)}")
     return pipeline
 
 
 def replayed(pipeline: Pipeline, stories: Sequence[NewsItem]) -> Iterator[Signal]:
-    """The signals of dated stories in time order. Says at the end what became of the rest."""
+    """The signals of dated stories in time order. Prints the count of each outcome at the end."""
     outcomes: Counter[str] = Counter()
     dated = [(news, as_of) for news in stories if (as_of := time_of(news))]
-    gc.freeze()  # The facts and the stories stay, so no collection need look at them.
+    gc.freeze()  # The facts and the stories stay, so the collector can skip them.
     with progress("Replaying") as update:
         for done, (news, outcome) in enumerate(zip(stories, pipeline.outcomes(dated), strict=True)):
             update(done, len(stories))

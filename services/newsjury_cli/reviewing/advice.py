@@ -15,16 +15,16 @@ NAMES_SHOWN = 5
 OLD_AFTER = dt.timedelta(days=7)
 
 
-def data_advice(jury: Reviewer, cards: Sequence[Card], as_of: dt.datetime) -> Iterator[str]:
-    wanting = [card for card in cards if not card.prices or "stale_prices" in card.flags]
-    if not wanting:
+def data_advice(reviewer: Reviewer, cards: Sequence[Card], as_of: dt.datetime) -> Iterator[str]:
+    lacking_data = [card for card in cards if not card.prices or "stale_prices" in card.flags]
+    if not lacking_data:
         return
-    everything, today = jury.table(*RATABLE).view(END_OF_TIME), as_of.date()
-    unrated, old, later = [], {}, {}
-    for card in wanting:
+    everything, today = reviewer.table(*RATABLE).view(END_OF_TIME), as_of.date()
+    unrated, old, future = [], {}, {}
+    for card in lacking_data:
         span = _span(everything, card)
         if span and span[0] > today:
-            later[card.ticker] = span[0]
+            future[card.ticker] = span[0]
         elif span and span[1] < today - OLD_AFTER:
             old[card.ticker] = span[1]
         elif not card.verdict:
@@ -42,12 +42,12 @@ def data_advice(jury: Reviewer, cards: Sequence[Card], as_of: dt.datetime) -> It
             f"days before {today}. To see things as they stood then, give --as-of {last}; "
             "else load newer data."
         )
-    if later:
-        yield f"The data on {_names(list(later))} starts on {min(later.values())}, after {today}."
+    if future:
+        yield f"The data on {_names(list(future))} starts on {min(future.values())}, after {today}."
 
 
 def _span(view: SnapshotView, card: Card) -> tuple[dt.date, dt.date] | None:
-    """The first and last day of its bars; for an unrated stock without any, of its statements."""
+    """The first and last date of the ticker's bars, or of its statements if it is unrated."""
     if bars := price_history(view, card.ticker):
         return bars.date(0), bars.date()
     days = [row.known_at.date() for kind in ACCOUNTS for row in view.history(kind, card.ticker)]

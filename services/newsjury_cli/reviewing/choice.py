@@ -19,16 +19,16 @@ RATABLE: tuple[type[Fact], ...] = (Bar, *ACCOUNTS)
 """A stock with none of these facts gets no rating."""
 
 
-def chosen_tickers(jury: Reviewer, named: Sequence[str], sector: str | None) -> list[str]:
-    """Those named and the sector's stocks with data. Else the watchlist, or all with data."""
-    view = jury.table(Company, Watch).view(END_OF_TIME)
+def chosen_tickers(reviewer: Reviewer, named: Sequence[str], sector: str | None) -> list[str]:
+    """The named tickers and the sector's stocks. By default the watchlist, or all loaded stocks."""
+    view = reviewer.table(Company, Watch).view(END_OF_TIME)
     companies = directory(view)
     if sector is None and not named and (watched := watchlist(view)):
         return sorted(watched)
     local = {ticker: companies.resolve(ticker) for ticker in named}
     if sector is None and named and all(ticker == local[ticker] for ticker in named):
         return list(named)
-    loaded = _loaded(jury)
+    loaded = _loaded(reviewer)
     tickers = [ticker if ticker in loaded else local[ticker] for ticker in named]
     if sector is not None:
         tickers += _members(companies, sector, loaded)
@@ -39,14 +39,14 @@ def chosen_tickers(jury: Reviewer, named: Sequence[str], sector: str | None) -> 
     return list(dict.fromkeys(tickers))
 
 
-def _loaded(jury: Reviewer) -> list[str]:
-    view = jury.table(*RATABLE).view(END_OF_TIME)
+def _loaded(reviewer: Reviewer) -> list[str]:
+    view = reviewer.table(*RATABLE).view(END_OF_TIME)
     subjects = {ticker for fact_type in RATABLE for ticker in view.subjects(fact_type)}
     return sorted(ticker for ticker in subjects if not is_index(ticker))
 
 
 def _members(companies: Directory, name: str, loaded: Sequence[str]) -> list[str]:
-    """A sector's own name wins; else an industry does, so Semiconductors is not all technology."""
+    """`name` is an industry unless it is a GICS sector, so Semiconductors is not all technology."""
     industry = () if name.title() in SECTORS else companies.in_industry(name)
     members = set(industry or companies.in_sector(name))
     if not members and not gics_sector(name):

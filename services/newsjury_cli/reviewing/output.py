@@ -21,7 +21,7 @@ Layout = Literal["jsonl", "report", "ranking", "explanation"]
 
 
 def print_reviews(
-    jury: Reviewer,
+    reviewer: Reviewer,
     tickers: Sequence[str],
     as_of: dt.datetime,
     layout: Layout,
@@ -29,7 +29,7 @@ def print_reviews(
 ) -> list[Card]:
     cards: list[Card] = []
     with progress("Reviewing") as update:
-        for signal, value in jury.review(tickers):
+        for signal, value in reviewer.review(tickers):
             cards.append(card := signal.cards[0])
             if layout == "ranking":
                 update(len(cards), len(tickers))
@@ -43,17 +43,17 @@ def print_reviews(
                 if capital and (order := order_for(card, capital)):
                     say(f"{card.ticker}: {order_text(order)}")
     if layout == "ranking":
-        terminal().print(ranking(cards, capital, _current_flows(jury, tickers, as_of)))
+        terminal().print(ranking(cards, capital, _current_flows(reviewer, tickers, as_of)))
     return cards
 
 
 def _current_flows(
-    jury: Reviewer, tickers: Sequence[str], as_of: dt.datetime
+    reviewer: Reviewer, tickers: Sequence[str], as_of: dt.datetime
 ) -> SectorFlows | None:
     """Brokers' trades are public in one market only, and say nothing about the others."""
     ticker = next((each for each in tickers if market_of(each) == MARKET), None)
     if ticker is None:
         return None
-    view = jury.table(Company, Broker, BrokerFlow).view(as_of)
+    view = reviewer.table(Company, Broker, BrokerFlow).view(as_of)
     flows = sector_flows(view)
     return flows if flows and not daily_freshness(view, ticker, flows.until).expired else None

@@ -25,7 +25,7 @@ from newsjury_embedded.replay import Decided, Replay
 
 class Reviewer(Protocol):
     def table(self, *fact_types: type[Fact]) -> SnapshotTable:
-        """Holds at least the facts of these types."""
+        """A table with at least the facts of these types."""
 
     def review(self, tickers: Sequence[str]) -> Iterator[Decided]:
         """One signal for each ticker, in their order."""
@@ -66,7 +66,7 @@ class StackReviewer:
             raise UserError(f"{str(error).rstrip('.')}. {advice}") from None
 
     def review(self, tickers: Sequence[str]) -> Iterator[Decided]:
-        """Yields what came before it complains of what did not."""
+        """Yields the signals that arrived, then raises UserError if any did not."""
         answers = on_stack(lambda context: self.ask(context, tickers))
         yield from (answers[ticker] for ticker in tickers if ticker in answers)
         if missing := len(tickers) - len(answers):
@@ -76,15 +76,15 @@ class StackReviewer:
             )
 
     async def ask(self, context: Context, tickers: Sequence[str]) -> dict[str, Decided]:
-        """By ticker. Gives up once none of its signals has come for the time of the wait."""
-        # The mark also gives a repeated review a new id, as the data may have changed since.
-        mark = {"request_id": uuid.uuid4().hex}
+        """Signals by ticker. Gives up when none has arrived for `wait` seconds."""
+        # The request id also gives a repeated review a new signal id: the data may have changed.
+        metadata = {"request_id": uuid.uuid4().hex}
         review = NewsItem(
             kind="review",
             tickers=tuple(tickers),
             profile=self._profile,
             received_at=self._as_of,
-            metadata={**mark},
+            metadata={**metadata},
         )
         if not await context.log.members(context.topics.group("ingest")):
             say(f"Ingest is not running yet; waiting up to {self._wait:g} s.")
@@ -94,7 +94,7 @@ class StackReviewer:
             with suppress(TimeoutError), progress("Reviewing") as update:
                 async with asyncio.timeout(self._wait) as deadline:
                     async for signal, value in signals:
-                        if signal.item.metadata != mark:
+                        if signal.item.metadata != metadata:
                             continue
                         answers[signal.cards[0].ticker] = Decided(signal, value)
                         if len(answers) == len(tickers):

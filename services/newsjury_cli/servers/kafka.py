@@ -42,7 +42,7 @@ def local_kafka(
 ) -> Child:
     """Keeps its topics in `folder` from one start to the next.
 
-    With `overrides` of its properties it can be one node of a cluster, or ask for a login.
+    `overrides` are broker properties, for instance to join a cluster or to require a login.
     """
     java = [str(find_program("java", tools_dir, say)), *_JVM_OPTIONS]
     java += ["-cp", f"{fetch_jars(tools_dir, say)}{os.sep}*"]
@@ -75,15 +75,10 @@ def fetch_jars(tools_dir: Path, say: Say) -> Path:
 
 
 def _pom() -> str:
-    def coordinates(group: str, artifact: str, version: str) -> str:
-        return (
-            f"<groupId>{group}</groupId><artifactId>{artifact}</artifactId>"
-            f"<version>{version}</version>"
-        )
-
-    dependencies = "".join(f"<dependency>{coordinates(*jar)}</dependency>" for jar in JARS)
+    tags = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>"
+    dependencies = "".join(f"<dependency>{tags.format(*jar)}</dependency>" for jar in JARS)
     return (
-        f"<project><modelVersion>4.0.0</modelVersion>{coordinates('newsjury', 'broker', '1')}"
+        f"<project><modelVersion>4.0.0</modelVersion>{tags.format('newsjury', 'broker', '1')}"
         f"<dependencies>{dependencies}</dependencies></project>"
     )
 

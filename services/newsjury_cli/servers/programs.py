@@ -32,14 +32,14 @@ PACKAGES = {
 
 
 def find_program(name: str, tools_dir: Path, say: Say) -> Path:
-    """One of `PACKAGES`."""
+    """The path of a program that `PACKAGES` lists."""
     return find_or_fetch(name, PACKAGES[name].conda_forge, _install_command(), tools_dir, say)
 
 
 def find_or_fetch(
     name: str, packages: Sequence[str], install_command: str, tools_dir: Path, say: Say
 ) -> Path:
-    """From PATH, or else from conda-forge into `tools_dir`, which needs no privileges."""
+    """Finds a program on PATH, or installs it from conda-forge into `tools_dir`, without root."""
     prefix = tools_dir / name
     for found in (shutil.which(name), shutil.which(name, path=prefix / "bin")):
         if found and (name != "java" or _java_version(found) >= MIN_JAVA):

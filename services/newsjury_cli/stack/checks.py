@@ -61,23 +61,23 @@ async def _topics(context: Context) -> Check:
 
 
 async def _services(context: Context) -> AsyncIterator[Check]:
-    """Judged by their consumer groups, so it does not matter where they run."""
+    """Checks each service by its consumer group, so it may run on any machine."""
     log = context.log
     for consumer in pipeline_consumers(context):
         if members := await log.members(consumer.group):
             lag = await lag_of(log, consumer)
             yield Check(consumer.name, "ok", f"{members} running, {lag:,} behind")
         else:
-            yield Check(consumer.name, "failed", _start_it(consumer.name))
-    # News becomes signals without these two.
+            yield Check(consumer.name, "failed", _how_to_start(consumer.name))
+    # Signals flow without the ledger and alerts, so a missing one is only a warning.
     for service in ("ledger", "alerts") if context.settings.destinations else ("ledger",):
         if members := await log.members(context.topics.group(service)):
             yield Check(service, "ok", f"{members} running")
         else:
-            yield Check(service, "warning", _start_it(service))
+            yield Check(service, "warning", _how_to_start(service))
 
 
-def _start_it(service: str) -> str:
+def _how_to_start(service: str) -> str:
     return f"not running yet; `newsjury run {service}` starts it"
 
 

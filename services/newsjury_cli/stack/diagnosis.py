@@ -16,7 +16,7 @@ from newsjury_cli.views.plain_table import plain_table
 from newsjury_embedded.coverage import ticker_reports
 
 MAX_TICKERS = 100
-"""Unless they are named."""
+"""How many tickers are reported, unless --watch names them."""
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 

@@ -35,7 +35,7 @@ def supervise(settings: Settings, services: Iterable[str], watch: Sequence[str])
         signal.signal(number, _interrupt)
     with ExitStack() as stack:
         try:
-            _take_data_dir(stack, settings)
+            _lock_data_dir(stack, settings)
             if settings.api_port and is_listening(settings.api_port):
                 raise UserError(f"port {settings.api_port} is in use; set NEWSJURY_API_PORT")
             servers = _local_servers(settings)
@@ -64,7 +64,7 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _take_data_dir(stack: ExitStack, settings: Settings) -> None:
+def _lock_data_dir(stack: ExitStack, settings: Settings) -> None:
     settings.data_dir.mkdir(parents=True, exist_ok=True)
     try:
         stack.enter_context(FileLock(settings.data_dir / "up.lock", timeout=0))

@@ -14,7 +14,7 @@ from newsjury_embedded.backtest.scores import HORIZONS, LABEL_ORDER, Score
 
 
 def summary(results: Results) -> RenderableType:
-    """The longest horizon alone; the report has all three."""
+    """Shows only the longest horizon. The HTML report has all three."""
     horizon = max(HORIZONS)
     curves = [
         (

@@ -16,7 +16,7 @@ COLOURS = {
 }
 
 
-def call(word: str) -> Text:
+def coloured(word: str) -> Text:
     """A rating, an action or an urgency, in its colour."""
     return Text(word, style=f"bold {COLOURS.get(word, '')}")
 

@@ -15,7 +15,7 @@ from newsjury.events.thesis import Thesis
 from newsjury.events.verdict import Verdict
 from newsjury.governance.wording import price_text
 from newsjury.market.exchanges.symbols import normalize
-from newsjury_cli.views.card_parts import call, company, lines, moment
+from newsjury_cli.views.card_parts import coloured, company, lines, moment
 from newsjury_cli.views.text import safe
 
 
@@ -25,8 +25,8 @@ def explanation(signal: Signal, ticker: str | None = None) -> RenderableType:
     if signal.top_signal:
         parts.append(_news_verdict(signal.top_signal, signal.agents_breakdown))
     parts += [_card(card, signal) for card in _chosen(signal, ticker)]
-    if silent := [result for result in signal.agents_breakdown if result.status != "ok"]:
-        parts.append(_branch(Text("Agents without an answer", "bold"), map(_silence, silent)))
+    if absent := [result for result in signal.agents_breakdown if result.status != "ok"]:
+        parts.append(_branch(Text("Agents without an answer", "bold"), map(_no_answer, absent)))
     parts.append(safe(signal.disclaimer, "dim"))
     return Group(*(each for part in parts for each in (Text(), part)))
 
@@ -61,7 +61,7 @@ def _heading(signal: Signal) -> Group:
 def _news_verdict(top: TopSignal, results: Iterable[AgentResult]) -> Tree:
     label = Text.assemble(
         ("News verdict ", "bold"),
-        call(top.urgency),
+        coloured(top.urgency),
         f"  {top.signal_type}, impact {top.impact_score:.2f}, "
         f"confidence {top.confidence_score:.2f}",
     )
@@ -71,7 +71,7 @@ def _news_verdict(top: TopSignal, results: Iterable[AgentResult]) -> Tree:
         [
             *lines(top.urgency_note or ""),
             *(_voter(each, top.weights[each.agent_id]) for each in voters),
-            *lines((f"Second look: {remark}" for remark in top.critique), "yellow"),
+            *lines((f"Critique: {remark}" for remark in top.critique), "yellow"),
         ],
     )
 
@@ -82,11 +82,11 @@ def _voter(result: AgentResult, share: float) -> Tree:
         f"relevance {result.relevance or 0:.2f}",
         "default",
     )
-    said = (result.summary_en, result.reasoning) if result.relevance else ()
+    summary = (result.summary_en, result.reasoning) if result.relevance else ()
     refined = result.refinement
-    help_had = ": ".join(filter(None, (refined.model, refined.note))) if refined else ""
-    notes = lines([f"Refined: {help_had}"] if help_had else [], "dim")
-    return _branch(label, [*lines(filter(None, said)), *notes])
+    refined_by = ": ".join(filter(None, (refined.model, refined.note))) if refined else ""
+    notes = lines([f"Refined: {refined_by}"] if refined_by else [], "dim")
+    return _branch(label, [*lines(filter(None, summary)), *notes])
 
 
 def _card(card: Card, signal: Signal) -> Tree:
@@ -117,7 +117,7 @@ def _figures(title: str, figures: Mapping[str, float], spec: str) -> Text:
 def _lens(name: str, lens: Lens) -> Tree:
     label = Text.assemble(
         (f"{name} ", "bold"),
-        call(lens.rating),
+        coloured(lens.rating),
         f"  {lens.composite_1_10}/10, confidence {lens.confidence:.2f}",
     )
     parts = {str(lane): part for lane, part in lens.contributions.items()}
@@ -126,7 +126,7 @@ def _lens(name: str, lens: Lens) -> Tree:
 
 def _verdict(verdict: Verdict) -> Tree:
     label = Text.assemble(
-        ("Verdict ", "bold"), call(verdict.action), f"  conviction {verdict.conviction}/5"
+        ("Verdict ", "bold"), coloured(verdict.action), f"  conviction {verdict.conviction}/5"
     )
     weights = _figures(f"Weights ({verdict.profile})", verdict.weights, ".0%")
     return _branch(label, [weights, *lines(verdict.reasoning)])
@@ -198,7 +198,7 @@ def _citation(citation: Citation) -> str:
     ).rstrip()
 
 
-def _silence(result: AgentResult) -> Text:
+def _no_answer(result: AgentResult) -> Text:
     status = result.status.replace("_", " ")
     style = "dim" if result.status == "abstained" else "red"
     return safe(f"{result.agent_id} {status}: {result.error or result.reasoning}", style)

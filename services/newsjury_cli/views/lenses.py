@@ -4,7 +4,7 @@ from rich.console import Group
 from rich.text import Text
 
 from newsjury.events.card import Card
-from newsjury_cli.views.card_parts import call, company
+from newsjury_cli.views.card_parts import coloured, company
 from newsjury_cli.views.plain_table import plain_table
 
 
@@ -12,7 +12,7 @@ def lenses(card: Card) -> Group:
     rows = [
         (
             name,
-            call(lens.rating),
+            coloured(lens.rating),
             f"{lens.score:+.2f}",
             f"{lens.composite_1_10}/10",
             f"{lens.confidence:.2f}",

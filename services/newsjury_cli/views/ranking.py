@@ -13,7 +13,7 @@ from newsjury.governance.wording import price_text
 from newsjury.text import listed
 from newsjury_agents.snapshot.broker_books import billions
 from newsjury_agents.snapshot.broker_intel.agent import SectorFlows
-from newsjury_cli.views.card_parts import call
+from newsjury_cli.views.card_parts import coloured
 from newsjury_cli.views.plain_table import plain_table
 from newsjury_cli.views.text import safe
 
@@ -27,10 +27,8 @@ def ranking(
     """By action, then by the verdict's score."""
     ranked = sorted(cards, key=_rank)
     headings = (*HEADINGS, "Size", *(["Shares"] if capital else []))
-    table = plain_table(headings, (_row(card, capital) for card in ranked))
-    for column in table.columns:
-        if column.header in ("Score", "Close", "Size", "Shares"):
-            column.justify = "right"
+    rows = (_row(card, capital) for card in ranked)
+    table = plain_table(headings, rows, right=("Score", "Close", "Size", "Shares"))
     notes = [*_held(ranked), *_currencies(ranked, capital)]
     rotation = [Text(), *_rotation(flows)] if flows else []
     return Group(table, *([Text()] if notes else []), *notes, *rotation, Text(DISCLAIMER, "dim"))
@@ -49,11 +47,11 @@ def _row(card: Card, capital: float | None) -> Sequence[object]:
     order = order_for(card, capital) if capital else None
     return (
         safe(card.ticker, "bold"),
-        Text.assemble(call(verdict.action), (f" {verdict.conviction}/5", "dim")),
+        Text.assemble(coloured(verdict.action), (f" {verdict.conviction}/5", "dim")),
         f"{verdict.score:+.2f}",
         f"{trade.score} {trade.grade}",
-        call(card.investment.rating),
-        call(card.momentum.rating),
+        coloured(card.investment.rating),
+        coloured(card.momentum.rating),
         price_text(card.prices.close) if card.prices else None,
         f"{verdict.size_pct:.2f}%" if verdict.action == "BUY" else None,
         *([f"{order.shares:,}"] if order else []),
@@ -93,7 +91,4 @@ def _rotation(flows: SectorFlows) -> Iterator[RenderableType]:
         for each in flows.exposures.values()
     )
     headings = ("Brokers' net buying, Rp billion", f"{flows.days} days to {flows.until}", "Before")
-    table = plain_table(headings, rows)
-    for column in table.columns[1:]:
-        column.justify = "right"
-    yield table
+    yield plain_table(headings, rows, right=headings[1:])

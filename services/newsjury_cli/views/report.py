@@ -14,7 +14,7 @@ from newsjury.events.verdict import Claim, Verdict
 from newsjury.governance.lenses.judge import DERIVED_FLAG
 from newsjury.governance.verdict.order_size import Order, order_for
 from newsjury.governance.wording import price_text
-from newsjury_cli.views.card_parts import call, company, moment, source
+from newsjury_cli.views.card_parts import coloured, company, moment, source
 from newsjury_cli.views.signals import ID_CHARS
 from newsjury_cli.views.text import safe
 
@@ -65,22 +65,22 @@ def _decision(signal: Signal, card: Card, capital: float | None) -> Iterator[Row
 
 
 def _unrated(signal: Signal, card: Card) -> Iterator[Row]:
-    """Why there is no rating, and what the other agents found all the same."""
+    """Why there is no rating, and what the other agents still found."""
     yield "Verdict", Text("None: it takes current prices or accounts to rate a stock.", "bold")
     for result in signal.agents_breakdown:
         if result.agent_id in ("technical", "fundamental") and result.status == "abstained":
             yield "", safe(result.reasoning.removeprefix(f"{card.ticker}: "))
     for result in signal.agents_breakdown:
         for each in result.assessments if result.agent_id in _SNAPSHOT_AGENTS else ():
-            said = each.findings[0].text if each.findings else ""
-            yield result.agent_id, safe(f"{each.score:+.2f}  {said}")
+            summary = each.findings[0].text if each.findings else ""
+            yield result.agent_id, safe(f"{each.score:+.2f}  {summary}")
 
 
 def _verdict(card: Card, verdict: Verdict, capital: float | None) -> Iterator[Row]:
     text = f"  {verdict.score:+.2f}, conviction {verdict.conviction}/5, {verdict.profile} profile"
     if score := card.trade_score:
         text += f"; Trade Score {score.score} ({score.grade})"
-    yield "Verdict", Text.assemble(call(verdict.action), text)
+    yield "Verdict", Text.assemble(coloured(verdict.action), text)
     for conflict in verdict.conflicts:
         yield "Conflict", safe(conflict.text, "yellow")
     if verdict.held_by:
@@ -96,7 +96,7 @@ def _verdict(card: Card, verdict: Verdict, capital: float | None) -> Iterator[Ro
 
 def _lens(name: str, lens: Lens) -> Iterator[Row]:
     figures = f"  {lens.score:+.2f}, {lens.composite_1_10}/10, confidence {lens.confidence:.2f}"
-    yield name, Text.assemble(call(lens.rating), figures)
+    yield name, Text.assemble(coloured(lens.rating), figures)
     for rule in lens.reasoning.splitlines()[1:]:
         if not rule.startswith(DERIVED_FLAG):
             yield "", safe(rule, "yellow")
@@ -130,12 +130,12 @@ def _thesis(thesis: Thesis, verdict: Verdict) -> Iterator[Row]:
 
 
 def _gaps(signal: Signal) -> Iterator[Row]:
-    """A review has no news, so only the snapshot agents' silence says anything."""
+    """A review has no news, so only the snapshot agents' missing answers are listed."""
     answers = [each for each in signal.agents_breakdown if each.agent_id in _SNAPSHOT_AGENTS]
     if stale := [a.agent_id for a in answers if any("stale" in b.flags for b in a.assessments)]:
         yield "Old data", safe(", ".join(stale), "yellow")
-    if silent := [each.agent_id for each in answers if each.status == "abstained"]:
-        yield "No data", safe(f"{', '.join(silent)} (`newsjury doctor` says what to load)", "dim")
+    if absent := [each.agent_id for each in answers if each.status == "abstained"]:
+        yield "No data", safe(f"{', '.join(absent)} (`newsjury doctor` says what to load)", "dim")
     for each in signal.agents_breakdown:
         if each.error:
             yield "Failed", safe(f"{each.agent_id}: {each.error}", "red")

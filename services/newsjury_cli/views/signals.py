@@ -6,11 +6,11 @@ from rich.text import Text
 
 from newsjury.events.card import Card
 from newsjury.events.signal import Signal
-from newsjury_cli.views.card_parts import call
+from newsjury_cli.views.card_parts import coloured
 from newsjury_cli.views.text import safe
 
 ID_CHARS = 8
-"""Enough for `explain` to find a signal."""
+"""The characters of an id that are shown: enough for `explain` to find the signal."""
 TICKER_CHARS = 9
 WIDE = 120
 """Below this many columns, a story's cards go under its headline."""
@@ -24,7 +24,7 @@ def signal_row(signal: Signal, width: int, *, heading: bool) -> Table:
     table.add_column("Urgency", width=7, no_wrap=True)
     top, cards = signal.top_signal, [_card(card) for card in signal.cards]
     start = f"{signal.as_of:%Y-%m-%d %H:%M}", safe(signal.id[:ID_CHARS])
-    urgency = call(top.urgency) if top else Text("-")
+    urgency = coloured(top.urgency) if top else Text("-")
     story = safe(signal.item.headline or "Review")
     if width >= WIDE:
         table.add_column("Story", ratio=1, overflow="fold")
@@ -39,8 +39,8 @@ def signal_row(signal: Signal, width: int, *, heading: bool) -> Table:
 def _card(card: Card) -> Text:
     cells = [
         (safe(card.ticker, "bold" if card.link_type == "direct" else ""), TICKER_CHARS),
-        (call(card.investment.rating) if card.investment else Text("no data", "dim"), 11),
-        (call(card.momentum.rating) if card.momentum else Text(), 11),
-        (call(card.verdict.action) if card.verdict else Text(), 0),
+        (coloured(card.investment.rating) if card.investment else Text("no data", "dim"), 11),
+        (coloured(card.momentum.rating) if card.momentum else Text(), 11),
+        (coloured(card.verdict.action) if card.verdict else Text(), 0),
     ]
     return Text(" ").join(text + " " * (width - len(text)) for text, width in cells)

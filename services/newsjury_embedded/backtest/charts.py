@@ -63,14 +63,14 @@ def line_chart(
     )
 
 
-def _round_step(least: float) -> float:
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+def _round_step(minimum: float) -> float:
+    power = 10.0 ** math.floor(math.log10(minimum))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= minimum)
 
 
-def _date_ticks(days: Days, most: int) -> list[tuple[int, str]]:
+def _date_ticks(days: Days, max_ticks: int) -> list[tuple[int, str]]:
     """The starts of months, or single days in a short span."""
     months = days.astype("datetime64[M]")
     starts = (np.flatnonzero(months[1:] != months[:-1]) + 1).tolist()
     places, dates = (starts, months) if len(starts) > 2 else (list(range(len(days) - 1)), days)
-    return [(at, str(dates[at])) for at in places[:: math.ceil(len(places) / most) or 1]]
+    return [(at, str(dates[at])) for at in places[:: math.ceil(len(places) / max_ticks) or 1]]

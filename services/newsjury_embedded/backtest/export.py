@@ -27,23 +27,23 @@ COLUMNS = (
 
 
 def write_calls(results: Results, file: TextIO) -> None:
-    """A row for each call that the ledger took down. What the bars do not reach is empty."""
+    """A row for each call in the ledger. A horizon past the last bar has empty cells."""
     # All text is quoted, so that a spreadsheet that splits on semicolons starts no new cell in it.
     writer = csv.DictWriter(file, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
-    for group, caller, score, occasion in results.journal.opinions:
+    for group, caller, score, card in results.journal.opinions:
         if group != "agent":
             continue
-        row = occasion._asdict() | {"caller": caller, "score": score}
-        row["as_of"] = occasion.as_of.isoformat().replace("+00:00", "Z")
+        row = card._asdict() | {"caller": caller, "score": score}
+        row["as_of"] = card.as_of.isoformat().replace("+00:00", "Z")
         for horizon in HORIZONS:
-            if found := results.outcomes.get((occasion.ticker, occasion.session, horizon)):
+            if found := results.outcomes.get((card.ticker, card.session, horizon)):
                 row[f"excess_return_{horizon}"] = found.excess
                 row[f"hit_{horizon}"] = int(is_hit(score, found.excess))
-        writer.writerow({name: _inert(cell) for name, cell in row.items()})
+        writer.writerow({name: _formula_safe(cell) for name, cell in row.items()})
 
 
-def _inert(cell: object) -> object:
+def _formula_safe(cell: object) -> object:
     """Text on one line, behind an apostrophe if a spreadsheet would run it as a formula."""
     if not isinstance(cell, str):
         return cell

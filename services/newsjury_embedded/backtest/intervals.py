@@ -24,28 +24,29 @@ class Estimate(NamedTuple):
     mean: float
     error: float
     degrees: int
-    """One for each two horizons of time that the calls cover."""
+    """Degrees of freedom: one for each two horizons of time that the calls cover."""
 
     def interval(self, level: float = 0.95) -> Interval | None:
         """None when the calls cover too little time to tell."""
         if self.degrees < MIN_DEGREES:
             return None
-        reach = critical_t(self.degrees, level) * self.error
-        return self.mean - reach, self.mean + reach
+        half_width = critical_t(self.degrees, level) * self.error
+        return self.mean - half_width, self.mean + half_width
 
     def rate_interval(self, level: float = 0.95) -> Interval | None:
-        """For a mean of zeros and ones: Wilson's, for their worth in independent calls."""
+        """Wilson's interval for a hit rate, on the effective number of independent calls."""
         if self.degrees < MIN_DEGREES:
             return None
         rate, spread = self.mean, self.mean * (1 - self.mean)
-        worth = spread / self.error**2 if spread else 2 * self.degrees
-        pull = critical_t(self.degrees, level) ** 2 / worth
-        reach = math.sqrt(pull * spread + pull**2 / 4)
-        return (rate + pull / 2 - reach) / (1 + pull), (rate + pull / 2 + reach) / (1 + pull)
+        effective_calls = spread / self.error**2 if spread else 2 * self.degrees
+        shrinkage = critical_t(self.degrees, level) ** 2 / effective_calls
+        half_width = math.sqrt(shrinkage * spread + shrinkage**2 / 4)
+        centre, scale = rate + shrinkage / 2, 1 + shrinkage
+        return (centre - half_width) / scale, (centre + half_width) / scale
 
 
 def estimate(values: Sequence[float], sessions: Sequence[dt.date], horizon: int) -> Estimate:
-    """Never surer than it would be of independent calls."""
+    """The mean and its standard error, which is never smaller than for independent calls."""
     mean = float(np.mean(values))
     residuals = np.asarray(values) - mean
     days, which = np.unique(np.array(sessions, dtype="datetime64[D]"), return_inverse=True)

@@ -16,8 +16,8 @@ SIDES = {"strong_buy": 1, "buy": 1, "sell": -1, "BUY": 1, "AVOID": -1}
 MAJOR = ("FLASH", "ALERT")
 
 
-class Occasion(NamedTuple):
-    """One card, without its text."""
+class CardRow(NamedTuple):
+    """The fields of one card that the backtest measures and exports."""
 
     as_of: dt.datetime
     session: dt.date
@@ -38,11 +38,11 @@ class Opinion(NamedTuple):
     """The agent, or the rating, action or conviction."""
     score: float
     """Its sign is the side taken; zero for none."""
-    occasion: Occasion
+    card_row: CardRow
 
 
 class Order(NamedTuple):
-    occasion: Occasion
+    card_row: CardRow
     plan: Plan
     time_stop: dt.date
 
@@ -53,11 +53,11 @@ class Journal:
         self.span: tuple[dt.datetime, dt.datetime] | None = None
         self.names: dict[str, str] = {}
         self.cards: Counter[str] = Counter()
-        """By ticker."""
+        """The number of cards, by ticker."""
         self.mix: dict[Group, Counter[str]] = defaultdict(Counter)
-        """Over all cards, however many share a session."""
+        """How often each rating and action was given, counting every card."""
         self.orders: dict[tuple[dt.date, str], Order] = {}
-        self.major_news: dict[tuple[dt.date, str], Occasion] = {}
+        self.major_news: dict[tuple[dt.date, str], CardRow] = {}
         self._opinions: dict[tuple[Group, str, str, dt.date], Opinion] = {}
 
     @property
@@ -68,43 +68,43 @@ class Journal:
     def note(self, signal: Signal) -> None:
         self.signals += 1
         self.span = self.span[0] if self.span else signal.as_of, signal.as_of
-        occasions = {card.ticker: self._note_card(signal, card) for card in signal.cards}
+        card_rows = {card.ticker: self._record_card(signal, card) for card in signal.cards}
         for call in calls_in(signal):
-            if call.ticker in occasions:
-                self._add("agent", call.caller, call.score, occasions[call.ticker])
+            if call.ticker in card_rows:
+                self._add("agent", call.caller, call.score, card_rows[call.ticker])
 
-    def _note_card(self, signal: Signal, card: Card) -> Occasion:
-        occasion = _occasion(signal, card)
-        key = occasion.session, card.ticker
+    def _record_card(self, signal: Signal, card: Card) -> CardRow:
+        card_row = _card_row(signal, card)
+        key = card_row.session, card.ticker
         self.names[card.ticker] = card.name or card.ticker
         self.cards[card.ticker] += 1
         labels: dict[Group, str | None] = {
-            "investment": occasion.investment,
-            "momentum": occasion.momentum,
-            "action": occasion.action,
+            "investment": card_row.investment,
+            "momentum": card_row.momentum,
+            "action": card_row.action,
         }
         for group, label in labels.items():
             if label:
                 self.mix[group][label] += 1
-                self._add(group, label, SIDES.get(label, 0), occasion)
+                self._add(group, label, SIDES.get(label, 0), card_row)
         if card.verdict and card.verdict.score:
-            self._add("conviction", str(card.verdict.conviction), card.verdict.score, occasion)
-        if (plan := plan_of(card)) and card.thesis and occasion.size_pct:
+            self._add("conviction", str(card.verdict.conviction), card.verdict.score, card_row)
+        if (plan := plan_of(card)) and card.thesis and card_row.size_pct:
             time_stop = card.thesis.entry_exit_levels.time_stop
-            self.orders.setdefault(key, Order(occasion, plan, time_stop))
+            self.orders.setdefault(key, Order(card_row, plan, time_stop))
         if signal.top_signal and signal.top_signal.urgency in MAJOR and card.link_type == "direct":
-            self.major_news.setdefault(key, occasion)
-        return occasion
+            self.major_news.setdefault(key, card_row)
+        return card_row
 
-    def _add(self, group: Group, label: str, score: float, occasion: Occasion) -> None:
-        key = group, label, occasion.ticker, occasion.session
+    def _add(self, group: Group, label: str, score: float, card_row: CardRow) -> None:
+        key = group, label, card_row.ticker, card_row.session
         if key not in self._opinions:
-            self._opinions[key] = Opinion(group, label, score, occasion)
+            self._opinions[key] = Opinion(group, label, score, card_row)
 
 
-def _occasion(signal: Signal, card: Card) -> Occasion:
+def _card_row(signal: Signal, card: Card) -> CardRow:
     verdict = card.verdict
-    return Occasion(
+    return CardRow(
         as_of=signal.as_of,
         session=first_session(card.ticker, signal.as_of),
         ticker=card.ticker,

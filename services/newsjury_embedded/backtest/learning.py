@@ -30,7 +30,7 @@ class Backtest:
             yield outcome
 
     def learn(self, as_of: dt.datetime) -> None:
-        """Resolves what the bars known by then can."""
+        """Resolves the open calls with the bars known at `as_of`, and updates the weights."""
         if self._book.resolve(view := self.table.view(as_of)):
             self._replay.load(self._book.new_tallies(view))
             self._book.forget()

@@ -32,7 +32,7 @@ class Following(NamedTuple):
     equity: Column
     """At each day's close, from a capital of 1."""
     invested: float
-    """The mean part of capital that was in stocks."""
+    """The mean fraction of capital that was in stocks."""
     endings: Counter[str]
     """The trades, by how they ended."""
 
@@ -42,13 +42,13 @@ def closes_on(days: Days, prices: PriceHistory) -> Column:
     return np.append(np.nan, prices.close)[prices.dates.searchsorted(days, side="right")]
 
 
-def held(days: Days, prices: PriceHistory, cost: float) -> Column:
-    """The worth of 1, spent at the first open of these days."""
+def buy_and_hold(days: Days, prices: PriceHistory, cost: float) -> Column:
+    """The daily value of a capital of 1 that is invested at the first open of these days."""
     first = int(prices.dates.searchsorted(days[0]))
     if first == len(prices):
         return np.ones(len(days))
-    worth = closes_on(days, prices) / (prices.open[first] * (1 + cost))
-    return np.where(days >= prices.dates[first], worth, 1.0)
+    value = closes_on(days, prices) / (prices.open[first] * (1 + cost))
+    return np.where(days >= prices.dates[first], value, 1.0)
 
 
 def follow(
@@ -84,18 +84,18 @@ def _holdings(
     avoided: dict[str, list[dt.date]] = defaultdict(list)
     for opinion in journal.opinions:
         if (opinion.group, opinion.label) == ("action", "AVOID"):
-            avoided[opinion.occasion.ticker].append(opinion.occasion.session)
+            avoided[opinion.card_row.ticker].append(opinion.card_row.session)
     for (session, ticker), order in journal.orders.items():
         prices = histories[ticker]
-        made = trade(prices, session, order.plan, order.time_stop)
-        if not made or made.ending == "skipped":
+        filled = trade(prices, session, order.plan, order.time_stop)
+        if not filled or filled.ending == "skipped":
             continue
-        last, sold, ending = made.last, made.sold, str(made.ending or "open")
-        warned = next((day for day in avoided[ticker] if day > session), None)
-        if warned and (at := first_bar(prices, warned)) is not None and at <= last:
+        last, sold, ending = filled.last, filled.sold, str(filled.ending or "open")
+        avoided_on = next((day for day in avoided[ticker] if day > session), None)
+        if avoided_on and (at := first_bar(prices, avoided_on)) is not None and at <= last:
             last, sold, ending = at, float(prices.open[at]), "avoided"
-        start, end = days.searchsorted(prices.dates[[made.first, last]]).tolist()
+        start, end = days.searchsorted(prices.dates[[filled.first, last]]).tolist()
         if ending == "open" or end == len(days):
             end, ending = len(days), "open"
-        share = (order.occasion.size_pct or 0) / 100
-        yield Holding(ticker, share, start, end, made.bought, sold, ending)
+        share = (order.card_row.size_pct or 0) / 100
+        yield Holding(ticker, share, start, end, filled.bought, sold, ending)

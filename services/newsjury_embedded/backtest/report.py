@@ -18,7 +18,7 @@ EQUITY_SIZE = (1080, 340)
 PRICE_SIZE = (520, 230)
 HEADLINE_CHARS = 200
 REPEAT_MARKS_AFTER = dt.timedelta(days=7)
-"""A verdict that stands for months would otherwise bury the price under its marks."""
+"""A repeated verdict is marked again only after this long, so marks do not hide the price."""
 
 
 class PriceChart(NamedTuple):
@@ -50,7 +50,7 @@ def render_report(results: Results, profile: Profile) -> str:
 
 
 def _price_charts(results: Results) -> list[PriceChart]:
-    """For the tickers with the most cards."""
+    """Charts for the tickers with the most cards."""
     events = _events(results)
     drawn: list[PriceChart] = []
     for ticker in sorted(results.histories, key=lambda ticker: -results.journal.cards[ticker]):
@@ -65,15 +65,15 @@ def _price_charts(results: Results) -> list[PriceChart]:
 
 def _events(results: Results) -> dict[str, list[tuple[dt.date, str, str]]]:
     journal = results.journal
-    marked = [("news", "Major news", occasion) for occasion in journal.major_news.values()]
+    marked = [("news", "Major news", card_row) for card_row in journal.major_news.values()]
     marked_on: dict[tuple[str, str], dt.date] = {}
-    for group, label, side, occasion in journal.opinions:
-        last = marked_on.get((occasion.ticker, label), dt.date.min)
-        if group == "action" and side and occasion.session - last >= REPEAT_MARKS_AFTER:
-            marked_on[occasion.ticker, label] = occasion.session
-            marked.append((label, f"{label}, conviction {occasion.conviction}", occasion))
+    for group, label, side, card_row in journal.opinions:
+        last = marked_on.get((card_row.ticker, label), dt.date.min)
+        if group == "action" and side and card_row.session - last >= REPEAT_MARKS_AFTER:
+            marked_on[card_row.ticker, label] = card_row.session
+            marked.append((label, f"{label}, conviction {card_row.conviction}", card_row))
     events = defaultdict(list)
-    for kind, what, occasion in marked:
-        title = f"{occasion.as_of:%Y-%m-%d %H:%M} UTC. {what}: {occasion.headline[:HEADLINE_CHARS]}"
-        events[occasion.ticker].append((occasion.session, kind, title))
+    for kind, what, card_row in marked:
+        title = f"{card_row.as_of:%Y-%m-%d %H:%M} UTC. {what}: {card_row.headline[:HEADLINE_CHARS]}"
+        events[card_row.ticker].append((card_row.session, kind, title))
     return events

@@ -14,7 +14,7 @@ from newsjury.market.prices import Column, PriceHistory, benchmark, price_histor
 from newsjury.market.track_record import ledger_weights, plan_record
 from newsjury_embedded.backtest.journal import Group, Journal
 from newsjury_embedded.backtest.learning import Backtest
-from newsjury_embedded.backtest.portfolio import Days, Following, follow, held
+from newsjury_embedded.backtest.portfolio import Days, Following, buy_and_hold, follow
 from newsjury_embedded.backtest.scores import HORIZONS, Outcomes, Score, outcomes_of, score
 
 TITLES: dict[Group, str] = {
@@ -57,7 +57,7 @@ class Results:
     """The weights and the plans are the ledger's at the last signal."""
 
     def rows(self, group: Group) -> dict[str, dict[int, Score]]:
-        """By label and horizon."""
+        """One group's scores, by label and horizon."""
         rows: dict[str, dict[int, Score]] = {}
         for each in self.scores:
             if each.group == group:
@@ -80,7 +80,7 @@ class Results:
 
     @property
     def caveats(self) -> list[str]:
-        """What the loaded data kept from being measured."""
+        """Warnings about calls that lack bars or a benchmark."""
         notes = []
         if unpriced := [t for t, _ in self.journal.cards.most_common() if t not in self.histories]:
             notes.append(f"No bars were loaded for {_some(unpriced)}, so no call on them counts.")
@@ -111,14 +111,14 @@ def results_of(backtest: Backtest, cost_bps: float) -> Results:
     days = _days(measured, outcomes)
     cost = cost_bps / 10_000
     following = follow(journal, histories, days, cost)
-    basket = np.mean([held(days, prices, cost) for prices in measured.values()], axis=0)
+    basket = np.mean([buy_and_hold(days, prices, cost) for prices in measured.values()], axis=0)
     curves = [
         Curve("Following the verdicts", following.equity, following.invested),
         Curve("Buy and hold, equal weights", basket),
     ]
     indexes = Counter(filter(None, (benchmark(view, ticker) for ticker in measured)))
     curves += [
-        Curve(f"Benchmark, {index.ticker}", held(days, index, 0))
+        Curve(f"Benchmark, {index.ticker}", buy_and_hold(days, index, 0))
         for index, _ in indexes.most_common(1)
         if index.dates[-1] >= days[0]
     ]

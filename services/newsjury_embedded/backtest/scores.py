@@ -14,13 +14,13 @@ from newsjury_embedded.backtest.intervals import Estimate, Interval, estimate
 from newsjury_embedded.backtest.journal import Group, Opinion
 
 HORIZONS = (1, 5, CALL_SESSIONS)
-FALSE_ALARMS = 0.05
+FALSE_POSITIVE_RATE = 0.05
 """The chance that a whole report of pure noise marks any edge."""
 LABEL_ORDER = (*get_args(Rating), *get_args(Action), *"54321", VERDICT)
-"""Agents come before these, by name."""
+"""The order of rows in a table of scores. Agents come first, by name."""
 
 Outcomes = Mapping[tuple[str, dt.date, int], Outcome]
-"""By ticker, session and horizon, where the bars reach."""
+"""Measured returns by ticker, session and horizon. Horizons past the last bar are absent."""
 
 
 class Score(NamedTuple):
@@ -39,7 +39,7 @@ class Score(NamedTuple):
 
 
 def outcomes_of(opinions: Iterable[Opinion], view: SnapshotView) -> Outcomes:
-    starts = {(each.occasion.ticker, each.occasion.session) for each in opinions}
+    starts = {(each.card_row.ticker, each.card_row.session) for each in opinions}
     return {
         (ticker, session, horizon): found
         for ticker, session in sorted(starts)
@@ -50,10 +50,10 @@ def outcomes_of(opinions: Iterable[Opinion], view: SnapshotView) -> Outcomes:
 
 def score(opinions: Sequence[Opinion], outcomes: Outcomes) -> list[Score]:
     samples: dict[tuple[Group, str, int], list[tuple[dt.date, float, float]]] = defaultdict(list)
-    for group, label, side, occasion in sorted(opinions, key=_order):
+    for group, label, side, card_row in sorted(opinions, key=_order):
         for horizon in HORIZONS:
-            if found := outcomes.get((occasion.ticker, occasion.session, horizon)):
-                samples[group, label, horizon].append((occasion.session, side, found.excess))
+            if found := outcomes.get((card_row.ticker, card_row.session, horizon)):
+                samples[group, label, horizon].append((card_row.session, side, found.excess))
     return [_score(*key, sample, tests=len(samples)) for key, sample in samples.items()]
 
 
@@ -80,7 +80,7 @@ def _score(
 
 def _edge(gain: Estimate, tests: int) -> Literal["better", "worse"] | None:
     """Among a hundred 95% intervals, five miss by chance. Bonferroni's correction allows for it."""
-    low, high = gain.interval(1 - FALSE_ALARMS / tests) or (0, 0)
+    low, high = gain.interval(1 - FALSE_POSITIVE_RATE / tests) or (0, 0)
     return "better" if low > 0 else "worse" if high < 0 else None
 
 

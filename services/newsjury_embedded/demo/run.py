@@ -14,35 +14,35 @@ from newsjury_embedded.demo.script import PAST_STORIES, script
 from newsjury_embedded.serving import serving
 from newsjury_embedded.synthetic import Market, dated_news, generate_market
 
-PAST_SECONDS = 0.4
+BACKFILL_PAUSE_SECONDS = 0.4
 PAST = timedelta(days=90)
 QUIET = timedelta(days=8)
-"""No past story is this recent, so none can be taken for the original of a live one."""
+"""No backfilled story is this recent, so no live story is taken for a duplicate of one."""
 
 
 def demo(
     settings: Settings, listener: socket.socket, *, speed: float = 1.0
 ) -> AbstractAsyncContextManager[Context]:
-    """Of `settings` only the API's count: no watchlist, key or server of the user's has a say."""
+    """Uses only the API's settings: the user's watchlist, keys and servers are ignored."""
     market = generate_market(datetime.now(UTC))
     api = {name: getattr(settings, name) for name in ApiSettings.model_fields}
     own = Settings.model_construct(**api, watch=tuple(market.tickers))
-    loops = partial(_play, market, speed), partial(_fill_the_past, market, speed)
+    loops = partial(_play, market, speed), partial(_backfill, market, speed)
     return serving(own, listener, "synthetic", market.facts(), *loops)
 
 
 async def _play(market: Market, speed: float, context: Context) -> None:
-    for cue in script(market):
+    for story in script(market):
         if not context.running:
             return
-        await _publish(context, cue.news.model_copy(update={"published_at": datetime.now(UTC)}))
-        await context.sleep(cue.pause / speed)
+        await _publish(context, story.news.model_copy(update={"published_at": datetime.now(UTC)}))
+        await context.sleep(story.pause / speed)
 
 
-async def _fill_the_past(market: Market, speed: float, context: Context) -> None:
-    """Gives the ledger calls that are old enough to resolve. Slowly, so no live story waits."""
+async def _backfill(market: Market, speed: float, context: Context) -> None:
+    """Publishes old stories, for the ledger to resolve. It is slow, so no live story waits."""
     for news in dated_news(market, PAST_STORIES, market.end - PAST):
-        await context.sleep(PAST_SECONDS / speed)
+        await context.sleep(BACKFILL_PAUSE_SECONDS / speed)
         if news.published_at and news.published_at < market.end - QUIET:
             await _publish(context, news.model_copy(update={"received_at": news.published_at}))
 

@@ -10,21 +10,21 @@ from newsjury.events.facts.base import Fact
 from newsjury.events.facts.reference import Company, PeerLink, SupplyLink
 
 SOURCE = "synthetic"
-RIVALS = 3
-"""Companies come in groups of competitors: the fewest that give each one a peer valuation."""
+PEER_GROUP_SIZE = 3
+"""Companies come in groups of this many competitors: the fewest that allow a peer valuation."""
 
 
 class Character(NamedTuple):
     """Each figure runs from -1 to +1."""
 
     trend: float = 0.0
-    """Of the price. At 0 the price is a random walk that nothing else in the market foretells."""
+    """The price trend. At 0 the price is a random walk that no other data predicts."""
     quality: float = 0.0
     """Growth, margins and debt."""
     flows: float = 0.0
     """How hard brokers, foreigners and insiders buy."""
     halted: bool = False
-    """Since the last session."""
+    """Whether trading has been halted since the last session opened."""
 
 
 class Business(NamedTuple):
@@ -50,7 +50,7 @@ BUSINESSES = (
     Business("Petroleum", "Integrated Oil & Gas", "Energy", "jet fuel blend"),
 )
 
-CAST = (
+FIRST_CHARACTERS = (
     Character(trend=0.9, quality=0.9, flows=0.8),
     Character(trend=0.1, quality=0.3),
     Character(trend=-0.8, quality=-0.8, flows=-0.7),
@@ -78,8 +78,8 @@ _ENDINGS = (
     "thorpe", "grove", "by", "nook", "peak",
 )
 # fmt: on
-_JOINTS = ("", "a", "e", "i", "o", "u", "y", "s", "l", "n")
-MAX_COMPANIES = len(_STEMS) * len(_ENDINGS) * len(_JOINTS)
+_INFIXES = ("", "a", "e", "i", "o", "u", "y", "s", "l", "n")
+MAX_COMPANIES = len(_STEMS) * len(_ENDINGS) * len(_INFIXES)
 
 
 class InventedCompany(NamedTuple):
@@ -103,12 +103,12 @@ def invent(characters: Sequence[Character]) -> tuple[InventedCompany, ...]:
     return tuple(_company(number, each) for number, each in enumerate(characters))
 
 
-def cast_of(count: int, dice: random.Random) -> list[Character]:
+def draw_characters(count: int, rng: random.Random) -> list[Character]:
     def trait() -> float:
-        return round(dice.triangular(-1, 1), 2)
+        return round(rng.triangular(-1, 1), 2)
 
-    drawn = [Character(trait(), trait(), trait()) for _ in range(count - len(CAST))]
-    return [*CAST, *drawn][: max(count, 0)]
+    drawn = [Character(trait(), trait(), trait()) for _ in range(count - len(FIRST_CHARACTERS))]
+    return [*FIRST_CHARACTERS, *drawn][: max(count, 0)]
 
 
 def reference_facts(companies: Sequence[InventedCompany]) -> Iterator[Fact]:
@@ -122,17 +122,18 @@ def reference_facts(companies: Sequence[InventedCompany]) -> Iterator[Fact]:
             sector=business.sector,
             industry=business.industry,
         )
-        for rival in companies[number - number % RIVALS : number]:
-            yield PeerLink(subject=ticker, source=SOURCE, peer=rival.ticker)
+        first = number - number % PEER_GROUP_SIZE
+        for peer in companies[first:number]:
+            yield PeerLink(subject=ticker, source=SOURCE, peer=peer.ticker)
         if business.supplies_previous:
-            customers = companies[number - number % RIVALS - RIVALS :][:RIVALS]
-            for customer in dict.fromkeys((customers[0], customers[number % RIVALS])):
+            customers = companies[first - PEER_GROUP_SIZE : first]
+            for customer in dict.fromkeys((customers[0], customers[number - first])):
                 yield SupplyLink(subject=ticker, source=SOURCE, customer=customer.ticker)
 
 
 def _company(number: int, character: Character) -> InventedCompany:
     stem, ending = _STEMS[number % len(_STEMS)], _ENDINGS[number % len(_ENDINGS)]
-    joint = _JOINTS[number // (len(_STEMS) * len(_ENDINGS))]
-    business = BUSINESSES[number // RIVALS % len(BUSINESSES)]
-    ticker = f"Z{stem[:2]}{joint}{ending[:2]}".upper() + business.suffix
-    return InventedCompany(ticker, f"{stem}{joint}{ending} {business.noun}", business, character)
+    infix = _INFIXES[number // (len(_STEMS) * len(_ENDINGS))]
+    business = BUSINESSES[number // PEER_GROUP_SIZE % len(BUSINESSES)]
+    ticker = f"Z{stem[:2]}{infix}{ending[:2]}".upper() + business.suffix
+    return InventedCompany(ticker, f"{stem}{infix}{ending} {business.noun}", business, character)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 class Genre(NamedTuple):
     share: float
-    """In percent of all stories."""
+    """The genre's share of all stories, in percent."""
     good: tuple[str, ...]
     bad: tuple[str, ...] = ()
-    """Empty where the story has no direction."""
+    """Headline templates for bad news. Empty where the genre has no direction."""
 
 
 GENRES = {
@@ -82,13 +82,7 @@ GENRES = {
     ),
 }
 COPY_SHARE = 9
-"""The rest: an earlier story again, from another outlet."""
+"""The percentage of stories that repeat an earlier one, from another outlet."""
 COPIES = ("{}", "{}, report says", "Update: {}")
 OUTLETS = ("Synthetic Wire", "Synthetic Times", "Synthetic Markets Daily")
 CITIES = ("Utopia", "Atlantis", "El Dorado", "Camelot", "Lilliput", "Shangri-La", "Ruritania")
-# fmt: off
-MONTHS = (
-    "January", "February", "March", "April", "May", "June", "July", "August", "September",
-    "October", "November", "December",
-)
-# fmt: on

@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from newsjury.events.facts.base import Fact
 from newsjury.market.exchanges.table import exchange_of
 from newsjury_embedded.synthetic.accounts import account_facts
-from newsjury_embedded.synthetic.backdrop import macro_values, social_posts
 from newsjury_embedded.synthetic.companies import (
     Character,
     InventedCompany,
-    cast_of,
+    draw_characters,
     invent,
     reference_facts,
 )
+from newsjury_embedded.synthetic.context import macro_values, social_posts
 from newsjury_embedded.synthetic.flows import broker_registry, flow_facts
 from newsjury_embedded.synthetic.prices import (
     bars,
-    company_tape,
-    index_tape,
+    company_prices,
+    index_prices,
     last_sessions,
     trading_facts,
 )
@@ -39,11 +39,11 @@ class Market:
         return [company.ticker for company in self.companies]
 
     def facts(self) -> Iterator[Fact]:
-        """All that is known at `end`, made as it is read. Every call gives the same."""
+        """Lazily generates the facts known at `end`. Every call gives the same ones."""
         return (fact for fact in self._facts() if fact.known_at <= self.end)
 
-    def dice(self, purpose: str) -> random.Random:
-        """Its own stream of chance for each purpose, so that one part never shifts another."""
+    def rng(self, purpose: str) -> random.Random:
+        """One random generator for each purpose, so one part's draws never change another's."""
         return random.Random(f"{self.seed} {purpose}")
 
     def _facts(self) -> Iterator[Fact]:
@@ -51,19 +51,19 @@ class Market:
         yield from broker_registry()
         # An index is recognised by its ticker, so these alone bear real names.
         indexes = {
-            name: index_tape(last_sessions(name, self.end, self.sessions), self.dice(name))
+            name: index_prices(last_sessions(name, self.end, self.sessions), self.rng(name))
             for name in dict.fromkeys(map(_index_of, self.companies))
         }
         for name, index in indexes.items():
             yield from bars(name, index)
-        yield from macro_values(indexes[_index_of(self.companies[0])].sessions, self.dice("macro"))
+        yield from macro_values(indexes[_index_of(self.companies[0])].sessions, self.rng("macro"))
         for company in self.companies:
-            dice = self.dice(company.ticker)
-            tape = company_tape(company, indexes[_index_of(company)], dice)
-            yield from trading_facts(company, tape, dice)
-            yield from account_facts(company, tape, dice)
-            yield from flow_facts(company, tape, self.recent, dice)
-            yield from social_posts(company, self.end, self.recent, dice)
+            rng = self.rng(company.ticker)
+            prices = company_prices(company, indexes[_index_of(company)], rng)
+            yield from trading_facts(company, prices, rng)
+            yield from account_facts(company, prices, rng)
+            yield from flow_facts(company, prices, self.recent, rng)
+            yield from social_posts(company, self.end, self.recent, rng)
 
 
 def generate_market(
@@ -80,7 +80,7 @@ def generate_market(
     posts as many days.
     """
     if isinstance(companies, int):
-        companies = cast_of(companies, random.Random(seed))
+        companies = draw_characters(companies, random.Random(seed))
     return Market(invent(companies), end, seed, sessions, recent)
 
 

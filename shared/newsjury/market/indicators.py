@@ -16,7 +16,7 @@ def differences(values: Column) -> Column:
 
 
 def mean(values: Column) -> float:
-    """As `np.mean`, for the same reason."""
+    """As `np.mean`, without numpy's checks."""
     return float(values.sum() / len(values))
 
 
@@ -75,12 +75,12 @@ def _wilder(values: Column, period: int) -> float:
     """Starts from the plain mean of one period; each later value then weighs 1 / period."""
     keep = 1 - 1 / period
     later = values[period:]
-    weighted = float((later * _fading(keep, len(later))).sum())
+    weighted = float((later * _decay_weights(keep, len(later))).sum())
     return mean(values[:period]) * keep ** len(later) + weighted / period
 
 
 @lru_cache(maxsize=64)
-def _fading(keep: float, count: int) -> Column:
+def _decay_weights(keep: float, count: int) -> Column:
     """Weights that rise to 1. On one day, most stocks' histories have the same length."""
     return keep ** np.arange(count - 1, -1, -1, dtype=np.float64)
 

@@ -20,7 +20,7 @@ Column = NDArray[np.float64]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 YEAR = 252
-"""Sessions."""
+"""Trading sessions in a year."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -58,7 +58,7 @@ class PriceHistory:
 
     def caveats(self) -> list[str]:
         """What a user must know about the basis of these prices."""
-        # Two files may have one name, so the series is told by its content too.
+        # Two files may have one name, so the message also describes the series.
         basis = "as traded" if self.as_traded else "possibly adjusted"
         sentences = {
             "other_price_series_ignored": "Its bars are on more than one price basis; only "

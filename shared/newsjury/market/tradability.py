@@ -19,7 +19,7 @@ from newsjury.market.prices import PriceHistory, price_history
 from newsjury.market.snapshots.table import SnapshotView
 
 LIMIT_SESSIONS = 1
-"""A limit is one day's, so it outlives only this many sessions whose bars are missing."""
+"""A close at a price limit counts for at most this many later sessions without a bar."""
 
 
 def trading_state(view: SnapshotView, ticker: str) -> TradingState:
@@ -80,7 +80,7 @@ def _halt_in_force(view: SnapshotView, ticker: str, history: PriceHistory | None
 
 
 def _resumed_since(view: SnapshotView, ticker: str, time: dt.datetime) -> bool:
-    """Any halt's end will do, since two sources may time one halt differently."""
+    """Any halt's resumption counts, since two sources may give one halt different start times."""
     ends = (each.resumed_at for each in view.rows(Halt, ticker))
     return view.count_past(sorted(end.timestamp() for end in ends if end and end >= time)) > 0
 

@@ -1,4 +1,4 @@
-"""How all loaded stocks of one market traded, for when no vendor's table or index says."""
+"""How all loaded stocks of one market traded, for when no vendor's ranking or index is loaded."""
 
 import datetime as dt
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from newsjury.market.prices import Column, PriceHistory
 from newsjury.market.snapshots.table import SnapshotView
 
 RECENT_DAYS = 100
-"""Enough for 60 sessions."""
+"""Calendar days of market returns to read: enough for 60 sessions."""
 ROUNDING = 1e-6
-"""Sessions hold single precision, and a stock must not rank below its own copy."""
+"""A relative tolerance: sessions hold float32, and a stock must not rank below its own copy."""
 
 
 class Standing(NamedTuple):
@@ -33,7 +33,7 @@ class Standing(NamedTuple):
 class MarketReturns(NamedTuple):
     dates: NDArray[np.datetime64]
     returns: Column
-    """Logarithmic means."""
+    """Each day's mean log return."""
     citation: Citation
 
 

@@ -33,14 +33,14 @@ def run(facts, news, settings=None):
 
 
 def planted_agent(agent_id, future):
-    dice = random.Random(agent_id)
+    rng = random.Random(agent_id)
 
     def analyze(item, _):
         def assess(ticker):
             found = outcome(future, ticker, first_session(ticker, item.as_of))
             if not found:
                 return "The future ends here."
-            is_right = dice.random() < PLANTED[agent_id]
+            is_right = rng.random() < PLANTED[agent_id]
             score = 0.5 if (found.excess > 0) == is_right else -0.5
             return Assessment(ticker=ticker, score=score, confidence=0.8)
 

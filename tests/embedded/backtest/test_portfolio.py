@@ -3,7 +3,7 @@ import pytest
 
 from newsjury.market.prices import price_history
 from newsjury_embedded.backtest.journal import Journal
-from newsjury_embedded.backtest.portfolio import follow, held
+from newsjury_embedded.backtest.portfolio import buy_and_hold, follow
 from tests.support.ledger import avoiding, bars, buying, day, view_of
 
 CARD = buying().cards[0]
@@ -47,4 +47,4 @@ def test_a_buy_that_opens_above_its_maximum_entry_is_not_chased():
 def test_buy_and_hold_keeps_cash_until_a_stock_is_listed():
     history = price_history(view_of(bars([None, None, (50, 55, 50, 55), 60])), "ACME")
     days = np.array([day(number) for number in range(5)], dtype="datetime64[D]")
-    assert held(days, history, cost=0).tolist() == pytest.approx([1, 1, 1.1, 1.2, 1.2])
+    assert buy_and_hold(days, history, cost=0).tolist() == pytest.approx([1, 1, 1.1, 1.2, 1.2])

@@ -37,7 +37,7 @@ class KnownBars(NamedTuple):
 
     rows: Rows
     origins: list[Origin]
-    """What the column `origin` indexes. Its order follows the loading, so must decide nothing."""
+    """The list that the column `origin` indexes. It is in load order, so never break ties by it."""
 
     def has_several_origins(self) -> bool:
         return bool((self.rows["origin"] != self.rows["origin"][:1]).any())
@@ -66,7 +66,7 @@ class BarStore:
         self._numbers: dict[tuple[str, str], int] = {}
 
     def add(self, subject: str, bars: Iterable[Bar]) -> bool:
-        """Whether anything changed. A bar replaces one of the same origin, date and `known_at`."""
+        """True if a bar changed. A bar replaces one of the same origin, date and `known_at`."""
         old = self.by_subject.get(subject, NO_ROWS)
         rows = np.concatenate([old, np.array([self._row(bar) for bar in bars], dtype=ROW)])
         rows = last_of_each(rows, "known_at", "day", "origin")

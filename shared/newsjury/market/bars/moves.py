@@ -1,7 +1,7 @@
 """Each session's move of one stock, as it first became known.
 
-A move rests only on what was known when its bar was, so it can be worked out once, on loading,
-and still holds for every later point in time. The price is that it ignores later corrections.
+A move rests only on what was known when its bar was, so it is computed once, on loading,
+and holds for every later point in time. The drawback is that it ignores later corrections.
 """
 
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ MAX_CLOSURE_DAYS = 14
 
 
 def daily_moves(bars: KnownBars, splits: Iterable[Split]) -> tuple[NDArray[np.int32], Rows]:
-    """The days, ascending, and their moves. What cannot be told is NaN."""
+    """The days, ascending, and their moves. An unknown figure is NaN."""
     rows = _first_published(bars)
     days = rows["day"]
     in_time = {

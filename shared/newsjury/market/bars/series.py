@@ -7,14 +7,14 @@ import numpy as np
 from newsjury.events.facts.prices import Split
 from newsjury.market.bars.columns import KnownBars, Origin, Rows, day_of, last_of_each
 
-USUAL_DIFFERENCE = 0.002
-"""How far two vendors' closes on one basis may differ, at the median."""
-LARGEST_DIFFERENCE = 0.10
-"""The same on any one day, which leaves room for a bar saved before the close."""
+MAX_MEDIAN_DIFFERENCE = 0.002
+"""How far two vendors' closes on one price basis may differ at the median, as a log ratio."""
+MAX_DAY_DIFFERENCE = 0.10
+"""How far those closes may differ on any one day. It allows for a bar saved before the close."""
 MAX_GAP_DAYS = 31
-LARGEST_STEP = 1.4
-"""From one file's last close to the next one's first. A 3-for-2 split is 1.5."""
-AMPLE_BARS = 60
+MAX_STEP = 1.4
+"""The largest ratio of one file's last close to the next one's first. A 3-for-2 split is 1.5."""
+ENOUGH_BARS = 60
 
 
 def distinct_series(bars: KnownBars, splits: Sequence[Split]) -> list[Rows]:
@@ -26,28 +26,27 @@ def distinct_series(bars: KnownBars, splits: Sequence[Split]) -> list[Rows]:
     runs.sort(key=lambda run: (run["day"][0], bars.origins[run["origin"][0]]))
     series: list[Rows] = []
     for run in runs:
-        home = next((at for at, rows in enumerate(series) if _continues(rows, run, splits)), None)
-        if home is None:
+        match = next((at for at, rows in enumerate(series) if _continues(rows, run, splits)), None)
+        if match is None:
             series.append(run)
         else:
-            series[home] = _joined(series[home], run)
-    return sorted(series, key=lambda rows: _merit(rows, bars.origins), reverse=True)
+            series[match] = _joined(series[match], run)
+    return sorted(series, key=lambda rows: _preference(rows, bars.origins), reverse=True)
 
 
 def _continues(earlier: Rows, later: Rows, splits: Sequence[Split]) -> bool:
     _, ours, theirs = np.intersect1d(earlier["day"], later["day"], return_indices=True)
     if len(ours):
         difference = np.abs(np.log(earlier["close"][ours] / later["close"][theirs]))
-        return bool(
-            np.median(difference) <= USUAL_DIFFERENCE and difference.max() <= LARGEST_DIFFERENCE
-        )
+        median, worst = np.median(difference), difference.max()
+        return bool(median <= MAX_MEDIAN_DIFFERENCE and worst <= MAX_DAY_DIFFERENCE)
     before, after = earlier[earlier["day"] < later["day"][0]][-1], later[0]
     if after["day"] - before["day"] > MAX_GAP_DAYS:
         return False
     step = after["close"] / before["close"]
     between = [each.ratio for each in splits if before["day"] < day_of(each.date) <= after["day"]]
     return bool(before["as_traded"] and after["as_traded"]) or any(
-        1 / LARGEST_STEP < step * ratio < LARGEST_STEP for ratio in (1, *between)
+        1 / MAX_STEP < step * ratio < MAX_STEP for ratio in (1, *between)
     )
 
 
@@ -58,8 +57,8 @@ def _joined(earlier: Rows, later: Rows) -> Rows:
     return last_of_each(rows.take(order), "day")
 
 
-def _merit(rows: Rows, origins: list[Origin]) -> tuple[int, bool, bool, int, Origin]:
-    """The freshest, then prices as traded: adjusted ones may reflect splits not yet known."""
+def _preference(rows: Rows, origins: list[Origin]) -> tuple[int, bool, bool, int, Origin]:
+    """Prefers the freshest series, then one as traded: adjusted prices may leak later splits."""
     last = rows[-1]
-    ample = len(rows) >= AMPLE_BARS
-    return int(last["day"]), ample, bool(last["as_traded"]), len(rows), origins[last["origin"]]
+    enough = len(rows) >= ENOUGH_BARS
+    return int(last["day"]), enough, bool(last["as_traded"]), len(rows), origins[last["origin"]]

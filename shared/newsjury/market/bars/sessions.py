@@ -1,6 +1,6 @@
 """The moves of all stocks of a market, laid out by session.
 
-They are filed as bars load, so that summing up a session takes no visit to each stock.
+They are stored as bars load, so that summarising a session needs no loop over the stocks.
 """
 
 import math
@@ -20,17 +20,17 @@ NO_MOVES = np.full(BLOCK_DAYS, np.array((math.inf, np.nan, np.nan, np.nan), dtyp
 
 
 class Session(NamedTuple):
-    """One day of one market. Arrays are ascending, so the order of loading decides nothing."""
+    """One day of one market. Arrays are ascending, so they do not depend on load order."""
 
     returns: NDArray[np.float32]
-    """Logarithmic."""
+    """Log returns."""
     volumes: NDArray[np.float32]
     total_return: float
     relative_volume: float | None
     """The median stock's volume over its own recent mean."""
     known_at: float
     changes_at: float
-    """When the next of the day's moves becomes known."""
+    """The Unix time at which another of the day's moves becomes known."""
 
 
 class _Block:
@@ -52,7 +52,7 @@ class _Block:
     def session(self, column: int, now: float) -> Session:
         session = self._sessions.get(column)
         if session is None or not session.known_at <= now < session.changes_at:
-            session = _summed_up(self._moves[: len(self._rows), column], now)
+            session = _session_of(self._moves[: len(self._rows), column], now)
             self._sessions[column] = session
         return session
 
@@ -86,7 +86,7 @@ class SessionStore:
         return block.session(column, now) if block else NO_SESSION
 
 
-def _summed_up(moves: Rows, now: float) -> Session:
+def _session_of(moves: Rows, now: float) -> Session:
     times = moves["known_at"].copy()
     known = times <= now
 
@@ -107,4 +107,4 @@ def _summed_up(moves: Rows, now: float) -> Session:
     )
 
 
-NO_SESSION = _summed_up(NO_MOVES, 0)
+NO_SESSION = _session_of(NO_MOVES, 0)

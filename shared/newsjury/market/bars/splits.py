@@ -14,11 +14,11 @@ from newsjury.events.facts.prices import Split
 from newsjury.market.bars.columns import Rows, day_of
 
 SMALL_RATIO = 1.25
-"""A day's trading can hide a split below this, so prices as traded are adjusted on trust."""
+"""A day's move can hide a split of a smaller ratio, so prices as traded always get adjusted."""
 SUSPECT_JUMP = 1.8
 IMPOSSIBLE_JUMP = 10.0
 EVENT_TURNOVER = 4.0
-"""A real crash or leap multiplies both shares and money traded; a split leaves one of them be."""
+"""A jump is real, not a split, if both volume and turnover exceed this many times their median."""
 
 
 def split_steps(rows: Rows, splits: Sequence[Split]) -> tuple[NDArray[np.float64], list[int]]:
@@ -28,25 +28,25 @@ def split_steps(rows: Rows, splits: Sequence[Split]) -> tuple[NDArray[np.float64
     steps = np.ones(len(rows))
     for split in splits:
         at = int(np.searchsorted(rows["day"], day_of(split.date)))
-        if 0 < at < len(rows) and _shows(split.ratio, moves[at] * steps[at], rows[at - 1]):
+        if 0 < at < len(rows) and _is_in_prices(split.ratio, moves[at] * steps[at], rows[at - 1]):
             steps[at] *= split.ratio
     jumps = np.abs(np.log(moves * steps))
     suspected = [
         at
         for at in np.flatnonzero(jumps >= math.log(SUSPECT_JUMP)).tolist()
-        if steps[at] == 1 and (jumps[at] >= math.log(IMPOSSIBLE_JUMP) or not _is_event(rows, at))
+        if steps[at] == 1 and (jumps[at] >= math.log(IMPOSSIBLE_JUMP) or not _is_real(rows, at))
     ]
     steps[suspected] = 1 / moves[suspected]
     return steps, suspected
 
 
-def _shows(ratio: float, move: float, before: np.void) -> bool:
+def _is_in_prices(ratio: float, move: float, before: np.void) -> bool:
     if before["as_traded"] and 1 / SMALL_RATIO < ratio < SMALL_RATIO:
         return True
     return abs(math.log(move * ratio)) < abs(math.log(move))
 
 
-def _is_event(rows: Rows, at: int) -> bool:
+def _is_real(rows: Rows, at: int) -> bool:
     before, bar = rows[max(0, at - 20) : at], rows[at]
     shares, money = np.median(before["volume"]), np.median(before["volume"] * before["close"])
     return bool(

@@ -31,7 +31,7 @@ class Listing(NamedTuple):
     prominence: int = OBSCURE
     muted: tuple[str, ...] = ()
     other_names: tuple[str, ...] = ()
-    """What else lists or the news call it. Unlike an alias, one that is a word needs evidence."""
+    """More names from lists or the news. Unlike an alias, one that is a word needs evidence."""
 
 
 def table(name: str) -> Iterator[dict[str, str]]:

@@ -12,7 +12,7 @@ from newsjury.market.snapshots.table import SnapshotView
 __all__ = ["Directory", "Listing", "directory", "directory_of"]
 
 _WELL_KNOWN_RANK = 2_500
-"""The SEC lists companies by size. Down to about this place they are regularly in the news."""
+"""The SEC lists companies by size. Those down to about this rank are regularly in the news."""
 
 
 class Directory:
@@ -100,7 +100,7 @@ def _known_companies(view: SnapshotView) -> Directory:
 
 @lru_cache(maxsize=1)
 def _shared_directory(companies: tuple[Company, ...]) -> Directory:
-    """The files are read with one table and replayed with another, which has the same lists."""
+    """Cached, because a replay builds two tables with the same company lists."""
     return directory_of(companies)
 
 
@@ -119,7 +119,7 @@ def _main_tickers(
 
 
 def _merged(builtin: Listing | None, rows: Sequence[Company], main: str | None) -> Listing:
-    """Loaded facts win, but not over a built-in name or, with another scheme's, a GICS sector."""
+    """Loaded facts win, except that a built-in name stays, and a GICS sector beats a vendor's."""
     ticker = rows[0].subject
     known = builtin or Listing(ticker, "")
     sector, industry, exchange, cik = known.sector, known.industry, known.exchange, known.cik

@@ -12,7 +12,7 @@ from newsjury.market.snapshots.table import SnapshotView
 Relation = Literal["supplier", "customer", "sector"]
 
 CARRY: dict[Relation, float] = {"supplier": 0.7, "sector": 0.65, "customer": 0.6}
-"""The share of an event's force that survives one hop along a link of full weight."""
+"""The fraction of an event's impact that remains after one hop along a link of weight 1."""
 
 
 class Hop(NamedTuple):

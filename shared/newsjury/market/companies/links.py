@@ -44,7 +44,7 @@ def amended(
 ) -> tuple[dict[Pair, Edge], set[Pair]]:
     """The links that hold after the changes, and the pairs that stand removed.
 
-    A dated removal ends a link until a later row adds it again. An undated one is for good.
+    A dated removal ends a link until a later row adds it again. An undated one is permanent.
     """
     ordered = sorted(changes, key=lambda change: _precedence(change[1]))
     removed = {pair for pair, change in ordered if change.removed and EVERY_COMPANY in pair}
@@ -61,8 +61,8 @@ def amended(
 
 
 def _precedence(change: Connection) -> tuple[object, ...]:
-    for_good = change.removed and change.known_at == ALWAYS_KNOWN
-    return for_good, change.known_at, change.removed, change.source, change.weight
+    permanent = change.removed and change.known_at == ALWAYS_KNOWN
+    return permanent, change.known_at, change.removed, change.source, change.weight
 
 
 def _matches(pair: Pair, patterns: set[Pair]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from newsjury.market.exchanges.table import market_of
 
 Bands = tuple[tuple[float, float], ...]
-"""Pairs of a price and what applies up to it, in rising order."""
+"""Pairs of a price and the tick or limit that applies up to it, in rising order."""
 
 
 class Limits(NamedTuple):
@@ -21,7 +21,7 @@ class Limits(NamedTuple):
 class PriceRules(NamedTuple):
     ticks: Bands
     limits: tuple[Limits, ...]
-    """Oldest first."""
+    """The limits that have applied over time, oldest first."""
     floors: tuple[float, ...] = ()
 
 

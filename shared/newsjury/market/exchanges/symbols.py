@@ -25,17 +25,17 @@ SUFFIX_OF_TAG = {
 
 _VENDOR_ENDINGS = {".US": "", ".OQ": "", ".O": "", ".N": "", " US": "", " IJ": ".JK"}
 _SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9&]{0,11}(?:\.[A-Z0-9]{1,4}){0,2}")
-_ALREADY_USUAL = re.compile(r"[A-Z]{1,5}")
+_ALREADY_NORMAL = re.compile(r"[A-Z]{1,5}")
 _SEPARATOR = re.compile(r"[-/]| (?=[A-C]$)")
-_LONGEST = 40
+_MAX_CHARS = 40
 
 
 def normalize(text: str) -> str | None:
     """The usual spelling of `$brk-b`, `NYSE:BRK/B` or `IDX: BBCA`; None if it is no symbol."""
-    if _ALREADY_USUAL.fullmatch(text):
+    if _ALREADY_NORMAL.fullmatch(text):
         return text
     symbol = text.strip().removeprefix("$")
-    if len(symbol) > _LONGEST or not symbol.isascii():
+    if len(symbol) > _MAX_CHARS or not symbol.isascii():
         return None
     tag, _, symbol = symbol.upper().rpartition(":")
     suffix = SUFFIX_OF_TAG.get(tag.replace(" ", "").replace("-", "")) if tag else ""

@@ -9,9 +9,9 @@ class Exchange(NamedTuple):
     calendar: str = ""
     """Its name in exchange-calendars."""
     currency: str = ""
-    """Of its quotes. London's are in pence."""
+    """The currency of its quotes. London's are in pence."""
     per_dollar: float | None = None
-    """Roughly, and only to grade turnover by its order of magnitude. Never an exchange rate."""
+    """Rough units of that currency to a US dollar, only to grade turnover. Not an exchange rate."""
     benchmarks: tuple[str, ...] = ()
     """Tickers that stand for the whole market, best first."""
     auction_minutes: int = 0

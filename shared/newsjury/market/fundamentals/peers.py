@@ -16,8 +16,8 @@ from newsjury.market.snapshots.table import SnapshotView
 ENOUGH_PEERS = 3
 MIN_PEERS = 2
 PEERS_CITED = 3
-MEANINGFUL_PE = 100
-"""A higher P/E tells of earnings near zero, not of what the market pays for earnings."""
+MAX_PEER_PE = 100
+"""A higher P/E is left out of the median: it only shows that earnings are near zero."""
 
 Members = dict[str, Multiples]
 
@@ -28,7 +28,7 @@ class Peers:
     pe: float | None
     pb: float | None
     count: int | None
-    """None where a vendor gives the medians without saying."""
+    """The number of peers. None where a vendor gives only the medians."""
     citations: tuple[Citation, ...]
 
 
@@ -102,15 +102,15 @@ def _with_figures(view: SnapshotView) -> frozenset[str]:
 
 
 def _medians(view: SnapshotView, name: str, members: Members) -> Peers:
-    pe = _middle([each.pe for each in members.values() if each.pe and each.pe <= MEANINGFUL_PE])
-    pb = _middle([each.pb for each in members.values() if each.pb])
+    pe = _median_of([each.pe for each in members.values() if each.pe and each.pe <= MAX_PEER_PE])
+    pb = _median_of([each.pb for each in members.values() if each.pb])
     nearest = sorted(members, key=lambda peer: (abs((members[peer].pe or 0) - (pe or 0)), peer))
     cited = (accounts(view, peer) for peer in nearest[:PEERS_CITED])
     citations = tuple(books.sources[-1].cite() for books in cited if books)
     return Peers(name, pe, pb, len(members), citations)
 
 
-def _middle(figures: list[float]) -> float | None:
+def _median_of(figures: list[float]) -> float | None:
     return median(figures) if len(figures) >= MIN_PEERS else None
 
 

@@ -84,13 +84,9 @@ def _payout_ratio(view: SnapshotView, ticker: str) -> float | None:
         if paid is not None and earned is not None:
             return paid / earned
     ratios = vendor_ratios(view, ticker)
-    if (
-        ratios
-        and ratios.payout_pct is not None
-        and not view.is_older(ratios.date, PAYOUT_VALID_DAYS)
-    ):
-        return ratios.payout_pct / 100
-    return None
+    if not ratios or ratios.payout_pct is None or view.is_older(ratios.date, PAYOUT_VALID_DAYS):
+        return None
+    return ratios.payout_pct / 100
 
 
 def _accounts(view: SnapshotView, ticker: str) -> Accounts | None:

@@ -10,7 +10,7 @@ from newsjury.market.companies.filers import filed_by
 from newsjury.market.snapshots.table import SnapshotView
 
 YEAR = dt.timedelta(weeks=52)
-"""Companies keep the weekday from year to year."""
+"""Whole weeks, because companies report on the same weekday each year."""
 QUARTER = dt.timedelta(weeks=13)
 SAME_REPORT = dt.timedelta(days=50)
 """Dates closer than this concern the same results: the release, and then the filing."""
@@ -36,8 +36,8 @@ def _next_report(view: SnapshotView, ticker: str) -> NextReport | None:
     announced = [row for row in dates if row.known_at.date() < row.date and row.date >= today]
     if announced:
         soonest = min(row.date for row in announced)
-        latest_word = [row for row in announced if row.date - soonest < SAME_REPORT][-1]
-        return NextReport(latest_word.date, latest_word.estimated, latest_word.cite())
+        latest_notice = [row for row in announced if row.date - soonest < SAME_REPORT][-1]
+        return NextReport(latest_notice.date, latest_notice.estimated, latest_notice.cite())
     past = view.cached(_past_reports, ticker)
     if not past or today - max(past) > LAPSED:
         return None
@@ -45,23 +45,23 @@ def _next_report(view: SnapshotView, ticker: str) -> NextReport | None:
 
 
 def _past_reports(view: SnapshotView, ticker: str) -> dict[dt.date, Fact]:
-    """The first sign of each report: its release, or else the day its quarter became known."""
+    """The first evidence of each report: its release, or else the day its quarter became known."""
     first_known = {row.period_end: row for row in reversed(filed_by(view, Quarter, ticker))}
-    signs: dict[dt.date, Fact] = {
+    evidence: dict[dt.date, Fact] = {
         row.known_at.date(): row
         for row in first_known.values()
         if row.known_at.date() - row.period_end < QUARTER + SAME_REPORT
     }
-    signs |= {row.date: row for row in filed_by(view, ReportDate, ticker)}
+    evidence |= {row.date: row for row in filed_by(view, ReportDate, ticker)}
     reports: dict[dt.date, Fact] = {}
-    for date in sorted(signs):
+    for date in sorted(evidence):
         if not reports or date - next(reversed(reports)) >= SAME_REPORT:
-            reports[date] = signs[date]
+            reports[date] = evidence[date]
     return reports
 
 
 def _estimate(past: list[dt.date], today: dt.date) -> dt.date:
-    """The next anniversary of an earlier report; without one in reach, a quarter after the last."""
+    """The next anniversary of an earlier report; if none is near, a quarter after the last."""
     due = past[-1]
     while True:
         window = (due + SAME_REPORT, due + QUARTER + SAME_REPORT)

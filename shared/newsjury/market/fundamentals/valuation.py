@@ -20,12 +20,12 @@ from newsjury.market.prices import PriceHistory, price_history
 from newsjury.market.snapshots.table import SnapshotView
 
 NEAR_DAYS = 7
-"""How far before a date the close that stands for it may lie."""
+"""A date without a close uses the last one before it, up to this many days earlier."""
 VALID_DAYS = 400
-"""Multiples that rest on older figures are not given."""
+"""No multiple is computed from figures older than this many days."""
 MAX_DILUTION = 1.25
 MAX_FLOAT = 1.4
-"""Outsiders cannot hold more than the whole company. The margin is for shares bought back since."""
+"""The largest plausible public float, as a multiple of market cap. Over 1, for later buybacks."""
 PLAUSIBLE_PE = (0.5, 10_000.0)
 PLAUSIBLE_PB = (0.01, 10_000.0)
 
@@ -35,14 +35,14 @@ class Multiples:
     pe: float | None = None
     pb: float | None = None
     close: float | None = None
-    """The price that they hold at. None if they could not be brought up to a known close."""
+    """The close at which the multiples hold. None if they could not be updated to a known close."""
     flags: tuple[str, ...] = ()
     citations: tuple[Citation, ...] = ()
 
 
 @dataclass(frozen=True)
-class _Worth:
-    """Of all shares, in the currency of the accounts."""
+class _Cap:
+    """A market capitalisation, in the currency of the accounts."""
 
     amount: float | None
     at_last_close: bool = True
@@ -82,15 +82,15 @@ def _from_vendor(vendor: Ratios, prices: PriceHistory | None) -> Multiples:
 def _from_accounts(
     view: SnapshotView, ticker: str, books: Accounts, prices: PriceHistory | None
 ) -> Multiples:
-    worth = _worth(view, ticker, books, prices)
-    if not worth.amount:
-        return Multiples(flags=worth.flags)
-    earned, sheet = books.trailing("net_income"), books.newest("equity")
+    cap = _cap_of(view, ticker, books, prices)
+    if not cap.amount:
+        return Multiples(flags=cap.flags)
+    earned, balance = books.trailing("net_income"), books.newest("equity")
     return _plausible(
-        pe=worth.amount * _dilution(books.newest("shares")) / earned if earned else None,
-        pb=worth.amount / sheet.equity if sheet and sheet.equity else None,
-        prices=prices if worth.at_last_close else None,
-        flags=worth.flags,
+        pe=cap.amount * _dilution(books.newest("shares")) / earned if earned else None,
+        pb=cap.amount / balance.equity if balance and balance.equity else None,
+        prices=prices if cap.at_last_close else None,
+        flags=cap.flags,
     )
 
 
@@ -101,7 +101,7 @@ def _plausible(
     flags: tuple[str, ...] = (),
     citations: tuple[Citation, ...] = (),
 ) -> Multiples:
-    """A multiple of a loss means nothing, and an absurd one betrays a mistake in units."""
+    """A multiple of a loss means nothing, and an absurd one points to a mistake in units."""
     return Multiples(
         pe=pe if pe and PLAUSIBLE_PE[0] <= pe <= PLAUSIBLE_PE[1] else None,
         pb=pb if pb and PLAUSIBLE_PB[0] <= pb <= PLAUSIBLE_PB[1] else None,
@@ -111,38 +111,38 @@ def _plausible(
     )
 
 
-def _worth(view: SnapshotView, ticker: str, books: Accounts, prices: PriceHistory | None) -> _Worth:
+def _cap_of(view: SnapshotView, ticker: str, books: Accounts, prices: PriceHistory | None) -> _Cap:
     valued = books.newest("market_cap")
     if valued and valued.market_cap:
         move = _move_since(prices, valued.period_end)
-        return _Worth(valued.market_cap * (move or 1), at_last_close=bool(move))
+        return _Cap(valued.market_cap * (move or 1), at_last_close=bool(move))
     counted = books.newest("shares")
     if not prices or not counted or prices.date() < counted.period_end:
-        return _Worth(None)
+        return _Cap(None)
     vendor = vendor_ratios(view, ticker)
     reported_in = counted.currency or (vendor and vendor.reporting_currency)
     if reported_in != currency(ticker):
-        return _Worth(None, flags=("currency_mismatch" if reported_in else "currency_unknown",))
-    return _worth_by_count(view, ticker, counted, prices)
+        return _Cap(None, flags=("currency_mismatch" if reported_in else "currency_unknown",))
+    return _from_share_count(view, ticker, counted, prices)
 
 
-def _worth_by_count(
+def _from_share_count(
     view: SnapshotView, ticker: str, counted: Statement, prices: PriceHistory
-) -> _Worth:
+) -> _Cap:
     """Shares times the price, where both can be shown to be on one side of every split."""
     since = counted.shares_as_of or counted.period_end
     factor = split_factor(view, ticker, since, prices.date())
     suspected = prices.suspected_split is not None and prices.suspected_split > since
     other_class = counted.subject != ticker and not counted.subject.startswith("CIK")
     if suspected or other_class or (factor != 1 and counted.shares_as_of is None):
-        return _Worth(None, flags=("share_basis_unknown",))
+        return _Cap(None, flags=("share_basis_unknown",))
     amount = (counted.shares or 0) * factor * float(prices.close[-1])
     held = max(filed_by(view, PublicFloat, ticker), key=lambda row: row.date, default=None)
     move = held and held.currency == currency(ticker) and _move_since(prices, held.date)
     if held and move and held.value * move > MAX_FLOAT * amount:
         # The bars are adjusted for a split that the filings do not know of yet.
-        return _Worth(held.value * move, flags=("market_value_from_public_float",))
-    return _Worth(amount, flags=("market_value_from_share_count",))
+        return _Cap(held.value * move, flags=("market_value_from_public_float",))
+    return _Cap(amount, flags=("market_value_from_share_count",))
 
 
 def _move_since(prices: PriceHistory | None, date: dt.date) -> float | None:

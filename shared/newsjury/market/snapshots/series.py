@@ -16,7 +16,7 @@ class Series:
         self._sorted: tuple[list[float], list[Fact]] | None = None
 
     def add(self, rows: Iterable[Fact]) -> bool:
-        """Whether anything changed."""
+        """Returns whether any row was new or different."""
         versions = {_version_of(row): row for row in rows}
         if all(self._by_version.get(version) == row for version, row in versions.items()):
             return False

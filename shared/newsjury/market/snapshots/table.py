@@ -49,7 +49,7 @@ class SnapshotTable:
         self._add(batch.kind, batch.subject, batch.rows)
 
     def forget(self, batch: Batch) -> None:
-        """Drops the rows of a batch that has left the topic. Bars never do."""
+        """Drops the rows of a batch that was deleted from the topic. Bars are never deleted."""
         if series := self._series[batch.kind].get(batch.subject):
             series.remove(batch.rows)
             self._note_change(batch.kind, batch.subject)
@@ -69,9 +69,9 @@ class SnapshotTable:
         self._version += 1
         self._changed_in[kind] = self._version
         if kind in (Bar.kind, Split.kind):
-            self._file_moves(subject)
+            self._update_moves(subject)
 
-    def _file_moves(self, ticker: str) -> None:
+    def _update_moves(self, ticker: str) -> None:
         rows = self._bars.by_subject.get(ticker)
         if rows is None or is_index(ticker):
             return
@@ -110,7 +110,7 @@ class SnapshotView:
         return self._as_of.astimezone(dt.UTC).date()
 
     def is_older(self, date: dt.date, days: int) -> bool:
-        """Whether `date` is over so many days ago. Unlike `today`, this lets a result last."""
+        """Whether `date` is over `days` days ago. Unlike `today`, it keeps cached results valid."""
         return bool(self.count_past([(day_of(date) + days + 1) * DAY_SECONDS]))
 
     def count_past(self, times: Sequence[float]) -> int:
@@ -123,7 +123,7 @@ class SnapshotView:
         return count
 
     def bars(self, subject: str) -> KnownBars:
-        """The known bars as stored, in columns. Agents want `price_history` instead."""
+        """The known bars as stored, in columns. Agents should use `price_history`."""
         self._kinds.add(Bar.kind)
         store = self._table._bars
         rows = store.by_subject.get(subject, NO_ROWS)
@@ -131,7 +131,7 @@ class SnapshotView:
         return KnownBars(rows[:known], store.origins)
 
     def session(self, market: str, date: dt.date) -> Session:
-        """The known moves of a market's stocks on one day. Agents want `universe` instead."""
+        """The known moves of a market's stocks on one day. Agents should use `universe`."""
         self._kinds.update((Bar.kind, Split.kind))
         session = self._table._sessions.session(market, day_of(date), self._now)
         self._narrow(session.known_at, session.changes_at)
@@ -169,18 +169,18 @@ class SnapshotView:
 
         `compute` must be a pure, named function, `args` hashable, and the result left unchanged.
         """
-        return self._remembered((compute, args), compute, args)
+        return self._cached((compute, args), compute, args)
 
     def cached_last(
         self, compute: Callable[["SnapshotView", str, *Args], T], subject: str, *args: *Args
     ) -> T:
-        """As `cached`, for `args` that do not return once changed: one result for each subject."""
-        return self._remembered((compute, subject), compute, (subject, *args))
+        """As `cached`, but keeps one result for each subject. For `args` that never recur."""
+        return self._cached((compute, subject), compute, (subject, *args))
 
-    def _remembered(self, key: Hashable, compute: Callable[..., T], args: tuple[Any, ...]) -> T:
+    def _cached(self, key: Hashable, compute: Callable[..., T], args: tuple[Any, ...]) -> T:
         memos = self._table._memos
         memo = memos.get(key)
-        if memo is None or not self._holds(memo) or memo.args != args:
+        if memo is None or not self._is_valid(memo) or memo.args != args:
             memo = self._compute(compute, args)
             memos.put(key, memo)
         else:
@@ -200,7 +200,7 @@ class SnapshotView:
         span, version = (inner._valid_from, inner._valid_until), self._table._version
         return Memo(value, args, *span, inner._kinds, version, size_of(value))
 
-    def _holds(self, memo: Memo) -> bool:
+    def _is_valid(self, memo: Memo) -> bool:
         table = self._table
         return memo.valid_from <= self._now < memo.valid_until and (
             memo.version == table._version

@@ -13,7 +13,7 @@ PLATFORMS = ("stocktwits", "stocktwits", "reddit", "youtube")
 POSTS_A_DAY = 2
 SURGE_TREND = 0.8
 SURGE = 6
-"""A stock that trends this strongly is talked about this many times more on the last day."""
+"""On the last day, a stock whose trend reaches SURGE_TREND gets this many times more posts."""
 POSTS = {
     "bullish": ("adding more ${ticker} here", "${ticker} looks ready to break out"),
     "bearish": ("sold my ${ticker}, this keeps falling", "${ticker} looks weak to me"),
@@ -36,29 +36,29 @@ MACRO_SERIES = {
     "UNRATE": Series(4.1, 0, 0.04, monthly=True),
 }
 MONTHLY_RELEASE = dt.timedelta(days=43)
-"""After the first day of the month that a value describes."""
+"""A monthly value is released this long after the first day of its month."""
 
 
 def social_posts(
-    company: InventedCompany, end: dt.datetime, days: int, dice: random.Random
+    company: InventedCompany, end: dt.datetime, days: int, rng: random.Random
 ) -> Iterator[SocialPost]:
     trend = company.character.trend
     for day in range(days):
         surge = SURGE if day == 0 and abs(trend) >= SURGE_TREND else 1
         for number in range(POSTS_A_DAY * surge):
-            bullish = dice.random() < 0.55 + 0.35 * trend
-            text = dice.choice(POSTS["bullish" if bullish else "bearish"])
+            bullish = rng.random() < 0.55 + 0.35 * trend
+            text = rng.choice(POSTS["bullish" if bullish else "bearish"])
             yield SocialPost(
-                **company.stamp(end - dt.timedelta(days=day, seconds=dice.randrange(86_400))),
-                platform=dice.choice(PLATFORMS),
+                **company.stamp(end - dt.timedelta(days=day, seconds=rng.randrange(86_400))),
+                platform=rng.choice(PLATFORMS),
                 id=f"{company.ticker}-{day}-{number}",
                 text=text.format(ticker=company.ticker),
                 sentiment="bullish" if bullish else "bearish",
-                author=f"synthetic_{dice.randrange(1000)}",
+                author=f"synthetic_{rng.randrange(1000)}",
             )
 
 
-def macro_values(sessions: Sequence[Session], dice: random.Random) -> Iterator[MacroValue]:
+def macro_values(sessions: Sequence[Session], rng: random.Random) -> Iterator[MacroValue]:
     years = range(sessions[0].date.year - 2, sessions[-1].date.year + 1)
     firsts = [
         dt.datetime(year, month, 1, tzinfo=dt.UTC) for year in years for month in range(1, 13)
@@ -67,7 +67,7 @@ def macro_values(sessions: Sequence[Session], dice: random.Random) -> Iterator[M
     for name, series in MACRO_SERIES.items():
         value = series.start
         for date, known_at in months if series.monthly else sessions:
-            value = abs(value + dice.gauss(series.drift, series.noise))
+            value = abs(value + rng.gauss(series.drift, series.noise))
             yield MacroValue(
                 subject=name, source=SOURCE, known_at=known_at, date=date, value=round(value, 2)
             )
