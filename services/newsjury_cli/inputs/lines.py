@@ -87,8 +87,7 @@ def json_documents(path: Path | None) -> Iterator[tuple[int, str]]:
     lines = ((number, line) for number, line in enumerate(text_lines(path), 1) if line.strip())
     for number, line in lines:
         if line.rstrip().endswith(("{", ",", ":")) and line.lstrip().startswith("{"):
-            with memory_guard():
-                rest = list(lines)
+            rest = list(lines)
             if not all(text.startswith('{"') for _, text in rest):
                 yield number, "\n".join([line, *(text for _, text in rest)])
                 return

@@ -19,7 +19,7 @@ from newsjury.errors import UserError
 MB = 2**20
 BASE_BYTES = 256 * MB
 BYTES_PER_FILE_BYTE = 300
-"""Twice what the densest real table takes: one in which each short cell becomes a fact."""
+"""A table of daily bars takes about 80. Tables in which each short cell is a fact take more."""
 RESERVE_BYTES = 64 * MB
 """More than is allocated between two measurements."""
 CHECK_EVERY_CPU_SECONDS = 0.01
@@ -92,7 +92,8 @@ def _bytes_in_use() -> list[int]:
 def _physical_cap(root: Path = Path("/")) -> int:
     """The machine's memory, or the lowest limit of this process's cgroup and those above it."""
     caps = [os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE]
-    for line in (root / "proc/self/cgroup").read_text().splitlines():
+    groups = root / "proc/self/cgroup"
+    for line in groups.read_text().splitlines() if groups.exists() else ():
         _, controller, path = line.split(":", 2)
         name = "memory.limit_in_bytes" if controller else "memory.max"  # Version 1, version 2.
         for group in (Path(path), *Path(path).parents):
