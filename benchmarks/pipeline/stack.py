@@ -80,7 +80,7 @@ async def running_stack(
         }
         _start(exits, servers.values())
         settings = settings.model_copy(update=own)
-        context = await exits.enter_async_context(connected(settings, patience=TIMEOUT_SECONDS))
+        context = await exits.enter_async_context(connected(settings, wait_seconds=TIMEOUT_SECONDS))
         await publish_facts(context.log, context.topics, facts)
 
         ports = own | {"ops_port": 0, "api_port": 0}

@@ -93,6 +93,8 @@ def main() -> None:
     except OutputClosedError:
         # Otherwise Python would flush the closed pipe at exit, and print an error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except MemoryError:
+        _fail("out of memory: give fewer or smaller files at a time, or raise the limit on memory")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}")

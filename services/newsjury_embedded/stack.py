@@ -10,7 +10,7 @@ from newsjury.runtime.event_log.memory import MemoryLog
 from newsjury.runtime.event_log.topics import prepare_topics
 from newsjury.runtime.service.context import Context, task_group, together
 from newsjury.runtime.settings import Settings
-from newsjury_agents import runner
+from newsjury_agents import service as agents
 from newsjury_ingest import service as ingest
 from newsjury_ledger import service as ledger
 from newsjury_synthesizer.cache.signals import write_cache
@@ -25,7 +25,7 @@ async def embedded_stack(settings: Settings) -> AsyncIterator[Context]:
     await prepare_topics(log, settings)
     services = together(
         ingest.serve(context),
-        runner.serve(context, settings.agent_specs),
+        agents.serve(context, settings.agent_specs),
         join_in_memory(context, log),
         write_cache(context),
         ledger.serve(context),

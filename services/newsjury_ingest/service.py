@@ -6,17 +6,15 @@ from functools import partial
 import structlog
 
 from newsjury.events.decoding import BadRecordError, decode_news, refuse_future_date
-from newsjury.events.facts.base import ALWAYS_KNOWN
-from newsjury.events.facts.control import Watch
 from newsjury.events.item import Item
-from newsjury.market.watchlist import parse_tickers, replacement
 from newsjury.reading.model.classifier import TextModel, load_model
 from newsjury.runtime.event_log.outbox import Outbox
 from newsjury.runtime.event_log.port import Member, Outgoing, Partition, Record, append
 from newsjury.runtime.service.context import POLL_SECONDS, Context, together
 from newsjury.runtime.service.lag import report_lag
-from newsjury.runtime.snapshots import SnapshotFollower, publish_facts, read_table
+from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury.runtime.state.fencing import Lease, LeaseLostError
+from newsjury.runtime.watchlist import seed_watchlist
 from newsjury_ingest import metrics
 from newsjury_ingest.back_pressure import BackPressure
 from newsjury_ingest.intake import Dropped, Intake
@@ -29,7 +27,8 @@ logger = structlog.get_logger()
 
 async def serve(context: Context) -> None:
     model = load_model(context.settings.model_path)
-    await _seed_watchlist(context)
+    if context.settings.watch:
+        await seed_watchlist(context)
     items = await context.log.partitions(context.topics.items)
     snapshots = SnapshotFollower(context, partial(_refuse_snapshot, context))
 
@@ -46,15 +45,6 @@ async def serve(context: Context) -> None:
 
 async def _refuse_snapshot(context: Context, record: Record, reason: str) -> None:
     await append(context.log, [context.dead_letter("ingest", record, reason)])
-
-
-async def _seed_watchlist(context: Context) -> None:
-    """The setting gives the first watchlist. Later changes are on the topic and outrank it."""
-    if context.settings.watch:
-        table = await read_table(context.log, context.topics, Watch.kind)
-        if not table.view(ALWAYS_KNOWN).subjects(Watch):
-            facts = replacement((), parse_tickers(context.settings.watch))
-            await publish_facts(context.log, context.topics, facts)
 
 
 class _Ingest:

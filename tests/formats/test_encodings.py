@@ -41,7 +41,11 @@ def test_currency_signs_in_a_table_of_numbers_are_western(tmp_path, sign):
 
 @pytest.mark.parametrize(
     ("encoding", "headline"),
-    [("gbk", "贵州茅台发布年度报告净利润增长"), ("shift_jis", "トヨタ自動車が通期予想を上方修正")],
+    [
+        ("cp1253", "Η τράπεζα αύξησε τα κέρδη της το τρίμηνο"),
+        ("gbk", "贵州茅台发布年度报告净利润增长"),
+        ("shift_jis", "トヨタ自動車が通期予想を上方修正"),
+    ],
 )
 def test_chinese_and_japanese_are_detected(encoding, headline):
     assert decoded(news(headline).encode(encoding))[0] == news(headline)

@@ -89,7 +89,7 @@ def secure(tmp_path_factory):
 @pytest.mark.servers
 async def test_a_story_becomes_a_cached_signal_and_no_log_holds_the_password(secure, tmp_path):
     logs = {name: tmp_path / f"{name}.log" for name in ("ingest", "agents", "synthesizer")}
-    async with connected(secure, patience=120) as context:
+    async with connected(secure, wait_seconds=120) as context:
         with ExitStack() as stack:
             for name, log_file in logs.items():
                 stack.enter_context(started(secure, log_file, "run", name))
@@ -103,7 +103,7 @@ async def test_a_story_becomes_a_cached_signal_and_no_log_holds_the_password(sec
 @pytest.mark.servers
 async def test_the_plain_mechanism_logs_in_too(secure):
     plain = secure.model_copy(update={"kafka_sasl_mechanism": "PLAIN"})
-    async with connected(plain, patience=120) as context:
+    async with connected(plain, wait_seconds=120) as context:
         assert await context.log.partitions(context.topics.news)
 
 
@@ -117,7 +117,7 @@ async def test_the_plain_mechanism_logs_in_too(secure):
     ],
 )
 async def test_a_failed_connection_to_kafka_names_its_cause(secure, change, cause):
-    async with connected(secure, patience=120):
+    async with connected(secure, wait_seconds=120):
         with pytest.raises(UserError, match=cause):
             async with connected(secure.model_copy(update=change)):
                 pass

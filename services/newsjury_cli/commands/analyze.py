@@ -68,7 +68,7 @@ def analyze(
     with options.as_usage_error("TICKER"):
         named = parse_tickers(tickers or ())
     files = Files(ticker, timezone, date_order, decimal, encoding)
-    moment = as_of_or_now(as_of, files.options)
+    moment = as_of_or_now(as_of, files.options, live=not data)
     reviewer: Reviewer
     if data:
         pipeline = loaded_pipeline(chosen_settings(None, profile), files.facts(data))

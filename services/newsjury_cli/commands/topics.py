@@ -24,4 +24,4 @@ def create(
             partitions = await context.log.partitions(spec.name)
             say(f"{spec.name}: {count_of(len(partitions), 'partition')}")
 
-    on_stack(describe, patience=wait)
+    on_stack(describe, wait_seconds=wait)

@@ -17,11 +17,11 @@ from newsjury.runtime.settings import Settings, load_settings
 T = TypeVar("T")
 
 
-def on_stack(work: Callable[[Context], Awaitable[T]], patience: float = 0) -> T:
+def on_stack(work: Callable[[Context], Awaitable[T]], wait_seconds: float = 0) -> T:
     """Runs a command's work on the stack that the settings name."""
 
     async def run() -> T:
-        async with connected(load_settings(), patience=patience) as context:
+        async with connected(load_settings(), wait_seconds=wait_seconds) as context:
             return await work(context)
 
     return asyncio.run(run())
@@ -29,11 +29,11 @@ def on_stack(work: Callable[[Context], Awaitable[T]], patience: float = 0) -> T:
 
 @asynccontextmanager
 async def connected(
-    settings: Settings, *, create_topics: bool = True, patience: float = 0
+    settings: Settings, *, create_topics: bool = True, wait_seconds: float = 0
 ) -> AsyncIterator[Context]:
-    """Waits up to `patience` seconds for a broker."""
+    """Waits up to `wait_seconds` for a broker."""
     quiet_libraries(settings)
-    give_up_at = time.monotonic() + patience
+    give_up_at = time.monotonic() + wait_seconds
     async with AsyncExitStack() as stack:
         while True:
             try:

@@ -129,7 +129,7 @@ def _start(stack: ExitStack, children: Sequence[Child]) -> None:
 
 
 async def _prepare(settings: Settings, watch: Sequence[str]) -> None:
-    async with connected(settings, patience=BROKER_WAIT_SECONDS) as context:
+    async with connected(settings, wait_seconds=BROKER_WAIT_SECONDS) as context:
         await seed_watchlist(context)
         watched = await change_watchlist(context, watch, watched=True)
     if ignored := [ticker for ticker in settings.watch if ticker not in watched]:

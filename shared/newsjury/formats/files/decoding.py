@@ -17,9 +17,9 @@ MAX_COMPRESSION_RATIO = 200
 """Real tables shrink to a twentieth at best. Only a decompression bomb goes past this."""
 ALWAYS_UNPACKED_BYTES = 2**24
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Only one single-byte encoding: in a table of numbers, nothing tells the £ of Windows-1252 from
-# the Ł of Windows-1250 or the Cyrillic letter that Windows-1251 has there.
-ENCODINGS = (*UNICODE, "cp1252", "gb18030", "big5", "cp932", "cp949")
+# Windows-1250 and 1251 are no candidates: in a table of numbers, nothing tells their letters
+# from the £ and € of Windows-1252.
+ENCODINGS = (*UNICODE, "cp1252", "cp1253", "cp1255", "cp1256", "gb18030", "big5", "cp932", "cp949")
 
 
 def read_all(stream: io.BufferedIOBase, limit: int = MAX_FILE_BYTES) -> bytes:
