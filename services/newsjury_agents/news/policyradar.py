@@ -1,20 +1,17 @@
 """Acts of governments, agencies, courts and central banks: proposed or enacted, and who is hit."""
 
-from newsjury.agent import abstain
+from functools import partial
+
 from newsjury.events.assessment import Assessment
-from newsjury.events.item import Item
 from newsjury.events.reading import Happening, Reading, Stage
 from newsjury.events.result import AgentResult, LinkedTicker
-from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import exposed, named, sector_effects
 from newsjury.reading.official import issuer_of
 from newsjury.reading.taxonomy import INDUSTRIES, kind_of
-from newsjury_agents.news import replies
-from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.replies import News, Summary, news_only, scored
 from newsjury_agents.news.summaries import fragments
 from newsjury_agents.news.summaries.events import describe
 
-AGENT_ID = "policyradar"
 BANK_SHARE, BANK_RELEVANCE = 0.9, 0.6
 """These scale down a rate decision, which is mainly macromind's. This agent adds the stance."""
 SECONDARY_RELEVANCE = 0.3
@@ -37,16 +34,13 @@ TALK = Summary("talk of policy, with no new act", "政策相关报道，未见�
 NOTHING = Summary("No act of a government, agency or court.", "不涉及政府、监管机构或法院的举措。")
 
 
-def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
-    reading = item.reading
-    if reading is None:
-        return abstain(AGENT_ID, item, replies.NO_NEWS)
-    act = next(filter(_is_official, reading.happenings), None)
-    if act:
-        return _act(item, reading, act, snapshots)
-    if item.kind == "policy" or reading.signal_type == "policy_change":
-        return _talk(item, reading)
-    return replies.not_relevant(AGENT_ID, item, reading, NOTHING)
+@news_only("policyradar")
+def analyze(news: News) -> AgentResult:
+    if act := next(filter(_is_official, news.reading.happenings), None):
+        return _act(news, act)
+    if news.item.kind == "policy" or news.reading.signal_type == "policy_change":
+        return _talk(news)
+    return news.not_relevant(NOTHING)
 
 
 def _is_official(event: Happening) -> bool:
@@ -54,17 +48,17 @@ def _is_official(event: Happening) -> bool:
     return kind.official or kind.central_bank
 
 
-def _act(item: Item, reading: Reading, act: Happening, view: SnapshotView) -> AgentResult:
-    kind = kind_of(act.name)
+def _act(news: News, act: Happening) -> AgentResult:
+    reading, view, kind = news.reading, news.view, kind_of(act.name)
     links = (*(e for e in named(reading) if e.ticker in act.tickers), *exposed(view, reading, act))
     status = Summary(STATUS_SENTENCES[act.stage] if kind.type == "policy_change" else "", "")
     exposure = _exposure(reading, act)
     stance = fragments.notable_stance(reading, act)
     # "US imposes tariffs" needs no word on its status. An official title does.
-    is_plain = act.stage == "done" and item.kind != "policy"
+    is_plain = act.stage == "done" and news.item.kind != "policy"
     summary = fragments.summary(
-        item,
-        describe(item, reading, [act]),
+        news,
+        describe(news, [act]),
         None if is_plain else status,
         stance,
         exposure,
@@ -72,31 +66,27 @@ def _act(item: Item, reading: Reading, act: Happening, view: SnapshotView) -> Ag
     )
     subject = Summary(f"the story reports {kind.en}", "")
     relevance = BANK_RELEVANCE if kind.central_bank else 1.0
-    return replies.reply(
-        AGENT_ID,
-        item,
+    return news.reply(
         kind.type,
         summary,
         fragments.sentences(subject, status, stance, exposure).en,
         impact=act.impact * (BANK_SHARE if kind.central_bank else 1.0),
-        confidence=replies.confidence_in(reading),
         relevance=relevance if act == reading.happenings[0] else SECONDARY_RELEVANCE,
         links=links,
-        assess=lambda link: _assess(item, reading, act, link),
+        assess=partial(_assess, act),
     )
 
 
-def _talk(item: Item, reading: Reading) -> AgentResult:
+def _talk(news: News) -> AgentResult:
+    item, reading = news.item, news.reading
     issuer = issuer_of(item.kind, item.url, item.body)
     document = DOCUMENTS.get(issuer.stage, DOCUMENT) if issuer else TALK
     source = fragments.filled(Summary(" from {}", "{}的"), fragments.authority(reading))
     source = source if issuer else fragments.NOTHING
     what = Summary(f"This is {document.en}{source.en}.", f"这是{source.zh}{document.zh}")
-    return replies.reply(
-        AGENT_ID,
-        item,
+    return news.reply(
         "policy_change",
-        fragments.summary(item, None, what if issuer else Summary("", what.zh)),
+        fragments.summary(news, None, what if issuer else Summary("", what.zh)),
         f"{what.en} No exposed company was found.",
         impact=reading.impact,
         confidence=reading.confidence,
@@ -112,12 +102,12 @@ def _exposure(reading: Reading, act: Happening) -> Summary:
     return fragments.sectors(sector_effects(reading, act))
 
 
-def _assess(item: Item, reading: Reading, act: Happening, link: LinkedTicker) -> Assessment:
-    builder = replies.builder_for(item, link.ticker)
+def _assess(act: Happening, news: News, link: LinkedTicker) -> Assessment:
+    builder, reading = news.builder_for(link.ticker), news.reading
     builder.note("event", fragments.event_names(act).en)
     builder.note("status", "enacted" if act.stage == "done" else act.stage)
     builder.note("authority", reading.authority)
-    confidence = replies.confidence_in(reading)
+    confidence = news.confidence() * (1 if link.link_type == "direct" else EXPOSURE_CONFIDENCE)
     if stance := fragments.stance(reading):
         builder.note("stance", stance.en)
         builder.note("hawkishness", reading.stance, digits=2)
@@ -126,6 +116,4 @@ def _assess(item: Item, reading: Reading, act: Happening, link: LinkedTicker) ->
         finding = "It is named in a report of {event}."
     else:
         finding = "Its line of business is exposed to {event}."
-    if link.link_type != "direct":
-        confidence *= EXPOSURE_CONFIDENCE
-    return replies.scored(builder, link, confidence, "macro", finding)
+    return scored(builder, link, confidence, "macro", finding)

@@ -1,21 +1,17 @@
 """What happened, to whom, and with which figures."""
 
-from newsjury.agent import abstain
 from newsjury.events.assessment import Assessment, Theme
 from newsjury.events.base import SignalType
 from newsjury.events.item import Item
 from newsjury.events.reading import Genre, Reading
 from newsjury.events.result import AgentResult, LinkedTicker
-from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist
 from newsjury.reading.effects import named
 from newsjury.reading.taxonomy import PUBLIC_TYPES, kind_of
-from newsjury_agents.news import replies
-from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.replies import News, Summary, news_only, scored
 from newsjury_agents.news.summaries import figures, fragments
 from newsjury_agents.news.summaries.events import describe
 
-AGENT_ID = "signalscope"
 PUBLIC_SHARE = 0.97
 """Scales the impact of macro and policy news, so that macromind or policyradar leads on it."""
 UNWATCHED_SHARE, MINOR_BELOW = 0.8, 0.6
@@ -63,47 +59,42 @@ THEMES: dict[SignalType, Theme] = {
 }
 
 
-def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
-    reading = item.reading
-    if reading is None:
-        return abstain(AGENT_ID, item, replies.NO_NEWS)
-    links = named(reading)
-    return replies.reply(
-        AGENT_ID,
-        item,
+@news_only("signalscope")
+def analyze(news: News) -> AgentResult:
+    reading, links = news.reading, named(news.reading)
+    return news.reply(
         reading.signal_type,
-        _summary(item, reading, links),
-        _reasoning(item, reading),
-        impact=reading.impact * _share(item, reading, links, snapshots),
-        confidence=replies.confidence_in(reading),
+        _summary(news, links),
+        _reasoning(news.item, reading),
+        impact=reading.impact * _share(news, links),
         relevance=1,
         links=links,
-        assess=lambda link: _assess(item, reading, link),
+        assess=_assess,
     )
 
 
-def _share(
-    item: Item, reading: Reading, links: tuple[LinkedTicker, ...], view: SnapshotView
-) -> float:
+def _share(news: News, links: tuple[LinkedTicker, ...]) -> float:
+    item, reading = news.item, news.reading
     if reading.signal_type in PUBLIC_TYPES or (item.kind == "policy" and not reading.is_event):
         return PUBLIC_SHARE
-    watched = watchlist(view)
+    watched = watchlist(news.view)
     parties = reading.happenings[0].tickers if reading.happenings else [e.ticker for e in links]
     is_unwatched = watched and parties and watched.isdisjoint(parties)
     return UNWATCHED_SHARE if is_unwatched and reading.impact < MINOR_BELOW else 1.0
 
 
-def _summary(item: Item, reading: Reading, links: tuple[LinkedTicker, ...]) -> Summary:
+def _summary(news: News, links: tuple[LinkedTicker, ...]) -> Summary:
+    reading = news.reading
     if "unknown_language" in reading.flags:
-        return fragments.summary(item, Summary("", UNREAD.zh))
+        return fragments.summary(news, Summary("", UNREAD.zh))
     hit = [link for link in links if link.impact_score > reading.impact / 2]
     if not reading.happenings:
         about = f"有关{fragments.tickers([e.ticker for e in hit]).zh}的" if hit else ""
-        return fragments.summary(item, Summary("", f"这是{about}{_genre(reading).zh}"))
-    what, move = describe(item, reading, reading.happenings), figures.share_move(reading)
+        return fragments.summary(news, Summary("", f"这是{about}{_genre(reading).zh}"))
+    what, move = describe(news, reading.happenings), figures.share_move(reading)
     # A quoted headline has already said how the shares moved.
     move = move if what.en else Summary("", move.zh)
-    return fragments.summary(item, what, move, fragments.winners_and_losers(hit))
+    return fragments.summary(news, what, move, fragments.winners_and_losers(hit))
 
 
 def _genre(reading: Reading) -> Summary:
@@ -130,16 +121,16 @@ def _reasoning(item: Item, reading: Reading) -> str:
     return " ".join(sentences)
 
 
-def _assess(item: Item, reading: Reading, link: LinkedTicker) -> Assessment:
+def _assess(news: News, link: LinkedTicker) -> Assessment:
+    builder, reading = news.builder_for(link.ticker), news.reading
     mention = next(each for each in reading.mentions if each.ticker == link.ticker)
-    builder = replies.builder_for(item, link.ticker)
     builder.note("tone", mention.tone, digits=2)
     own = [each for each in reading.happenings if link.ticker in each.tickers]
     finding, theme = None, THEMES.get(kind_of(own[0].name).type if own else "routine_news", "news")
     if own:
         builder.note("event", fragments.event_names(*own).en)
         finding = "The story reports {event}."
-        if said := describe(item, reading, own).en:
+        if said := describe(news, own).en:
             summary = fragments.sentences(Summary(said, ""), figures.share_move(reading))
             builder.note("summary", summary.en)
             finding = "{summary}"
@@ -148,5 +139,5 @@ def _assess(item: Item, reading: Reading, link: LinkedTicker) -> Assessment:
         for figure in reversed(reading.figures):
             builder.note(figure.name, figure.value, figure.unit, digits=4)
     builder.flag(*reading.flags)
-    confidence = replies.confidence_in(reading, mention.confidence) if own else mention.confidence
-    return replies.scored(builder, link, confidence * mention.relevance, theme, finding)
+    confidence = news.confidence(mention.confidence) if own else mention.confidence
+    return scored(builder, link, confidence * mention.relevance, theme, finding)

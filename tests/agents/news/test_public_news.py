@@ -53,9 +53,9 @@ def test_a_rate_move_helps_some_sectors_and_hurts_others(verb, side):
 
 def test_the_regime_is_read_from_each_series():
     found = regime(SnapshotTable(STRESS).view(AS_OF))
-    assert found.name.en == "risk-off"
+    assert found.name == "risk-off"
     assert [each.value for each in found.values] == [35, -0.6, 2, 6, 0.6]
-    assert regime(SnapshotTable(monthly("VIXCLS", [12])).view(AS_OF)).name.en == "risk-on"
+    assert regime(SnapshotTable(monthly("VIXCLS", [12])).view(AS_OF)).name == "risk-on"
 
 
 @pytest.mark.parametrize("hours", [1, -24 * 200])

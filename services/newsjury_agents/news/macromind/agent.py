@@ -5,16 +5,15 @@ from functools import partial
 from newsjury.agent import abstain, assess_subjects
 from newsjury.events.assessment import Assessment
 from newsjury.events.item import Item
-from newsjury.events.reading import Happening, Reading
+from newsjury.events.reading import Happening
 from newsjury.events.result import AgentResult, LinkedTicker
 from newsjury.market.companies.directory import directory
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import exposed, sector_effects
 from newsjury.reading.taxonomy import kind_of
 from newsjury_agents.assessment_builder import AssessmentBuilder
-from newsjury_agents.news import replies
 from newsjury_agents.news.macromind.regime import GAUGES, Regime, regime
-from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.replies import News, Summary, scored
 from newsjury_agents.news.summaries import fragments
 from newsjury_agents.news.summaries.events import describe
 
@@ -29,6 +28,7 @@ DEFENSIVE = frozenset({"Consumer Staples", "Health Care", "Utilities"})
 """Defensive sectors get half of the macro score."""
 
 NOTHING = Summary("No macro or geopolitical event.", "不涉及宏观或地缘政治事件。")
+NO_REGIME = "No current macro series is loaded, so the regime is unknown."
 TALK = Summary("", "这是宏观经济相关报道，未见明确数据或决议")
 
 
@@ -36,56 +36,46 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     reading = item.reading
     if reading is None:
         return _review(item, snapshots)
+    news = News(AGENT_ID, item, reading, snapshots)
     event = next((e for e in reading.happenings if kind_of(e.name).type in MACRO_TYPES), None)
     if event is None and reading.signal_type not in MACRO_TYPES:
-        return replies.not_relevant(AGENT_ID, item, reading, NOTHING)
+        return news.not_relevant(NOTHING)
     macro = regime(snapshots)
+    backdrop = macro and f"The regime is {macro.name} ({macro.score:+.2f}): {macro.evidence}."
     links = exposed(snapshots, reading, event) if event else ()
-    what = describe(item, reading, [event]) if event else TALK
+    what = describe(news, [event]) if event else TALK
     stance = fragments.notable_stance(reading, event) if event else None
     sectors = fragments.sectors(sector_effects(reading, event)) if event else None
     reported = fragments.event_names(event).en if event else "no clear release or decision"
     reasons = fragments.sentences(Summary(f"the story reports {reported}", ""), stance, sectors)
     leads = bool(event and event == reading.happenings[0])
-    return replies.reply(
-        AGENT_ID,
-        item,
+    return news.reply(
         kind_of(event.name).type if event else reading.signal_type,
-        fragments.summary(item, what, stance, sectors),
-        f"{reasons.en} {_described(macro)}",
+        fragments.summary(news, what, stance, sectors),
+        f"{reasons.en} {backdrop or NO_REGIME}",
         impact=event.impact if event else reading.impact,
-        confidence=replies.confidence_in(reading),
         relevance=1 if leads else SECONDARY_RELEVANCE,
         links=links,
-        assess=partial(_assess, item, reading, event, snapshots) if event else None,
+        assess=partial(_assess, event) if event else None,
     )
 
 
-def _described(macro: Regime | None) -> str:
-    if macro is None:
-        return "No current macro series is loaded, so the regime is unknown."
-    return f"The regime is {macro.name.en} ({macro.score:+.2f}): {macro.evidence}."
-
-
-def _assess(
-    item: Item, reading: Reading, event: Happening, view: SnapshotView, link: LinkedTicker
-) -> Assessment:
-    builder = replies.builder_for(item, link.ticker)
+def _assess(event: Happening, news: News, link: LinkedTicker) -> Assessment:
+    builder, view = news.builder_for(link.ticker), news.view
     builder.note("event", fragments.event_names(event).en)
     builder.note("sector", _sector(view, link.ticker))
     if macro := regime(view):
         _note_regime(builder, macro, _score_for(view, macro, link.ticker))
     verb = "help" if link.direction > 0 else "hurt"
     finding = f"News of {{event}} tends to {verb} its sector, {{sector}}."
-    confidence = replies.confidence_in(reading) * SECTOR_CONFIDENCE
-    return replies.scored(builder, link, confidence, "macro", finding)
+    return scored(builder, link, news.confidence() * SECTOR_CONFIDENCE, "macro", finding)
 
 
 def _review(item: Item, view: SnapshotView) -> AgentResult:
     """Without news, the regime is all there is to say."""
     macro = regime(view)
     if macro is None:
-        return abstain(AGENT_ID, item, _described(None))
+        return abstain(AGENT_ID, item, NO_REGIME)
     current = sum(0.5 if each.citation.stale else 1 for each in macro.values) / len(GAUGES)
 
     def assess(ticker: str) -> Assessment:
@@ -97,7 +87,7 @@ def _review(item: Item, view: SnapshotView) -> AgentResult:
 
 
 def _note_regime(builder: AssessmentBuilder, macro: Regime, direction: float) -> None:
-    builder.note("regime", macro.name.en)
+    builder.note("regime", macro.name)
     for each in macro.values:
         builder.note(each.gauge.name, each.value, each.gauge.unit, digits=2)
         builder.cite(each.citation)

@@ -10,14 +10,10 @@ from newsjury.events.assessment import Citation
 from newsjury.events.facts.context import MacroValue
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.numbers import clamp
-from newsjury_agents.news.replies import Summary
 
 STALE_DAYS, EXPIRED_DAYS = 45, 180
 """A series is stale, and then unused, this many days after its latest release."""
 MIN_REGIME_SCORE = 0.2
-RISK_ON = Summary("risk-on", "风险偏好上升")
-RISK_OFF = Summary("risk-off", "避险")
-NEUTRAL = Summary("neutral", "中性")
 
 Series = Sequence[MacroValue]
 
@@ -49,10 +45,10 @@ class Regime(NamedTuple):
     score: float
 
     @property
-    def name(self) -> Summary:
+    def name(self) -> str:
         if abs(self.score) < MIN_REGIME_SCORE:
-            return NEUTRAL
-        return RISK_ON if self.score > 0 else RISK_OFF
+            return "neutral"
+        return "risk-on" if self.score > 0 else "risk-off"
 
     @property
     def evidence(self) -> str:

@@ -7,8 +7,7 @@ from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.effects import named
 from newsjury_agents.assessment_builder import AssessmentBuilder
-from newsjury_agents.news import replies
-from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.replies import News, Summary
 from newsjury_agents.news.sentimentpulse.chatter import CLEAR_MOOD, Chatter, chatter
 from newsjury_agents.news.summaries import fragments
 
@@ -34,22 +33,21 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
         return assess_subjects(
             AGENT_ID, item, lambda t: _assess(t, activity[t]) if t in activity else QUIET.en
         )
+    news = News(AGENT_ID, item, reading, snapshots)
     if not activity:
-        return replies.not_relevant(AGENT_ID, item, reading, QUIET)
+        return news.not_relevant(QUIET)
     ticker = max(activity, key=lambda ticker: _impact(activity[ticker]))
     strongest = activity[ticker]
-    is_news = strongest.surges or strongest.diverges
+    stands_out = strongest.surges or strongest.diverges
     is_the_story = reading.signal_type == "social_buzz"
-    outranks = is_news and (is_the_story or not reading.is_event)
-    result = replies.reply(
-        AGENT_ID,
-        item,
+    outranks = stands_out and (is_the_story or not reading.is_event)
+    result = news.reply(
         "social_buzz",
-        fragments.summary(item, None, _describe(ticker, strongest)),
+        fragments.summary(news, None, _describe(ticker, strongest)),
         " ".join(_describe(*each).en for each in activity.items()),
         impact=_impact(strongest) if outranks else min(_impact(strongest), reading.impact / 2),
         confidence=_confidence(strongest),
-        relevance=1 if is_the_story and is_news else BACKGROUND_RELEVANCE * outranks,
+        relevance=1 if is_the_story and stands_out else BACKGROUND_RELEVANCE * outranks,
         # Links are averaged over agents, so a link of its own would water down real news.
         links=[link for link in named(reading) if is_the_story and link.ticker in activity],
     )

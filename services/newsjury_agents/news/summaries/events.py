@@ -1,13 +1,13 @@
 """Who did what, in sentences that claim no more than the headline does."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from newsjury.events.item import Item
 from newsjury.events.reading import Happening, Reading
 from newsjury.reading.linking.links import RELEVANCE
 from newsjury.reading.sentences import Sentence, sentences_for
 from newsjury.reading.taxonomy import kind_of
-from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.replies import News, Summary
 from newsjury_agents.news.summaries import fragments
 from newsjury_agents.news.summaries.figures import figures_of
 
@@ -16,15 +16,16 @@ NAMED_ABOVE = RELEVANCE["tagged and in the body"]
 UNCONFIRMED = Summary("this is only proposed or reported", "")
 
 
-def describe(item: Item, reading: Reading, events: Sequence[Happening]) -> Summary:
+def describe(news: News, events: Sequence[Happening]) -> Summary:
     """The English is empty if any event has no sentence, so that the headline is quoted."""
+    headline, reading = news.item.headline, news.reading
     shown = [each for each in events if each.stage != "background"] or events
-    found = {each: _row(item, reading, each) for each in shown}
+    found = {each: _row(headline, reading, each) for each in shown}
     covered = {row.other for row in found.values() if row}
-    actions: dict[Summary, list[Summary]] = {}
+    actions: dict[Summary, list[Summary]] = defaultdict(list)
     for each, row in found.items():
         if each.name not in covered:
-            actions.setdefault(_party(reading, each), []).append(_action(item, reading, each, row))
+            actions[_party(reading, each)].append(_action(headline, reading, each, row))
     is_unconfirmed = all(row and each.stage == "proposed" for each, row in found.items())
     said = fragments.sentences(
         *(_clause(party, what) for party, what in actions.items()),
@@ -41,12 +42,12 @@ def _clause(party: Summary, actions: Sequence[Summary]) -> Summary:
     return Summary(f"{party.en} {what.en}", party.zh + what.zh)
 
 
-def _row(item: Item, reading: Reading, event: Happening) -> Sentence | None:
+def _row(headline: str, reading: Reading, event: Happening) -> Sentence | None:
     if event.stage not in ("done", "proposed") or not _has_one_actor(reading, event):
         return None
     if _is_mixed(reading, event):
         return None
-    rows = sentences_for(event.name, item.headline)
+    rows = sentences_for(event.name, headline)
     return next((row for row in rows if not row.other or _other(reading, row, event)), None)
 
 
@@ -80,10 +81,10 @@ def _party(reading: Reading, event: Happening) -> Summary:
     return fragments.listed(fragments.company(reading, ticker) for ticker in event.tickers)
 
 
-def _action(item: Item, reading: Reading, event: Happening, row: Sentence | None) -> Summary:
+def _action(headline: str, reading: Reading, event: Happening, row: Sentence | None) -> Summary:
     # In a story about several companies, the figures are taken to be the first one's.
     is_first = event.tickers == reading.happenings[0].tickers
-    figures = figures_of(item.headline, reading, event) if is_first else fragments.NOTHING
+    figures = figures_of(headline, reading, event) if is_first else fragments.NOTHING
     if row is None:
         aside = figures.zh if figures.zh.startswith("，") else ""
         return Summary("", f"相关消息：{fragments.event_names(event).zh}{aside}")

@@ -11,6 +11,7 @@ from newsjury_agents.news.summaries import fragments
 
 
 class Template(NamedTuple):
+    figure: str
     kinds: tuple[str, ...]
     """The figure is quoted for the kinds of event whose names begin with one of these."""
     en: str
@@ -18,26 +19,26 @@ class Template(NamedTuple):
 
 
 _RESULTS, _MOVES = ("results",), ("rate_cut", "rate_hike")
-MEASURES = {
-    "revenue": Template(_RESULTS, "revenue of {}", "营收{}"),
-    "profit": Template(_RESULTS, "a profit of {}", "利润{}"),
-    "eps": Template(_RESULTS, "earnings of {} a share", "每股收益{}"),
-    "revenue_change": Template(_RESULTS, "revenue {}", "营收{}"),
-    "profit_change": Template(_RESULTS, "profit {}", "利润{}"),
-    "guidance": Template(("outlook",), "guidance of {}", "指引为{}"),
-}
+MEASURES = (
+    Template("revenue", _RESULTS, "revenue of {}", "营收{}"),
+    Template("profit", _RESULTS, "a profit of {}", "利润{}"),
+    Template("eps", _RESULTS, "earnings of {} a share", "每股收益{}"),
+    Template("revenue_change", _RESULTS, "revenue {}", "营收{}"),
+    Template("profit_change", _RESULTS, "profit {}", "利润{}"),
+    Template("guidance", ("outlook",), "guidance of {}", "指引为{}"),
+)
 """Templates for figures that follow the word "with"."""
 AMOUNTS = (
-    ("deal_size", Template(("takeover", "contract"), " in a deal worth {}", "，金额{}")),
-    ("per_share", Template(("takeover",), " at {} a share", "，每股{}")),
-    ("buyback", Template(("buyback",), " worth {}", "，规模{}")),
-    ("fine", Template(("penalty",), " {}", "{}")),
-    ("price_target", Template(("target",), " to {}", "至{}")),
-    ("jobs", Template(("layoffs",), " ({} in all)", "{}人")),
-    ("tariff", Template(("tariffs",), " of {}", "，税率{}")),
-    ("rate_change", Template(_MOVES, " by {}", "{}")),
-    ("rate", Template(_MOVES, " to {}", "，利率调至{}")),
-    ("rate", Template(("rate_hold",), " at {}", "，利率为{}")),
+    Template("deal_size", ("takeover", "contract"), " in a deal worth {}", "，金额{}"),
+    Template("per_share", ("takeover",), " at {} a share", "，每股{}"),
+    Template("buyback", ("buyback",), " worth {}", "，规模{}"),
+    Template("fine", ("penalty",), " {}", "{}"),
+    Template("price_target", ("target",), " to {}", "至{}"),
+    Template("jobs", ("layoffs",), " ({} in all)", "{}人"),
+    Template("tariff", ("tariffs",), " of {}", "，税率{}"),
+    Template("rate_change", _MOVES, " by {}", "{}"),
+    Template("rate", _MOVES, " to {}", "，利率调至{}"),
+    Template("rate", ("rate_hold",), " at {}", "，利率为{}"),
 )
 """Templates for figures that follow the verb, in this order."""
 CHANGES = frozenset({"price_move", "profit_change", "revenue_change"})
@@ -61,18 +62,15 @@ def figures_of(headline: str, reading: Reading, event: Happening) -> Summary:
     """What follows the verb: " by 25 basis points to 3.5%", or ", with revenue up 8%"."""
     has_range = _RANGE.search(headline)
 
-    def said(name: str, template: Template) -> Summary:
-        figure = _only(reading, name) if event.name.startswith(template.kinds) else None
-        if not figure or (has_range and name in RANGED):
+    def said(row: Template) -> Summary:
+        figure = _only(reading, row.figure) if event.name.startswith(row.kinds) else None
+        if not figure or (has_range and row.figure in RANGED):
             return fragments.NOTHING
-        return fragments.filled(Summary(template.en, template.zh), _formatted(figure))
+        return fragments.filled(Summary(row.en, row.zh), _formatted(figure))
 
-    measures = fragments.listed((said(*row) for row in MEASURES.items()), "，")
-    parts = [
-        *(said(*row) for row in AMOUNTS),
-        fragments.filled(Summary(", with {}", "，{}"), measures),
-    ]
-    return Summary("".join(part.en for part in parts), "".join(part.zh for part in parts))
+    measures = fragments.listed(map(said, MEASURES), "，")
+    with_measures = fragments.filled(Summary(", with {}", "，{}"), measures)
+    return fragments.joined([*map(said, AMOUNTS), with_measures])
 
 
 def share_move(reading: Reading) -> Summary:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from newsjury.events.item import Item
 from newsjury.events.reading import Happening, Reading, Stage
 from newsjury.events.result import LinkedTicker
 from newsjury.reading.taxonomy import AUTHORITIES, CLEAR_STANCE, kind_of
 from newsjury.reading.text.headline import bare
 from newsjury.text import listed as listed_in_english
 from newsjury.text import shortened
-from newsjury_agents.news.replies import Summary
+from newsjury_agents.news.replies import News, Summary
 
 QUOTED_CHARS = 200
 CLEAR_DIRECTION = 0.15
@@ -43,12 +42,12 @@ def sentences(*parts: Summary | None) -> Summary:
     )
 
 
-def summary(item: Item, *parts: Summary | None) -> Summary:
+def summary(news: News, *parts: Summary | None) -> Summary:
     """Where the first part has no English, the story's own headline takes its place."""
     said = sentences(*parts)
     if parts[0] and parts[0].en:
         return said
-    headline = shortened(bare(item.headline, item.source), QUOTED_CHARS)
+    headline = shortened(bare(news.item.headline, news.item.source), QUOTED_CHARS)
     stop = "" if not said.en or headline.endswith((".", "?", "!", "…")) else "."
     return Summary(f"{headline}{stop} {said.en}".rstrip(), said.zh)
 
@@ -56,10 +55,12 @@ def summary(item: Item, *parts: Summary | None) -> Summary:
 def listed(parts: Iterable[Summary], zh: str = "、") -> Summary:
     """As in "A, B and C"."""
     said = list(parts)
-    return Summary(
-        listed_in_english([part.en for part in said if part.en]),
-        zh.join(part.zh for part in said if part.zh),
-    )
+    return Summary(listed_in_english([e.en for e in said if e.en]), joined(said, zh=zh).zh)
+
+
+def joined(parts: Sequence[Summary], en: str = "", zh: str = "") -> Summary:
+    """Each language's non-empty parts, with that language's separator between them."""
+    return Summary(en.join(e.en for e in parts if e.en), zh.join(e.zh for e in parts if e.zh))
 
 
 def filled(template: Summary, what: Summary) -> Summary:
@@ -105,9 +106,7 @@ def sectors(effects: Mapping[str, float]) -> Summary:
 
     helped = filled(Summary("help {}", "利好{}板块"), names(1))
     hurt = filled(Summary("hurt {}", "利空{}板块"), names(-1))
-    both = Summary(
-        ", and to ".join(filter(None, (helped.en, hurt.en))), listed((helped, hurt), "，").zh
-    )
+    both = joined((helped, hurt), ", and to ", "，")
     return filled(Summary("such news tends to {}", "此类消息通常{}"), both)
 
 
