@@ -9,7 +9,7 @@ from newsjury.governance.decide import decide
 from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.market.watchlist import replacement
 from newsjury.reading.model.classifier import load_model
-from newsjury.reading.reader import read
+from newsjury.reading.reader import Text, read_all
 from newsjury_agents.registry import load_agent
 from newsjury_ingest.intake import Intake
 from tests.support.items import AS_OF
@@ -37,7 +37,7 @@ _VIEW = SnapshotTable(COMPANIES).view(AS_OF)
 
 
 def reading_of(headline, body="", tickers=(), target=None):
-    return read(load_model(), _VIEW, headline, body, tickers, target)
+    return read_all(load_model(), _VIEW, [Text(headline, body, tickers, target)])[0]
 
 
 def after(hours):

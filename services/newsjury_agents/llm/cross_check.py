@@ -9,14 +9,13 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from newsjury.events.assessment import Citation
+from newsjury.events.assessment import Assessment, Citation
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.providers.web_search import SearchResult
-from newsjury.reading.reader import skim
-from newsjury.reading.skimming import Skim
-from newsjury.reading.text.headline import without_credits
+from newsjury.reading.reader import DEFAULT_EXTRACTOR
+from newsjury.reading.skimming import Skim, skim
 from newsjury.reading.text.markup import plain_text
 from newsjury_agents.llm.failures import flagged
 from newsjury_agents.news.replies import MAX_CITED_URL
@@ -24,10 +23,6 @@ from newsjury_agents.news.replies import MAX_CITED_URL
 SAME_NEWS_WITHIN = dt.timedelta(days=2)
 TITLE_CHARS = 300
 _SITE = re.compile(r"[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){1,5}")
-
-
-def query_for(item: Item) -> str:
-    return without_credits(item.headline, item.source)
 
 
 def cross_checked(
@@ -41,22 +36,16 @@ def cross_checked(
         if abs((page.published_at or item.as_of) - item.as_of) <= SAME_NEWS_WITHIN
         if _reports_same_event(story, _read(view, page.title))
     }
-    if not reports:
-        reasoning = f"{result.reasoning} A web search found no other report of it."
-        return flagged(result.model_copy(update={"reasoning": reasoning}), "web_unconfirmed")
-    assessments = tuple(
-        each.model_copy(
-            update={"citations": (*each.citations, *_cited(item, each.ticker, reports))}
-        )
-        for each in result.assessments
-    )
-    reasoning = f"{result.reasoning} Also reported by {', '.join(sorted(reports))}."
-    changes = {"reasoning": reasoning, "assessments": assessments}
-    return flagged(result.model_copy(update=changes), "web_confirmed")
+    assessments = tuple(_citing(each, item, reports) for each in result.assessments)
+    sites = ", ".join(sorted(reports))
+    said = f"Also reported by {sites}." if reports else "A web search found no other report of it."
+    changes = {"reasoning": f"{result.reasoning} {said}", "assessments": assessments}
+    flag = "web_confirmed" if reports else "web_unconfirmed"
+    return flagged(result.model_copy(update=changes), flag)
 
 
 def _read(view: SnapshotView, title: str) -> Skim:
-    return skim(view, plain_text(title[:TITLE_CHARS]), "", ())
+    return skim(view, plain_text(title[:TITLE_CHARS]), "", (), DEFAULT_EXTRACTOR)
 
 
 def _reports_same_event(story: Skim, other: Skim) -> bool:
@@ -79,9 +68,11 @@ def _site(url: str) -> str | None:
     return host if parts.scheme in ("http", "https") and _SITE.fullmatch(host) else None
 
 
-def _cited(item: Item, ticker: str, reports: dict[str, SearchResult]) -> list[Citation]:
-    return [
+def _citing(assessment: Assessment, item: Item, reports: dict[str, SearchResult]) -> Assessment:
+    ticker = assessment.ticker
+    pages = (
         Citation(kind="web", subject=ticker, source=site, known_at=item.as_of, url=page.url)
         for site, page in sorted(reports.items())
         if len(page.url) <= MAX_CITED_URL
-    ]
+    )
+    return assessment.model_copy(update={"citations": (*assessment.citations, *pages)})

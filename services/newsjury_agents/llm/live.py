@@ -6,6 +6,7 @@ from contextlib import aclosing, asynccontextmanager
 from itertools import product
 from typing import get_args
 
+import httpx
 import structlog
 from cachetools import TTLCache, cached
 
@@ -18,7 +19,7 @@ from newsjury_agents.llm.model_chain import ModelChain
 from newsjury_agents.llm.recording import Recording, recording_path
 from newsjury_agents.llm.refiner import Refiner
 from newsjury_agents.llm.shared_budget import SharedBudget
-from newsjury_agents.llm.web import LiveWeb
+from newsjury_agents.llm.web import SEARCH_SECONDS, LiveWeb
 
 LOG_EVERY_SECONDS = 60
 """Each cause of failure is logged at most this often. The metrics count every failure."""
@@ -34,8 +35,9 @@ async def live_refiner(context: Context, agent_ids: Collection[str]) -> AsyncIte
     )
     recording = Recording(recording_path(settings), logger.warning)
     models = ModelChain(settings, budget, recording, offline=False)
+    client = httpx.AsyncClient(timeout=SEARCH_SECONDS)
     searches = settings.tavily_api_key and settings.tavily_daily_checks
-    web = LiveWeb(settings, budget, recording) if searches else None
+    web = LiveWeb(settings, client, budget, recording) if searches else None
     if settings.llm_model:
         metrics.LLM_BUDGET_LEFT.labels(settings.llm_model).set_function(
             lambda: max(settings.llm_daily_tokens - budget.spent("tokens"), 0)
@@ -49,8 +51,8 @@ async def live_refiner(context: Context, agent_ids: Collection[str]) -> AsyncIte
             "kept the local reading", agent=draft.agent_id, item=draft.item_id, why=str(failure)
         )
 
-    async with aclosing(Refiner(settings, models, web, log)) as refiner, task_group() as tasks:
+    async with client, aclosing(models), task_group() as tasks:
         # The clients load before any deadline runs, and without stalling other services.
         await asyncio.to_thread(lambda: [caller.server for caller in models.callers])
         tasks.create_task(budget.follow())
-        yield refiner
+        yield Refiner(settings, models, web, log)

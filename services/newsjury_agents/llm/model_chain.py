@@ -57,6 +57,10 @@ class ModelChain:
                 break
         return self._best(exchanges)
 
+    async def aclose(self) -> None:
+        for caller in self.callers:
+            await caller.close()
+
     def _best(self, exchanges: Sequence[Exchange]) -> Reply:
         """The first usable reply. New and recorded exchanges both come here, so they agree."""
         answered = [each for each in exchanges if each.reply is not None]

@@ -29,16 +29,14 @@ class Refiner:
         web: LiveWeb | RecordedWeb | None,
         on_failure: Callable[[AgentResult, RefinementError], None],
     ) -> None:
-        self._settings = settings
+        self._max_shift = settings.llm_max_shift
         self._always = settings.llm_mode == "always"
         self._models = models
         self._web = web
         self._on_failure = on_failure
 
     def wants(self, item: Item, draft: AgentResult) -> bool:
-        return draft.agent_id in BUILT_IN and (
-            self._wants_model(item, draft) or self._wants_search(item, draft)
-        )
+        return self._wants_model(item, draft) or self._wants_search(item, draft)
 
     async def refine(
         self, item: Item, draft: AgentResult, view: SnapshotView, seconds: float
@@ -59,17 +57,8 @@ class Refiner:
             return flagged(result, "web_search_failed", note=f"no search: {failure}")
         return result
 
-    async def aclose(self) -> None:
-        for client in (*self._models.callers, *filter(None, [self._web])):
-            await client.close()
-
     def _wants_model(self, item: Item, draft: AgentResult) -> bool:
-        row = BUILT_IN[draft.agent_id]
-        if not (self._models.callers and row.llm_task):
-            return False
-        if row.role == "snapshot":
-            return triggers.doubtful_coverage(item, draft, self._always) is not None
-        return triggers.needs_model(item, draft, self._always)
+        return bool(self._models.callers) and triggers.needs_model(item, draft, self._always)
 
     def _wants_search(self, item: Item, draft: AgentResult) -> bool:
         return bool(self._web and triggers.needs_search(item, draft) and self._web.covers(item))
@@ -80,7 +69,7 @@ class Refiner:
         if not self._wants_model(item, draft):
             return draft
         ask = partial(self._models.ask, until=time.monotonic() + seconds)
-        tools = Tools(view, ask, self._always, self._settings.llm_max_shift)
+        tools = Tools(view, ask, self._always, self._max_shift)
         refine = news.refine if BUILT_IN[draft.agent_id].role == "news" else coverage.refine
         try:
             result = await refine(item, draft, tools)
@@ -89,9 +78,8 @@ class Refiner:
         except LogError:
             raise
         except Exception as error:  # A bad reply must not lose a signal or stop the process.
-            return self._unrefined(
-                draft, RefinementError("bug", f"{type(error).__name__} in refine")
-            )
+            bug = RefinementError("bug", f"{type(error).__name__} in refine")
+            return self._unrefined(draft, bug)
         metrics.LLM_READINGS.labels(draft.agent_id, "ok").inc()
         return result
 

@@ -22,10 +22,9 @@ HINDSIGHT_WARNING = "A language model may know how the past ended, so these sign
 
 class ReplayedRefining:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._seconds = settings.llm_timeout_ms / 1000
         self._warnings: list[str] = []
-        failures: Counter[str] = Counter()
-        self._failures = failures
+        self._failures = failures = Counter[str]()
         self._recording = recording = Recording(recording_path(settings), self._warnings.append)
         if settings.llm_offline and recording.path and not recording.path.exists():
             raise UserError(f"llm_offline is set, but there is no recording at {recording.path}")
@@ -41,16 +40,14 @@ class ReplayedRefining:
         )
         # A loop of its own, since a replay is a plain call that may come from within another loop.
         self._loop = asyncio.new_event_loop()
-        threading.Thread(target=_run, args=(self._loop, self._refiner), daemon=True).start()
+        threading.Thread(target=_run, args=(self._loop, self._models), daemon=True).start()
         weakref.finalize(self, self._loop.call_soon_threadsafe, self._loop.stop).atexit = False
 
     def refine(
         self, item: Item, drafts: list[AgentResult], table: SnapshotTable
     ) -> list[AgentResult]:
-        if not any(self._refiner.wants(item, draft) for draft in drafts):
-            return drafts
-        refining = self._refine_all(item, drafts, table)
-        return asyncio.run_coroutine_threadsafe(refining, self._loop).result()
+        """One agent at a time: the budget then runs out at the same place in every run."""
+        return [self._refined(item, draft, table) for draft in drafts]
 
     def notices(self) -> list[str]:
         """What a user should be told once the replay is over."""
@@ -68,20 +65,14 @@ class ReplayedRefining:
             HINDSIGHT_WARNING,
         ]
 
-    async def _refine_all(
-        self, item: Item, drafts: list[AgentResult], table: SnapshotTable
-    ) -> list[AgentResult]:
-        """One agent at a time: the budget then runs out at the same place in every run."""
-        seconds = self._settings.llm_timeout_ms / 1000
-        return [
-            await self._refiner.refine(item, draft, table.view(item.as_of), seconds)
-            if self._refiner.wants(item, draft)
-            else draft
-            for draft in drafts
-        ]
+    def _refined(self, item: Item, draft: AgentResult, table: SnapshotTable) -> AgentResult:
+        if not self._refiner.wants(item, draft):
+            return draft
+        refining = self._refiner.refine(item, draft, table.view(item.as_of), self._seconds)
+        return asyncio.run_coroutine_threadsafe(refining, self._loop).result()
 
 
-def _run(loop: asyncio.AbstractEventLoop, refiner: Refiner) -> None:
+def _run(loop: asyncio.AbstractEventLoop, models: ModelChain) -> None:
     loop.run_forever()
-    loop.run_until_complete(refiner.aclose())
+    loop.run_until_complete(models.aclose())
     loop.close()

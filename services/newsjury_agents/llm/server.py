@@ -110,5 +110,5 @@ def _anthropic(endpoint: Endpoint, key: str) -> Model:
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
     client = AsyncAnthropic(base_url=endpoint.base_url, api_key=key, max_retries=0, timeout=None)
-    client.beta.messages  # noqa: B018  As above.
+    client.beta.messages  # noqa: B018  Loads its modules now, and not on the event loop.
     return AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=client))

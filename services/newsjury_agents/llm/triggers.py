@@ -3,7 +3,7 @@
 from newsjury.events.assessment import Assessment
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
-from newsjury.events.roster import BUILT_IN
+from newsjury.events.roster import BUILT_IN, LLM_AGENTS
 from newsjury.governance.news.critique import CLEAR_DIRECTION, IN_FIELD
 from newsjury.governance.news.top_signal import AT_MOST_DIGEST
 
@@ -13,11 +13,16 @@ MIN_ALERT_IMPACT = 0.5
 BORDERLINE_IMPACT = (0.5, 0.7)
 """The range around the impact at which a story becomes an alert."""
 MIN_SEARCH_IMPACT = 0.8
+SEARCHING_AGENTS = frozenset(name for name, row in BUILT_IN.items() if row.web_search)
 DOUBT_FLAGS = ("thin_coverage", "unsure_reading")
 
 
 def needs_model(item: Item, draft: AgentResult, always: bool) -> bool:
-    """Whether a news agent should ask. By default it does so only for stories in its field."""
+    """By default a news agent asks only about stories in its field. A plug-in never asks."""
+    if draft.agent_id not in LLM_AGENTS:
+        return False
+    if BUILT_IN[draft.agent_id].role == "snapshot":
+        return doubtful_coverage(item, draft, always) is not None
     if draft.status != "ok" or item.reading is None:
         return False
     return always or ((draft.relevance or 0.0) >= IN_FIELD and _is_unsure_or_urgent(item, draft))
@@ -38,8 +43,8 @@ def is_borderline(impact: float, score: float, local_score: float) -> bool:
 
 def needs_search(item: Item, draft: AgentResult) -> bool:
     """A filing or an official notice is its own confirmation."""
-    is_major = (draft.impact_score or 0.0) >= MIN_SEARCH_IMPACT and _is_fresh(item)
-    return BUILT_IN[draft.agent_id].web_search and item.kind == "news" and is_major
+    may_search = draft.agent_id in SEARCHING_AGENTS and item.kind == "news"
+    return may_search and (draft.impact_score or 0.0) >= MIN_SEARCH_IMPACT and _is_fresh(item)
 
 
 def _is_unsure_or_urgent(item: Item, draft: AgentResult) -> bool:

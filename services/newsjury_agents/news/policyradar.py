@@ -13,7 +13,7 @@ from newsjury_agents.news.summaries import fragments
 from newsjury_agents.news.summaries.events import describe
 
 BANK_SHARE, BANK_RELEVANCE = 0.9, 0.6
-"""These scale down a rate decision, which is mainly macromind's. This agent adds the stance."""
+"""Scale the impact and relevance of a rate decision, which is mainly macromind's news."""
 SECONDARY_RELEVANCE = 0.3
 EXPOSURE_CONFIDENCE = 0.7
 """Scales confidence for a company that the story does not name."""

@@ -27,7 +27,7 @@ class Summary(NamedTuple):
 
 
 class News(NamedTuple):
-    """An item with its reading, before one agent. A review has no reading, and so is no news."""
+    """What one agent is asked to judge: an item that has a reading, as all but reviews do."""
 
     agent_id: str
     item: Item

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from newsjury.events.base import Profile
 from newsjury.events.item import Item
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
+from newsjury.events.reading import Reading
 from newsjury.events.result import LinkedTicker
 from newsjury.events.roster import ROSTER, AgentSpec
 from newsjury.market.snapshots.table import SnapshotTable, SnapshotView
@@ -18,15 +19,13 @@ from newsjury.reading.reader import DEFAULT_EXTRACTOR, interpret
 from newsjury.reading.taxonomy import PUBLIC_TYPES
 from newsjury.stories import duplicates
 from newsjury.stories.clustering import place
+from newsjury.stories.fingerprints import fingerprints_of
 from newsjury.stories.memory import StoryMemory
 from newsjury.stories.story_record import StoryRecord, story_record
 from newsjury.stories.validation import rejection, review_tickers
 from newsjury_ingest.intake import record
 from newsjury_ingest.intake.arrival import Arrival, read_ahead
 from newsjury_ingest.intake.subjects import card_effects, effects_of, subject_of
-
-MAX_TAGS = 100
-"""Only this many of a producer's tickers are used."""
 
 Dated = tuple[NewsItem, dt.datetime]
 """A story and its `as_of`."""
@@ -64,14 +63,12 @@ class Intake:
         arrivals = [self._arrival(*each) for each in stories]
         unread = [e for e in arrivals if isinstance(e, Arrival) and e.draft.kind != "review"]
         read_ahead(self._model, self._memory, unread)
-        return [
-            self._outcome(each, news) for each, (news, _) in zip(arrivals, stories, strict=True)
-        ]
+        return [each if isinstance(each, Dropped) else self._outcome(each) for each in arrivals]
 
     def remember(self, item: Item) -> None:
         """Takes in an item that was issued earlier. Repeats and order make no difference."""
         if item.reading and item.id not in self._memory:
-            self._memory.add(story_record(item, item.reading))
+            self._memory.add(story_record(item, item.reading, fingerprints_of(item)))
 
     def _arrival(self, news: NewsItem, as_of: dt.datetime) -> Arrival | Dropped:
         as_of = as_of.astimezone(dt.UTC) if as_of.tzinfo else as_of.replace(tzinfo=dt.UTC)
@@ -82,56 +79,47 @@ class Intake:
         draft = Item(
             **record.own_fields(news, as_of),
             expected=self._agent_specs,
-            profile=self._profile,
+            profile=(news.profile if news.kind == "review" else None) or self._profile,
             ledger_weights={name: weights[name] for name in self._agents if name in weights},
             plan_record=plan_record(view),
             versions={"model": self._model.version},
         )
-        return Arrival(view, draft, news.tickers[:MAX_TAGS], self._extractor)
-
-    def _outcome(self, arrival: Arrival | Dropped, news: NewsItem) -> Item | Dropped:
-        if isinstance(arrival, Dropped):
-            return arrival
-        if news.kind == "review":
-            return self._review(arrival.view, arrival.draft, news)
-        return self._story(arrival)
+        return Arrival(view, news, draft, fingerprints_of(draft), self._extractor)
 
     def _review(self, view: SnapshotView, draft: Item, news: NewsItem) -> Item:
         tickers = review_tickers(news.tickers)
         effects = (LinkedTicker(ticker=ticker, impact_score=0, direction=0) for ticker in tickers)
         subjects = tuple(subject_of(view, self._memory, effect, 1.0) for effect in effects)
-        return draft.model_copy(
-            update={"subjects": subjects, "profile": news.profile or self._profile}
-        )
+        return draft.model_copy(update={"subjects": subjects})
 
-    def _story(self, arrival: Arrival) -> Item | Dropped:
+    def _outcome(self, arrival: Arrival) -> Item | Dropped:
         """The checks run from the cheapest to the costliest, and the model runs last."""
-        view, draft = arrival.view, arrival.draft
+        draft, prints = arrival.draft, arrival.fingerprints
+        if draft.kind == "review":
+            return self._review(arrival.view, draft, arrival.news)
         if draft.id in self._memory:
             return Dropped("duplicate", f"item {draft.id} was already issued")
-        repeats, revises = duplicates.by_address(self._memory, draft)
-        if repeats:
-            return Dropped("duplicate", f"same source id or URL as item {repeats.id}")
+        earlier, is_revision = duplicates.by_address(self._memory, draft, prints)
+        if earlier and not is_revision:
+            return Dropped("duplicate", f"same source id or URL as item {earlier.id}")
 
         tickers = arrival.tickers
         if not arrival.may_pass:
             return _unwatched(tickers)
-        if not revises and (same := duplicates.by_headline(self._memory, draft, tickers)):
+        if not earlier and (same := duplicates.by_headline(self._memory, draft, prints, tickers)):
             return Dropped("duplicate", f"same headline as item {same.id}")
 
         reading = arrival.reading or interpret(self._model, [arrival.skimmed])[0]
         if not (arrival.is_wanted or reading.signal_type in PUBLIC_TYPES):
             return _unwatched(tickers)
-        item = draft.model_copy(update={"reading": reading, "effects": effects_of(view, reading)})
-        return self._placed(view, item, story_record(item, reading), revises)
+        return self._placed(arrival, reading, revises=earlier)
 
-    def _placed(
-        self, view: SnapshotView, item: Item, new_record: StoryRecord, revises: StoryRecord | None
-    ) -> Item:
-        assert item.reading
+    def _placed(self, arrival: Arrival, reading: Reading, revises: StoryRecord | None) -> Item:
+        view, effects = arrival.view, effects_of(arrival.view, reading)
+        item = arrival.draft.model_copy(update={"reading": reading, "effects": effects})
+        new_record = story_record(item, reading, arrival.fingerprints)
         story_id, novelty, is_copy = place(self._memory, new_record, revises)
-        relevance = {each.ticker: each.relevance for each in item.reading.mentions if each.impact}
-        cards = card_effects(view, item.effects)
+        relevance = {each.ticker: each.relevance for each in reading.mentions if each.impact}
         flags = {
             "revision": revises,
             "copy": is_copy,
@@ -139,7 +127,7 @@ class Intake:
         }
         subjects = tuple(
             subject_of(view, self._memory, each, relevance.get(each.ticker, each.impact_score))
-            for each in cards[:MAX_SUBJECTS]
+            for each in card_effects(view, effects)[:MAX_SUBJECTS]
         )
         self._memory.add(dataclasses.replace(new_record, story_id=story_id, is_copy=is_copy))
         return item.model_copy(
@@ -147,7 +135,7 @@ class Intake:
                 "story_id": story_id,
                 "novelty": novelty,
                 "subjects": subjects,
-                "flags": (*item.flags, *item.reading.flags, *(f for f, on in flags.items() if on)),
+                "flags": (*item.flags, *reading.flags, *(f for f, on in flags.items() if on)),
             }
         )
 

@@ -5,32 +5,37 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from newsjury.events.item import Item
+from newsjury.events.news import NewsItem
 from newsjury.events.reading import Reading
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.extractor import EventExtractor
 from newsjury.reading.model.classifier import TextModel
 from newsjury.reading.official import issuer_of
-from newsjury.reading.reader import interpret, skim
-from newsjury.reading.skimming import Skim
-from newsjury.stories import fingerprints
+from newsjury.reading.reader import interpret
+from newsjury.reading.skimming import Skim, skim
+from newsjury.stories.fingerprints import Fingerprints
 from newsjury.stories.memory import StoryMemory
 from newsjury_ingest.intake.subjects import concerns_watchlist
+
+MAX_TAGS = 100
+"""Only this many of a producer's tickers are used."""
 
 
 @dataclass
 class Arrival:
     view: SnapshotView
+    news: NewsItem
     draft: Item
-    tags: Sequence[str]
+    fingerprints: Fingerprints
     extractor: EventExtractor
     reading: Reading | None = None
     """Set if the story was read in a batch, by `read_ahead`."""
 
     @cached_property
     def skimmed(self) -> Skim:
-        draft = self.draft
+        draft, tags = self.draft, self.news.tickers[:MAX_TAGS]
         issuer = issuer_of(draft.kind, draft.url, draft.body)
-        return skim(self.view, draft.headline, draft.body, self.tags, issuer, self.extractor)
+        return skim(self.view, draft.headline, draft.body, tags, self.extractor, issuer)
 
     @property
     def tickers(self) -> set[str]:
@@ -50,7 +55,7 @@ def read_ahead(model: TextModel, memory: StoryMemory, arrivals: Sequence[Arrival
     """Reads in one batch the stories that are not repeats. A reading depends on no other story."""
     fresh, seen = [], set[str]()
     for each in arrivals:
-        keys = (*fingerprints.of_address(each.draft), fingerprints.of_headline(each.draft))
+        keys = (*each.fingerprints.addresses, each.fingerprints.headline)
         if seen.isdisjoint(keys) and not any(map(memory.has_key, keys)):
             fresh.append(each)
         seen.update(keys)

@@ -115,5 +115,5 @@ def _unpriced(
     # News from the very instant of the close is not in that bar; old news that came late is.
     close = last_bar.timestamp() if last_bar else -math.inf
     arrived = memory.strongest(ticker, max(now - HORIZON, close), now, STRONGEST_COVERED)
-    strongest = next((record for record in arrived if record.version >= close), None)
+    strongest = next((each for each in arrived if each.fingerprints.version >= close), None)
     return covered_story(strongest, ticker) if strongest else None

@@ -12,14 +12,11 @@ from newsjury.reading.extractor import WHOLE_TEXT, EventExtractor
 from newsjury.reading.impact import mention_of, story_impact
 from newsjury.reading.linking import link
 from newsjury.reading.model.classifier import Classification, TextModel, Tone
-from newsjury.reading.official import Issuer
-from newsjury.reading.skimming import Skim, examine
-from newsjury.reading.text.headline import without_credits
+from newsjury.reading.skimming import Skim, skim
 from newsjury.reading.text.markup import plain_text
 from newsjury.reading.text.words import Span
 
 DEFAULT_EXTRACTOR: EventExtractor = match_phrases
-MAX_MENTIONS = 16
 BODY_CHARS = 3_000
 """Only this many characters of a body are read."""
 MARKUP_CHARS = 40_000
@@ -40,14 +37,9 @@ class Text(NamedTuple):
 
 
 def read(
-    model: TextModel,
-    view: SnapshotView,
-    headline: str,
-    body: str = "",
-    tickers: Iterable[str] = (),
-    target: str | None = None,
+    model: TextModel, view: SnapshotView, headline: str, body: str = "", tickers: Iterable[str] = ()
 ) -> Reading:
-    return read_all(model, view, [Text(headline, body, tickers, target)])[0]
+    return read_all(model, view, [Text(headline, body, tickers)])[0]
 
 
 def read_all(
@@ -70,22 +62,8 @@ def start_of(body: str) -> str:
     return plain_text(body[:MARKUP_CHARS])[:BODY_CHARS]
 
 
-def skim(
-    view: SnapshotView,
-    headline: str,
-    body: str,
-    tickers: Iterable[str],
-    issuer: Issuer | None = None,
-    extractor: EventExtractor = DEFAULT_EXTRACTOR,
-) -> Skim:
-    """The cheap half of `read`, for plain text: enough to tell whether a story is wanted."""
-    text = without_credits(headline)
-    links = link(view, text, body, tuple(tickers))[:MAX_MENTIONS]
-    return examine(text, body[:BODY_CHARS], links, issuer, extractor)
-
-
 def interpret(model: TextModel, skims: Sequence[Skim]) -> list[Reading]:
-    """The other half of `read`, which runs the model."""
+    """The half of `read` that follows `skim` and runs the model."""
     return list(map(_reading, skims, model.classify_all([(e.text, _spans(e)) for e in skims])))
 
 
@@ -99,7 +77,7 @@ def hinted(tone: Tone, hint: int) -> Tone:
 
 def _skim_text(view: SnapshotView, text: Text, extractor: EventExtractor) -> Skim:
     headline = plain_text(text.headline[:MARKUP_CHARS])[:MAX_HEADLINE_CHARS]
-    skimmed = skim(view, headline, start_of(text.body), text.tickers, None, extractor)
+    skimmed = skim(view, headline, start_of(text.body), text.tickers, extractor)
     target = text.target and plain_text(text.target[:MAX_HEADLINE_CHARS])
     return skimmed._replace(target=_find(view, skimmed, target)) if target else skimmed
 

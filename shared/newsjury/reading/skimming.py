@@ -1,21 +1,24 @@
 """The cheap half of reading: all that is known of a story before the tone model runs."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from newsjury.events.reading import Figure, Happening
+from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.extractor import Article, EventExtractor, Extraction
 from newsjury.reading.figures import figures_in, merged
-from newsjury.reading.linking import Link
+from newsjury.reading.linking import Link, link
 from newsjury.reading.linking.links import RELEVANCE
 from newsjury.reading.materiality import weighed
 from newsjury.reading.official import Issuer
 from newsjury.reading.taxonomy import PUBLIC_TYPES
 from newsjury.reading.text.boilerplate import without_boilerplate
-from newsjury.reading.text.headline import keywords_of, without_commands
+from newsjury.reading.text.headline import keywords_of, without_commands, without_credits
 from newsjury.reading.text.language import is_english
 from newsjury.reading.text.phrases import word_set
 from newsjury.reading.text.words import COMPANY, Span, words_of
 
+MAX_MENTIONS = 16
 _IN_BODY_TOO = RELEVANCE["tagged and in the body"]
 
 
@@ -40,17 +43,24 @@ class Skim(NamedTuple):
         return self.has_macro_word or self.extraction.signal_type in PUBLIC_TYPES
 
 
-def examine(
-    text: str, body: str, links: tuple[Link, ...], issuer: Issuer | None, extractor: EventExtractor
+def skim(
+    view: SnapshotView,
+    plain_headline: str,
+    body: str,
+    tags: Iterable[str],
+    extractor: EventExtractor,
+    issuer: Issuer | None = None,
 ) -> Skim:
-    """Takes a plain headline without its credits, and the links that were found in it."""
+    """Enough to tell whether a story is wanted. `body` is plain text too, already cut to size."""
+    text = without_credits(plain_headline)
+    links = link(view, text, body, tags)[:MAX_MENTIONS]
     cleaned = without_commands(text)
-    headline, spans = without_boilerplate(cleaned, [link.span for link in links if link.span])
+    headline, spans = without_boilerplate(cleaned, [e.span for e in links if e.span])
     words = words_of(headline, spans)
     keywords = keywords_of(words.tokens)
     if not is_english(text):
         return Skim(text, links, keywords, ("unknown_language",))
-    by_offset = {link.span[0]: link for link in reversed(links) if link.span}
+    by_offset = {e.span[0]: e for e in reversed(links) if e.span}
     named = {at: by_offset[words.offsets[at]] for at, t in enumerate(words.tokens) if t == COMPANY}
     tagged = [e for e in links if e.is_subject and e not in named.values()]
     # A headline about a company with a known name would have used that name.

@@ -71,7 +71,7 @@ def _related(memory: StoryMemory, new: StoryRecord) -> Iterator[StoryRecord]:
             yield from (earlier for earlier in found if _same_event(new, earlier, claim))
     candidates = {
         record.id: record
-        for key in (new.headline_fingerprint, *minhash_keys(new))
+        for key in (new.fingerprints.headline, *minhash_keys(new))
         for record in memory.latest(key, new.time - HORIZON, new.time, MAX_CANDIDATES)
     }
     alike = [record for record in candidates.values() if _reworded(new, record)]

@@ -1,7 +1,7 @@
 """The hashes by which an item is recognised when it comes again."""
 
 import re
-from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from newsjury.events.base import digest
@@ -14,40 +14,31 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _HOST_PREFIX = re.compile(r"^(?:www|m|amp|mobile)\.")
-_CACHE_SIZE = 256
-"""Ingest needs an item's fingerprints to look it up, and again to remember it."""
 
 
-def of_address(item: Item) -> tuple[str, ...]:
-    return _of_address(item.url, item.source, item.source_id)
+class Fingerprints(NamedTuple):
+    addresses: tuple[str, ...]
+    """Hashes of the source's id and of the canonical URL."""
+    headline: str
+    text: str
+    """Hashes of the normalised headline, and of the exact headline and body."""
+    version: float
+    """When the text was last updated, as a Unix time."""
 
 
-@lru_cache(maxsize=_CACHE_SIZE)
-def _of_address(url: str | None, source: str | None, source_id: str | None) -> tuple[str, ...]:
-    """A source's ids are its own: two sources may both count from 1."""
-    url = canonical_url(url or "")
-    by_id = source_id and digest("id", (source or "").casefold(), source_id)
-    return tuple(filter(None, (by_id, url and digest("url", url))))
+def fingerprints_of(item: Item) -> Fingerprints:
+    url = _canonical_url(item.url or "")
+    # A source's ids are its own: two sources may both count from 1.
+    by_id = item.source_id and digest("id", (item.source or "").casefold(), item.source_id)
+    return Fingerprints(
+        addresses=tuple(filter(None, (by_id, url and digest("url", url)))),
+        headline=digest("headline", normalised(item.headline, item.source)),
+        text=digest(item.headline, item.body),
+        version=(item.updated_at or item.published_at or item.as_of).timestamp(),
+    )
 
 
-def of_headline(item: Item) -> str:
-    return _of_headline(item.headline, item.source)
-
-
-@lru_cache(maxsize=_CACHE_SIZE)
-def _of_headline(headline: str, source: str | None) -> str:
-    return digest("headline", normalised(headline, source))
-
-
-def of_text(item: Item) -> str:
-    return digest(item.headline, item.body)
-
-
-def version_of(item: Item) -> float:
-    return (item.updated_at or item.published_at or item.as_of).timestamp()
-
-
-def canonical_url(url: str) -> str | None:
+def _canonical_url(url: str) -> str | None:
     """Without scheme, tracking parameters or fragment. None for a site's front page."""
     try:
         parts = urlsplit(url.strip())

@@ -98,7 +98,8 @@ def coverage_key(ticker: str) -> str:
 
 
 def _keys(record: StoryRecord) -> set[Hashable]:
-    keys: set[Hashable] = {*record.fingerprints, record.headline_fingerprint, *minhash_keys(record)}
+    prints = record.fingerprints
+    keys: set[Hashable] = {*prints.addresses, prints.headline, *minhash_keys(record)}
     if not record.is_copy:
         keys.add(story_key(record.story_id))
         keys.update(event_key(claim.ticker, claim.story) for claim in record.claims if claim.story)

@@ -11,7 +11,7 @@ from newsjury.events.item import CoveredStory, Item
 from newsjury.events.reading import Reading
 from newsjury.reading.taxonomy import AUTHORITIES, kind_of
 from newsjury.reading.text.headline import bare, directions_in
-from newsjury.stories import fingerprints
+from newsjury.stories.fingerprints import Fingerprints
 from newsjury.text import shortened
 
 NO_COMPANY = ""
@@ -47,12 +47,7 @@ class StoryRecord:
     as_of: dt.datetime
     time: float
     """`as_of` as a Unix time."""
-    fingerprints: tuple[str, ...]
-    """Hashes of the source's id and of the canonical URL."""
-    headline_fingerprint: str
-    text_fingerprint: str
-    version: float
-    """When the text was last updated, as a Unix time."""
+    fingerprints: Fingerprints
     is_copy: bool
     tickers: tuple[str, ...]
     region: str | None
@@ -86,7 +81,7 @@ def covered_story(record: StoryRecord, ticker: str) -> CoveredStory:
     )
 
 
-def story_record(item: Item, reading: Reading) -> StoryRecord:
+def story_record(item: Item, reading: Reading, fingerprints: Fingerprints) -> StoryRecord:
     headline = bare(item.headline, item.source)
     tickers = tuple(each.ticker for each in reading.mentions if each.impact)
     authority = AUTHORITIES.get(reading.authority or "")
@@ -95,10 +90,7 @@ def story_record(item: Item, reading: Reading) -> StoryRecord:
         story_id=item.story_id,
         as_of=item.as_of,
         time=item.as_of.timestamp(),
-        fingerprints=fingerprints.of_address(item),
-        headline_fingerprint=fingerprints.of_headline(item),
-        text_fingerprint=fingerprints.of_text(item),
-        version=fingerprints.version_of(item),
+        fingerprints=fingerprints,
         is_copy="copy" in item.flags,
         tickers=tickers or (NO_COMPANY,),
         region=authority.region if authority else None,

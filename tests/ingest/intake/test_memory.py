@@ -3,6 +3,7 @@ import random
 import pytest
 
 from newsjury.events.item import Item
+from newsjury.stories.fingerprints import fingerprints_of
 from newsjury.stories.memory import StoryMemory
 from newsjury.stories.story_record import story_record
 from newsjury_ingest.intake.subjects import LATEST_COVERED, STRONGEST_COVERED
@@ -47,7 +48,11 @@ def test_a_restart_changes_no_item(memory_size):
 def test_what_is_forgotten_leaves_nothing_in_the_indexes():
     desk = Desk()
     outcomes = (desk.admit(headline, hours, **fields) for headline, hours, fields in stream(100))
-    records = [story_record(each, each.reading) for each in outcomes if isinstance(each, Item)]
+    records = [
+        story_record(each, each.reading, fingerprints_of(each))
+        for each in outcomes
+        if isinstance(each, Item)
+    ]
     records.sort(key=lambda record: (record.time, record.id))
     long_lived, fresh = StoryMemory(10), StoryMemory(10)
     for record in records:

@@ -7,15 +7,17 @@ from newsjury.events.reading import Figure
 from newsjury.reading.extraction.genres import genre_of
 from newsjury.reading.extraction.matches import find_events
 from newsjury.reading.extraction.patterns import EventMatch, cue_phrases
+from newsjury.reading.extraction.roles import affected_tickers
 from newsjury.reading.extraction.stance import stance_of
-from newsjury.reading.extraction.tone_hints import tone_hints
-from newsjury.reading.extractor import Article, Extraction, FoundEvent
+from newsjury.reading.extractor import WHOLE_TEXT, Article, Extraction, FoundEvent
 from newsjury.reading.figures import figures_in
 from newsjury.reading.materiality import IMPACTS
-from newsjury.reading.taxonomy import AUTHORITIES
+from newsjury.reading.taxonomy import AUTHORITIES, KINDS
 from newsjury.reading.text.phrases import Match
 from newsjury.reading.text.words import words_of
 
+CLEAR_SIGN = 0.7
+"""An event whose sign is at least this far from 0 is plainly good or bad."""
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}[.!])\s+(?=[A-Z])")
 
 
@@ -42,7 +44,7 @@ def match_phrases(article: Article) -> Extraction:
         authority=issued_by or _authority(banks if by_a_bank else named, lead),
         industries=tuple(dict.fromkeys(e.key for e in cue_phrases("industries").find(tokens))),
         stance=stance_of(f"{article.headline}. {article.body}", events) if by_a_bank else None,
-        tone_hints=tone_hints(article, events),
+        tone_hints=_tone_hints(article, events),
     )
 
 
@@ -66,3 +68,21 @@ def _details(article: Article, lead: EventMatch) -> tuple[list[EventMatch], tupl
         ]:
             return details, figures_in(sentence)
     return [], ()
+
+
+def _tone_hints(article: Article, events: Sequence[FoundEvent]) -> dict[str, int]:
+    """1 or -1, by ticker, where all that the headline states of a company points one way."""
+    facts = [
+        (1 if kind.sign > 0 else -1, tickers)
+        for name, stage, tickers in events
+        if stage == "done" and abs((kind := KINDS[name]).sign) >= CLEAR_SIGN and not kind.is_public
+    ]
+    for match in cue_phrases("tone").find(article.words.tokens):
+        facts.append(
+            (1 if match.key == "good" else -1, affected_tickers(article, match, "subject"))
+        )
+    signs: dict[str, set[int]] = {}
+    for sign, tickers in facts:
+        for ticker in (WHOLE_TEXT, *tickers):
+            signs.setdefault(ticker, set()).add(sign)
+    return {ticker: each.pop() for ticker, each in signs.items() if len(each) == 1}

@@ -12,7 +12,7 @@ from newsjury.reading.linking.longer_names import (
 )
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, Mention
 from newsjury.reading.linking.names import NO_COMPANY, Form, Name, NameIndex
-from newsjury.reading.linking.words import Words, any_of, english, vocabulary
+from newsjury.reading.linking.words import WORD_LISTS, Words, any_of, english
 
 _INSIDE_A_NAME = frozenset({" ", "", "-", "–", ".", ". ", "'", "’", "' ", "’ ", "! ", " + "})
 _ALSO_NOUNS = frozenset({"company", "companies", "limited", "co", "spa"})
@@ -162,7 +162,7 @@ def _is_amount(words: Words, first: int) -> bool:
 
 def _is_surname(words: Words, first: int, kind: str, name: Name) -> bool:
     """As in "CEO Robert Ford" and "Senator Graham"."""
-    titles, before = vocabulary()["titles"], words.before(first)
+    titles, before = WORD_LISTS["titles"], words.before(first)
     if before in titles and name.prominence > FAMOUS:
         return True
     return (
@@ -175,10 +175,9 @@ def _is_surname(words: Words, first: int, kind: str, name: Name) -> bool:
 
 def _is_general(words: Words, first: int, stop: int, name: Name) -> bool:
     """An index has no CEO, so "Dow CEO" is about the company after all."""
-    tables = vocabulary()
     key = "".join(words.lower[first : stop - words.is_possessive(stop - 1)])
     is_well_known = name.form == Form.WHOLE and name.prominence <= LARGE
-    if is_well_known and first == 0 and words.after(stop) in tables["only companies have"]:
+    if is_well_known and first == 0 and words.after(stop) in WORD_LISTS["only companies have"]:
         return False
     is_function_word = len(key) < 3 and key in english().common
     return is_function_word or key in any_of("too general", "places", "people", "abbreviations")
@@ -187,11 +186,11 @@ def _is_general(words: Words, first: int, stop: int, name: Name) -> bool:
 def _has_legal_form(words: Words, stop: int) -> bool:
     last = _past_legal_form(words, stop) - 1
     is_form = (
-        words.lower[last] in vocabulary()["legal forms"] and words.lower[last] not in _ALSO_NOUNS
+        words.lower[last] in WORD_LISTS["legal forms"] and words.lower[last] not in _ALSO_NOUNS
     )
     return is_form and (words.raw[last][0].isupper() or words.lower[last] == "plc")
 
 
 def _past_legal_form(words: Words, stop: int) -> int:
-    follows = words.at(stop) in vocabulary()["legal forms"] and words.gaps[stop] in (" ", ", ")
+    follows = words.at(stop) in WORD_LISTS["legal forms"] and words.gaps[stop] in (" ", ", ")
     return stop + 1 if follows and words.at(stop) not in _ALSO_NOUNS else stop

@@ -10,7 +10,7 @@ from newsjury.market.exchanges.symbols import SUFFIX_OF_TAG, normalize
 from newsjury.reading.linking.cues import is_company_position
 from newsjury.reading.linking.longer_names import names_another_industry
 from newsjury.reading.linking.mention import CONFIRMABLE, RULED_OUT, SLIGHT, Mention
-from newsjury.reading.linking.words import Words, english, vocabulary
+from newsjury.reading.linking.words import WORD_LISTS, Words, english
 
 _SYMBOL = r"[A-Z0-9]{1,6}(?:[./-][A-Z]{1,2}\b){0,2}"
 _CASHTAG = re.compile(rf"\$(?<![\w$]\$)(?=[A-Z]|\d+\.[A-Z]{{2}})({_SYMBOL})(?!\w)", re.IGNORECASE)
@@ -38,7 +38,7 @@ def tagged(words: Words, companies: Directory, watched: Container[str]) -> Itera
     for match, ticker in _exchange_tags(words):
         yield _mention(words, match, ticker)
     for match in _CASHTAG.finditer(words.text):
-        if (found := known(match[1])) and match[1].lower() not in vocabulary()["crypto"]:
+        if (found := known(match[1])) and match[1].lower() not in WORD_LISTS["crypto"]:
             yield _mention(words, match, found)
     for match in _bare_symbols(words):
         if found := known(match[1]):
@@ -89,22 +89,22 @@ def _doubt(words: Words, mention: Mention, prominence: int) -> int:
     if stop > first + 1 and mention.ticker.lower() == ".".join(words.lower[first:stop]):
         return RULED_OUT if len(word) < 2 else 0
     is_word = word in english().common
-    if len(word) < 2 or word in vocabulary()["abbreviations"] or (is_word and words.in_capitals):
+    if len(word) < 2 or word in WORD_LISTS["abbreviations"] or (is_word and words.in_capitals):
         return RULED_OUT
-    if first and words.lower[first - 1] + word in vocabulary()["not companies"]:
+    if first and words.lower[first - 1] + word in WORD_LISTS["not companies"]:
         return RULED_OUT
     in_brackets = words.gaps[first].endswith("(") and words.gaps[stop].startswith(")")
     if in_brackets and _abbreviates(words, first):
         return RULED_OUT
     if is_company_position(words, first, stop) and not (is_word and words.gaps[stop] == ": "):
         return 0
-    acts = words.opens_clause(first) and words.after(stop) in vocabulary()["company verbs"]
+    acts = words.opens_clause(first) and words.after(stop) in WORD_LISTS["company verbs"]
     if acts and (prominence <= LARGE or (len(word) > 3 and not is_word)):
         return 0
     if is_word or (word in english().proper and words.in_capitals):
         return SLIGHT
     if mention.ticker.endswith(_HOME_MARKET) and prominence > LARGE:
-        return SLIGHT if vocabulary()["indonesian"].isdisjoint(words.lower) else 0
+        return SLIGHT if WORD_LISTS["indonesian"].isdisjoint(words.lower) else 0
     return 0 if prominence <= _BARE_PROMINENCE.get(len(word), LISTED) else SLIGHT
 
 

@@ -2,17 +2,16 @@
 
 import re
 
-from newsjury.reading.linking.words import Words, vocabulary
+from newsjury.reading.linking.words import WORD_LISTS, Words
 
 _PRICE_MOVE = re.compile(r" [+-]\d[\d.]{0,5}%")
 
 
 def is_company_position(words: Words, first: int, stop: int) -> bool:
     """As in "X shares", "upgrades X", "X +4%" and a headline that opens with "X:"."""
-    tables = vocabulary()
     return (
-        words.after(stop) in tables["company nouns"]
-        or words.before(first) in tables["company objects"]
+        words.after(stop) in WORD_LISTS["company nouns"]
+        or words.before(first) in WORD_LISTS["company objects"]
         or (first == (words.at(0) == "the") and words.gaps[stop].startswith(": "))
         or bool(_PRICE_MOVE.match(words.text, words.ends[stop - 1]))
     )
@@ -23,7 +22,7 @@ def evidence(words: Words, first: int, stop: int, is_plain: bool) -> int:
     points = _grammar(words, first, stop, is_plain)
     opens, is_phrase = words.opens_clause(first), stop > first + 1
     if not words.capitals_matter(first):
-        has_article = words.before(first) in vocabulary()["articles"]
+        has_article = words.before(first) in WORD_LISTS["articles"]
         if is_plain and has_article and not points:
             return -1
         return points + (opens and (is_phrase or not is_plain))
@@ -35,23 +34,22 @@ def evidence(words: Words, first: int, stop: int, is_plain: bool) -> int:
 
 
 def _grammar(words: Words, first: int, stop: int, is_plain: bool) -> int:
-    tables = vocabulary()
     after = words.after(stop)
     if is_company_position(words, first, stop):
         return 2
-    if after in tables["company verbs"] or words.is_possessive(stop):
+    if after in WORD_LISTS["company verbs"] or words.is_possessive(stop):
         return 1 + words.opens_clause(first)
-    if after in tables["industries"] and not is_plain and words.raw[stop][0].isupper():
+    if after in WORD_LISTS["industries"] and not is_plain and words.raw[stop][0].isupper():
         return 2
     if _is_asked_about(words, first, after):
-        return 1 + (not tables["investing"].isdisjoint(words.lower))
-    return int(words.opens_clause(first) and after in tables["auxiliaries"])
+        return 1 + (not WORD_LISTS["investing"].isdisjoint(words.lower))
+    return int(words.opens_clause(first) and after in WORD_LISTS["auxiliaries"])
 
 
 def _is_asked_about(words: Words, first: int, after: str) -> bool:
     """As in "Why X Is ..." and "Is X A ..."."""
     before = words.before(first)
-    fits = (before == "why" and after in vocabulary()["auxiliaries"]) or (
+    fits = (before == "why" and after in WORD_LISTS["auxiliaries"]) or (
         before == "is" and after in ("a", "an", "still")
     )
     return fits and words.opens_clause(first - 1)

@@ -1,7 +1,7 @@
 """Whether a company's name is only a piece of another name: of a firm, a fund or a person."""
 
 from newsjury.market.companies.directory import Listing
-from newsjury.reading.linking.words import Words, any_of, english, folded_words, vocabulary
+from newsjury.reading.linking.words import WORD_LISTS, Words, any_of, english, folded_words
 
 _STEM_LETTERS = 3
 """This many shared letters show that "Bank" and "Bancshares" are one industry."""
@@ -13,7 +13,7 @@ def names_another_industry(words: Words, stop: int, company: Listing | None, *ta
     word = words.at(stop)
     if word not in any_of(*tables) or words.gaps[stop] != " " or words.raw[stop].islower():
         return False
-    if company is None or word in vocabulary()["name endings"]:
+    if company is None or word in WORD_LISTS["name endings"]:
         return False
     own = folded_words(f"{company.name} {company.industry or ''}")
     # "Acme Inc" with no industry may well be in this industry.
@@ -26,7 +26,7 @@ def starts_a_fund(words: Words, stop: int) -> bool:
     for at in range(stop, min(stop + _MAX_FUND_WORDS, len(words.raw) - 1)):
         if words.gaps[at] not in (" ", "-") or words.raw[at].islower():
             return False
-        if words.lower[at] in vocabulary()["funds"]:
+        if words.lower[at] in WORD_LISTS["funds"]:
             return at > stop and words.gaps[at + 1] == " " and words.raw[at + 1].islower()
         if words.lower[at] in any_of("company verbs", "minor words", "articles"):
             return False
@@ -52,7 +52,7 @@ def follows_a_name(words: Words, first: int) -> bool:
     return (
         _follows_a_capital(words, first)
         and before not in english().common
-        and not (before in vocabulary()["places"] or before.endswith("maker"))
+        and not (before in WORD_LISTS["places"] or before.endswith("maker"))
         and not words.gaps[first - 1].endswith("$")
     )
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from newsjury.market.companies.builtin import LARGE, LISTED
 from newsjury.market.companies.directory import Directory, Listing
-from newsjury.reading.linking.words import english, folded_words, vocabulary
+from newsjury.reading.linking.words import WORD_LISTS, english, folded_words
 
 _REGISTRY_NOTE = re.compile(r"\s*(?:[/\\]\s?[A-Za-z]{2,3}[/\\]?\s*$|\([^()]*\))")
 _INITIALS = re.compile(r"\b([A-Za-z])\.(?=[A-Za-z]\b)")
@@ -55,7 +55,7 @@ class NameIndex:
 
     def __init__(self, companies: Directory) -> None:
         self.companies = companies
-        self._endings = vocabulary()["legal forms"] | vocabulary()["name endings"]
+        self._endings = WORD_LISTS["legal forms"] | WORD_LISTS["name endings"]
         claims: dict[str, list[Name]] = defaultdict(list)
         for listing in companies:
             main = companies.get(listing.main or "") or listing
@@ -65,7 +65,7 @@ class NameIndex:
                 if key not in muted and (form == Form.ALIAS or not key.isdigit()):
                     claims[key].append(Name(form, main.prominence, main.ticker, len(words)))
         self.names = {key: name for key, rivals in claims.items() if (name := _winner(rivals))}
-        self.names.update(dict.fromkeys(vocabulary()["not companies"], NO_COMPANY))
+        self.names.update(dict.fromkeys(WORD_LISTS["not companies"], NO_COMPANY))
         self._keys_in_order = sorted(self.names)
         self.in_lower_case = frozenset(
             key

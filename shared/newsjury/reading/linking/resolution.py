@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from newsjury.market.companies.directory import Directory
 from newsjury.reading.linking.mention import CONFIRMABLE, SLIGHT, Mention
-from newsjury.reading.linking.words import Words, english, vocabulary
+from newsjury.reading.linking.words import WORD_LISTS, Words, english
 
 _COMMAS = frozenset({", ", "/"})
 _CONJUNCTIONS = frozenset({"and", "or", "vs"})
@@ -86,4 +86,4 @@ def _is_listed_with(words: Words, mention: Mention, mentions: Sequence[Mention])
 
 def _is_predicate(words: Words, stop: int) -> bool:
     after = words.after(stop)
-    return after in vocabulary()["auxiliaries"] or after in (*_CONJUNCTIONS, "among", "stocks")
+    return after in WORD_LISTS["auxiliaries"] or after in (*_CONJUNCTIONS, "among", "stocks")

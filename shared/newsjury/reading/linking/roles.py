@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from newsjury.reading.linking.mention import Mention
-from newsjury.reading.linking.words import Words, vocabulary
+from newsjury.reading.linking.words import WORD_LISTS, Words
 
 Role = Literal["subject", "aside", "source"]
 
@@ -24,63 +24,59 @@ def role(words: Words, mention: Mention, mentions: Sequence[Mention]) -> Role:
 
 
 def _is_source(words: Words, mention: Mention, mentions: Sequence[Mention]) -> bool:
-    tables = vocabulary()
     first, stop = mention.first, mention.stop
     before = words.before(first)
     if words.at(first - 2) == "according":
         return True
-    research_firms = tables["research firms"]
+    research_firms = WORD_LISTS["research firms"]
     is_research_firm = mention.ticker.lower() in research_firms
-    if not is_research_firm and mention.ticker.lower() not in tables["publishers"]:
+    if not is_research_firm and mention.ticker.lower() not in WORD_LISTS["publishers"]:
         return False
     is_byline = stop == len(words.raw) and not _BYLINE_MARKS.isdisjoint(words.gaps[first])
     is_credited = before in _CREDITS or (before == "by" and words.at(first - 2) in _GATHERED)
-    if is_byline or is_credited or words.after(stop) in tables["opinion roles"]:
+    if is_byline or is_credited or words.after(stop) in WORD_LISTS["opinion roles"]:
         return True
     # Opinions are reported once given, so "Citi to cut ..." is the bank's own plan.
     has_plans = words.opens_clause(first) and words.after(stop) == "to"
-    if before in tables["company objects"] or has_plans or _is_own_news(words, stop):
+    if before in WORD_LISTS["company objects"] or has_plans or _is_own_news(words, stop):
         return False
     if not is_research_firm:
         return words.after(stop) == "says"
     nearby = words.lower[max(first - 12, 0) : stop + 12]
-    return not tables["opinion words"].isdisjoint(nearby) or any(
+    return not WORD_LISTS["opinion words"].isdisjoint(nearby) or any(
         other.ticker.lower() not in research_firms for other in mentions
     )
 
 
 def _is_own_news(words: Words, stop: int) -> bool:
-    tables = vocabulary()
     following = words.lower[stop : stop + _OWN_NEWS_WORDS + words.is_possessive(stop)]
     for at, word in enumerate(following):
-        if word in tables["own news"]:
+        if word in WORD_LISTS["own news"]:
             # In "Citi lifts Acme earnings view", the earnings are Acme's.
             return not any(map(str.istitle, words.raw[stop + 1 : stop + at])) or (
-                following[0] not in tables["company verbs"]
+                following[0] not in WORD_LISTS["company verbs"]
             )
-        if word in tables["opinion words"] or word in ("on", "at", "as", "into", "after"):
+        if word in WORD_LISTS["opinion words"] or word in ("on", "at", "as", "into", "after"):
             return False
     return False
 
 
 def _is_aside(words: Words, mention: Mention) -> bool:
-    tables = vocabulary()
     before, after = words.before(mention.first), words.after(mention.stop)
-    if words.lower[mention.first] in tables["platforms"] and before in ("on", "via"):
+    if words.lower[mention.first] in WORD_LISTS["platforms"] and before in ("on", "via"):
         return _is_venue(words, mention)
     if before == "next" and words.at(mention.first - 2) == "the":
-        return not after or after in tables["minor words"] or after in ("of", "in")
-    return before in tables["asides"] or (
-        after in tables["relations"] and words.at(mention.stop + 1) not in ("with", "to", "on")
+        return not after or after in WORD_LISTS["minor words"] or after in ("of", "in")
+    return before in WORD_LISTS["asides"] or (
+        after in WORD_LISTS["relations"] and words.at(mention.stop + 1) not in ("with", "to", "on")
     )
 
 
 def _is_venue(words: Words, mention: Mention) -> bool:
     """Something is shared on Facebook, where an analyst is bullish on Facebook."""
-    tables = vocabulary()
     leading = words.lower[max(mention.first - 6, 0) : mention.first]
-    return not tables["posting"].isdisjoint(leading) or (
+    return not WORD_LISTS["posting"].isdisjoint(leading) or (
         words.after(mention.stop) == ""
-        and tables["opinion words"].isdisjoint(words.lower)
-        and words.at(mention.first - 2) not in tables["targeting"]
+        and WORD_LISTS["opinion words"].isdisjoint(words.lower)
+        and words.at(mention.first - 2) not in WORD_LISTS["targeting"]
     )

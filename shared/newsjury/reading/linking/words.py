@@ -16,6 +16,17 @@ _ADDRESS = re.compile(r"(?:https?://|www\.|pic\.twitter|@)[^\s)]+")
 _BREAK = re.compile(r"[:;!?|\"“”(\[•…—]|[.–-]\s|\s['‘]|--")
 _SENTENCE_END = re.compile(r"[.!?]\s|[#|…]")
 _NEARBY_WORDS = 8
+_DATA = files("newsjury.reading.linking") / "data"
+
+
+def _word_lists(text: str) -> dict[str, frozenset[str]]:
+    parts = re.split(r"(?m)^\[(.+)\]$", re.sub(r"(?m)^#.*", "", text))
+    lists = zip(parts[1::2], parts[2::2], strict=True)
+    return {heading: frozenset(words.split()) for heading, words in lists}
+
+
+WORD_LISTS = _word_lists((_DATA / "vocabulary.txt").read_text("utf-8"))
+"""The word lists of `data/vocabulary.txt`, by their headings."""
 
 
 class English(NamedTuple):
@@ -29,29 +40,15 @@ class English(NamedTuple):
 
 @cache
 def english() -> English:
-    packed = (files("newsjury.reading.linking") / "data" / "english.txt.gz").read_bytes()
-    words = gzip.decompress(packed).decode().split()
+    words = gzip.decompress((_DATA / "english.txt.gz").read_bytes()).decode().split()
     first_common = bisect_left(words, "a")
-    newer = vocabulary()["newer words"]
-    return English(
-        frozenset(words[first_common:]) | newer, frozenset(map(str.lower, words[:first_common]))
-    )
-
-
-@cache
-def vocabulary() -> dict[str, frozenset[str]]:
-    """The word tables of `data/vocabulary.txt`, by their headings."""
-    text = (files("newsjury.reading.linking") / "data" / "vocabulary.txt").read_text("utf-8")
-    tables = re.split(r"^\[(.+)\]$", re.sub(r"(?m)^#.*", "", text), flags=re.MULTILINE)
-    return {
-        name: frozenset(words.split())
-        for name, words in zip(tables[1::2], tables[2::2], strict=True)
-    }
+    common = frozenset(words[first_common:]) | WORD_LISTS["newer words"]
+    return English(common, frozenset(map(str.lower, words[:first_common])))
 
 
 @cache
 def any_of(*headings: str) -> frozenset[str]:
-    return frozenset().union(*(vocabulary()[heading] for heading in headings))
+    return frozenset().union(*(WORD_LISTS[heading] for heading in headings))
 
 
 def folded(word: str) -> str:
@@ -121,7 +118,7 @@ class Words:
         last = min(index + _NEARBY_WORDS, len(self.raw) - 1)
         while stop < last and not self._ends_sentence(stop):
             stop += 1
-        minor = vocabulary()["minor words"]
+        minor = WORD_LISTS["minor words"]
         nearby = [raw for raw in self.raw[start : stop + 1] if len(raw) > 2 and raw not in minor]
         lower_case = sum(map(str.islower, nearby))
         return lower_case > 0 and lower_case * 4 >= len(nearby)

@@ -7,9 +7,9 @@ topic. docs/model-card.md has the data and the figures.
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from newsjury.errors import UserError
 from newsjury.events.reading import ToneLabel
@@ -23,8 +23,7 @@ _DIGITS = 4
 _LEAD_IN_CHARS = 40  # Characters that are read before a target far into a text.
 
 
-@dataclass(frozen=True, slots=True)
-class Tone:
+class Tone(NamedTuple):
     score: float
     """P(positive) - P(negative)."""
     label: ToneLabel
@@ -32,8 +31,7 @@ class Tone:
     """The probability that `label` is right."""
 
 
-@dataclass(frozen=True, slots=True)
-class Classification:
+class Classification(NamedTuple):
     tone: Tone
     target_tones: tuple[Tone, ...]
     topic: str
