@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 
 from newsjury.events import values
+from newsjury.events.base import Profile
 from newsjury.events.news import NewsItem
 from newsjury.events.roster import BUILT_IN
 from newsjury.governance.lenses.degraded import OBJECTORS
@@ -41,5 +42,15 @@ def test_each_kind_of_event_that_a_rule_reads_is_on_the_catalysts_calendar():
 
 
 def test_each_agent_that_a_rule_names_is_built_in():
-    named = {*get_args(values.ScoredAgent), *VOTERS, *OBJECTORS, *FLOW_AGENTS, *FLASH_SPECIALISTS}
-    assert named | {ANCHOR} <= BUILT_IN.keys()
+    assert {*get_args(values.ScoredAgent), ANCHOR} <= BUILT_IN.keys()
+
+
+def test_the_roster_gives_the_rules_their_agents():
+    assert set(OBJECTORS) == {"fundamental", "risk", "signalscope"}
+    assert set(FLOW_AGENTS) == {"smart_money", "broker_intel"}
+    assert set(FLASH_SPECIALISTS) == {"policyradar", "macromind"}
+
+
+@pytest.mark.parametrize("profile", get_args(Profile))
+def test_the_votes_of_a_profile_total_one(profile):
+    assert sum(vote[profile] for vote in VOTERS.values()) == pytest.approx(1)

@@ -24,8 +24,13 @@ class BuiltIn(NamedTuple):
     role: Literal["news", "snapshot"]
     lane: Lane | None = None
     weight: float = 1
+    """Its weight within its lane."""
     facts: tuple[str, ...] = ()
     """The kinds of data that it needs, as `market.coverage` names them."""
+    vote: tuple[float, float, float] | None = None
+    """Its weight in the verdict under the conservative, moderate and aggressive profiles."""
+    can_object: bool = False
+    """No buy is advised while it has failed or timed out, since it might have objected."""
     uses_reader: bool = False
     """Its `analyze` reads text with the reader's model, and takes `model_path`."""
     web_search: bool = False
@@ -36,7 +41,7 @@ class BuiltIn(NamedTuple):
 
 # fmt: off
 BUILT_IN = {
-    "signalscope": BuiltIn("news", "sentiment", 3, web_search=True, llm_task=(
+    "signalscope": BuiltIn("news", "sentiment", 3, can_object=True, web_search=True, llm_task=(
         "Say what happened, to whom, and with which figures: a beat or a miss, guidance, a price "
         "target, the size of a deal. Every story is in your field.")),
     "macromind": BuiltIn("news", "macro", llm_task=(
@@ -52,16 +57,19 @@ BUILT_IN = {
         "Your field is export controls, sanctions, tariffs, acts of agencies and courts, and "
         "central banks' statements. Say who is exposed, and whether the measure is proposed or "
         "enacted.")),
-    "smart_money": BuiltIn("snapshot", "smart_money", 2, ("insiders", "foreign flow", "brokers")),
-    "broker_intel": BuiltIn("snapshot", "smart_money", facts=("brokers",)),
-    "news_sentiment": BuiltIn("snapshot", "sentiment", 1, ("archive",), uses_reader=True, llm_task=(
+    "smart_money": BuiltIn("snapshot", "smart_money", 2, ("insiders", "foreign flow", "brokers"),
+        vote=(0.15, 0.22, 0.27)),
+    "broker_intel": BuiltIn("snapshot", "smart_money", facts=("brokers",), vote=(0.10, 0.13, 0.15)),
+    "news_sentiment": BuiltIn("snapshot", "sentiment", 1, ("archive",), vote=(0.10, 0.12, 0.10),
+        uses_reader=True, llm_task=(
         "Judge the tone of the recent coverage of one company from the numbered documents alone. "
         "Newer documents count for more.")),
-    "fundamental": BuiltIn("snapshot", "fundamental", facts=("accounts",)),
-    "technical": BuiltIn("snapshot", "technical", facts=("bars",)),
+    "fundamental": BuiltIn("snapshot", "fundamental", facts=("accounts",), vote=(0.40, 0.25, 0.13),
+        can_object=True),
+    "technical": BuiltIn("snapshot", "technical", facts=("bars",), vote=(0.10, 0.15, 0.25)),
     "volume_flow": BuiltIn("snapshot", "volume_flow", facts=("bars",)),
-    "catalyst": BuiltIn("snapshot", facts=("actions",)),
-    "risk": BuiltIn("snapshot", facts=("bars",)),
+    "catalyst": BuiltIn("snapshot", facts=("actions",), vote=(0.15, 0.13, 0.10)),
+    "risk": BuiltIn("snapshot", facts=("bars",), can_object=True),
 }
 # fmt: on
 

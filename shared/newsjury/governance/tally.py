@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from newsjury.events.assessment import Assessment
 from newsjury.events.base import Profile
+from newsjury.events.roster import BUILT_IN
 from newsjury.numbers import settle, shares
 
-VOTERS = ("smart_money", "broker_intel", "news_sentiment", "fundamental", "technical", "catalyst")
-PROFILES: Mapping[Profile, tuple[float, ...]] = {
-    "conservative": (0.15, 0.10, 0.10, 0.40, 0.10, 0.15),
-    "moderate": (0.22, 0.13, 0.12, 0.25, 0.15, 0.13),
-    "aggressive": (0.27, 0.15, 0.10, 0.13, 0.25, 0.10),
+VOTERS = {
+    name: dict(zip(get_args(Profile), row.vote, strict=True))
+    for name, row in BUILT_IN.items()
+    if row.vote
 }
 AGREES_FROM = 0.2
 AGREEING_NEEDED = 3
@@ -37,13 +37,8 @@ def tally(
     scores = {agent: settle(assessments[agent].score) for agent in VOTERS if agent in assessments}
     if not scores:
         return None
-    weights = shares(
-        {
-            agent: weight * max(ledger_weights.get(agent, 1.0), 0.0)
-            for agent, weight in zip(VOTERS, PROFILES[profile], strict=True)
-            if agent in scores
-        }
-    )
+    earned = {agent: max(ledger_weights.get(agent, 1.0), 0.0) for agent in scores}
+    weights = shares({agent: VOTERS[agent][profile] * earned[agent] for agent in scores})
     mean = settle(sum(weights[agent] * score for agent, score in scores.items()))
     variance = sum(weights[agent] * (score - mean) ** 2 for agent, score in scores.items())
     side = (mean > 0) - (mean < 0)

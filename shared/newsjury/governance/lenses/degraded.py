@@ -1,10 +1,11 @@
 """Degraded: no buying while an agent that could have objected has failed or timed out."""
 
 from newsjury.events.card import Rating
+from newsjury.events.roster import BUILT_IN
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.lenses.rule import BUYS, Outcome
 
-OBJECTORS = ("fundamental", "risk", "signalscope")
+OBJECTORS = [name for name, row in BUILT_IN.items() if row.can_object]
 
 
 def degraded(score: float, rating: Rating, evidence: Evidence) -> Outcome | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from newsjury.events.base import Urgency
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
+from newsjury.events.roster import BUILT_IN
 from newsjury.events.signal import TopSignal
 from newsjury.governance.collect_results import Answer
 from newsjury.governance.lanes import DEFAULT_CONFIDENCE
@@ -15,7 +16,7 @@ URGENCIES: tuple[tuple[float, Urgency], ...] = ((0.85, "FLASH"), (0.60, "ALERT")
 RELEVANCE_FLOOR = 0.05
 ANCHOR = "signalscope"
 """No agent gets more weight than this one, so one wrong agent moves the verdict at most halfway."""
-FLASH_SPECIALISTS = ("policyradar", "macromind")
+FLASH_SPECIALISTS = [name for name, row in BUILT_IN.items() if row.lane == "macro"]
 FLASH_EVENTS = ("policy_change", "macro_event", "geopolitical")
 AT_MOST_DIGEST = {
     "stale_news": "the story was old when it arrived",
@@ -82,7 +83,7 @@ def _urgency(
 def _confirmed_flash(voters: Mapping[str, AgentResult]) -> str | None:
     if ANCHOR not in voters or voters[ANCHOR].signal_type not in FLASH_EVENTS:
         return None
-    for name in FLASH_SPECIALISTS:
+    for name in reversed(FLASH_SPECIALISTS):  # Of several, the note names the last in the roster.
         result = voters.get(name)
         if result and (result.urgency or urgency_of(_impact(result))) == "FLASH":
             return name

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from newsjury.events.assessment import Assessment
+from newsjury.events.roster import BUILT_IN
 from newsjury.events.verdict import Conflict
 from newsjury.governance.findings import known_citations
 from newsjury.numbers import settle
 
-FLOW_AGENTS = ("smart_money", "broker_intel")
+FLOW_AGENTS = [name for name, row in BUILT_IN.items() if row.lane == "smart_money"]
 MIN_CONFLICT_SCORE = 0.2
 
 
