@@ -33,6 +33,13 @@ def band(value: float, bands: Sequence[tuple[float, T]], otherwise: T) -> T:
     return otherwise
 
 
+def by_side(value: float, threshold: float, below: T, within: T, above: T) -> T:
+    """`above` from `threshold` up, `below` from minus `threshold` down, else `within`."""
+    if abs(settle(value)) < threshold:
+        return within
+    return above if value > 0 else below
+
+
 def clamp(value: float, low: float = -1.0, high: float = 1.0) -> float:
     """A score within its range, with four decimals and never -0.0."""
     if not low < value < high:

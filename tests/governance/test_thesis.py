@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from newsjury.events.assessment import Finding, Valuation, Value
-from newsjury.governance.thesis.recommendation import recommended_action
+from newsjury.governance.thesis.build import recommended_action
 from tests.support.jury import (
     BULLISH,
     assessment,

@@ -17,16 +17,30 @@ from newsjury.governance.lenses.scoring import can_be_rated
 from newsjury.governance.narrative.investment import investment_lens
 from newsjury.governance.narrative.momentum import momentum_lens
 from newsjury.governance.tally import tally
-from newsjury.governance.thesis.draft import draft_thesis
-from newsjury.governance.thesis.recommendation import complete_thesis
+from newsjury.governance.thesis.build import complete_thesis, draft_thesis
 from newsjury.governance.trade_score import trade_score
 from newsjury.governance.verdict.action import decide_verdict
 
 
 def decide_cards(
     item: Item, answers: Sequence[Answer], links: Mapping[str, LinkedTicker]
-) -> tuple[Card, ...]:
-    return tuple(_card(item, *each) for each in _gather(item, answers, links))
+) -> Iterator[Card]:
+    by_ticker, lost = _assessments_by_ticker(answers), lost_agents(answers)
+    for subject in item.subjects:
+        assessments = by_ticker.get(subject.ticker, {})
+        lanes = fold_lanes(item.expected, assessments)
+        # A card without a rating quotes nothing.
+        quoted = assessments if can_be_rated(lanes) else {}
+        evidence = Evidence(
+            ticker=subject.ticker,
+            lanes=lanes,
+            trading_state=subject.trading_state,
+            assessments=assessments,
+            findings=quotable_findings(quoted, item.as_of, MIN_QUOTED_DIRECTION),
+            fresh_news=fresh_news(item, subject, links.get(subject.ticker)),
+            lost_agents=lost,
+        )
+        yield _card(item, subject, evidence)
 
 
 def _card(item: Item, subject: Subject, evidence: Evidence) -> Card:
@@ -60,28 +74,6 @@ def _card(item: Item, subject: Subject, evidence: Evidence) -> Card:
         trade_score=trade_score(evidence, draft.score if draft else None) if lenses else None,
         flags=tuple(sorted(raised)),
     )
-
-
-def _gather(
-    item: Item, answers: Sequence[Answer], links: Mapping[str, LinkedTicker]
-) -> Iterator[tuple[Subject, Evidence]]:
-    by_ticker, lost = _assessments_by_ticker(answers), lost_agents(answers)
-    for subject in item.subjects:
-        ticker = subject.ticker
-        assessments = by_ticker.get(ticker, {})
-        lanes = fold_lanes(item.expected, assessments)
-        # A card without a rating quotes nothing.
-        quoted = assessments if can_be_rated(lanes) else {}
-        evidence = Evidence(
-            ticker=ticker,
-            lanes=lanes,
-            trading_state=subject.trading_state,
-            assessments=assessments,
-            findings=quotable_findings(quoted, item.as_of, MIN_QUOTED_DIRECTION),
-            fresh_news=fresh_news(item, subject, links.get(ticker)),
-            lost_agents=lost,
-        )
-        yield subject, evidence
 
 
 def _assessments_by_ticker(answers: Sequence[Answer]) -> dict[str, dict[str, Assessment]]:

@@ -19,7 +19,7 @@ def decide(item: Item, results: Iterable[AgentResult]) -> Signal:
     answers = collect_results(item, results)
     top_signal = news_verdict(item, answers)
     links = {link.ticker: link for link in linked_tickers(answers)}
-    cards = decide_cards(item, answers, links)
+    cards = tuple(decide_cards(item, answers, links))
     refinements = [result.refinement for _, result in answers if result.refinement]
     flags = {*item.flags, *(flag for each in refinements for flag in each.flags)}
     versions = {**item.versions, "rules": RULES_VERSION}
@@ -33,15 +33,7 @@ def decide(item: Item, results: Iterable[AgentResult]) -> Signal:
         id=item.id,
         story_id=item.story_id,
         as_of=item.as_of,
-        item=ItemSummary(
-            headline=item.headline,
-            url=item.url,
-            source=item.source,
-            kind=item.kind,
-            published_at=item.published_at,
-            novelty=item.novelty,
-            metadata=item.metadata,
-        ),
+        item=ItemSummary.model_validate(item, from_attributes=True),
         top_signal=top_signal,
         tickers_linked=tuple(links.values()),
         agents_breakdown=tuple(answer.result for answer in answers),

@@ -28,22 +28,19 @@ def truncate(signal: Signal, max_bytes: int) -> tuple[Signal, bytes]:
     others nothing. Every card and every agent stays, and no score or rating changes.
     Raises ValueError if `max_bytes` cannot hold even that.
     """
-    encoded = _encode(signal)
-    if encoded and len(encoded) <= max_bytes:
+    if encoded := _encode_within(signal, max_bytes):
         return signal, encoded
     share = max_bytes // (len(signal.agents_breakdown) + len(signal.cards) + 4)
     for limits in STEPS:
         smaller = _cut_large_parts(signal, share, limits)
-        encoded = _encode(smaller)
-        if encoded and len(encoded) <= max_bytes:
+        if encoded := _encode_within(smaller, max_bytes):
             return smaller, encoded
     raise ValueError(f"signal {signal.id} cannot be cut to {max_bytes:,} bytes")
 
 
 def _cut_large_parts(signal: Signal, share: int, limits: Limits) -> Signal:
     def within_share(part: T, limits: Limits) -> T:
-        encoded = _encode(part)
-        return part if encoded and len(encoded) <= share else _cut(part, limits)
+        return part if _encode_within(part, share) else _cut(part, limits)
 
     # The rules bound the lists on a card and in the news verdict; only their text can be long.
     text_only = limits._replace(entries=None)
@@ -73,9 +70,10 @@ def _cut(value: Any, limits: Limits) -> Any:
     return value
 
 
-def _encode(value: object) -> bytes | None:
-    """None for text that is not Unicode, such as half of a surrogate pair."""
+def _encode_within(value: object, max_bytes: int) -> bytes | None:
+    """None if it is too large, or has text that is not Unicode, such as half a surrogate pair."""
     try:
-        return value.encode() if isinstance(value, Signal) else to_json(value)
+        encoded = value.encode() if isinstance(value, Signal) else to_json(value)
     except ValueError:
         return None
+    return encoded if len(encoded) <= max_bytes else None

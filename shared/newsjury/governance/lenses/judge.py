@@ -1,7 +1,7 @@
 """Scores both lenses and applies their rules, in order."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from newsjury.events.base import Lane
 from newsjury.events.card import Rating
@@ -30,25 +30,15 @@ DERIVED_FLAG = "volume_flow_derived_from_technical"
 
 
 class Rated(NamedTuple):
-    """A lens's score and rating, before its notes are written."""
+    """The fields that both lenses have on a card, and the outcomes of the rules that fired."""
 
     score: float
+    composite_1_10: int
     rating: Rating
     confidence: float
     contributions: dict[Lane, float]
-    outcomes: tuple[Outcome, ...]
     reasoning: str
-
-    def shown(self) -> dict[str, Any]:
-        """The fields that both lenses have on a card."""
-        return {
-            "score": self.score,
-            "composite_1_10": scoring.composite_of(self.score),
-            "rating": self.rating,
-            "confidence": self.confidence,
-            "contributions": self.contributions,
-            "reasoning": self.reasoning,
-        }
+    outcomes: list[Outcome]
 
 
 class Lenses(NamedTuple):
@@ -87,8 +77,8 @@ def _rate(
             outcomes.append(outcome)
             lines.append(_line(outcome, rating))
             rating, confidence = outcome.rating, max(0.0, confidence - outcome.penalty)
-    reasoning = "\n".join(lines)
-    return Rated(score, rating, settle(confidence), contributions, tuple(outcomes), reasoning)
+    composite, reasoning = round(5.5 + 4.5 * score), "\n".join(lines)
+    return Rated(score, composite, rating, settle(confidence), contributions, reasoning, outcomes)
 
 
 def _line(outcome: Outcome, before: Rating) -> str:

@@ -59,7 +59,3 @@ def rating_of(score: float) -> Rating:
     if score >= BUY_FROM:
         return "buy"
     return "sell" if score <= SELL_FROM else "hold"
-
-
-def composite_of(score: float) -> int:
-    return round(5.5 + 4.5 * score)

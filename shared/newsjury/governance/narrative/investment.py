@@ -17,7 +17,7 @@ MAX_FAIR_VALUE_RATIO = 2.0
 
 def investment_lens(lens: Rated, evidence: Evidence, plan: Plan | None = None) -> InvestmentLens:
     return InvestmentLens(
-        **lens.shown(),
+        **lens._asdict(),
         fair_value_note=_fair_value_note(evidence),
         thesis=_thesis(lens, evidence),
         exit_conditions=_exit_conditions(lens, evidence, plan),

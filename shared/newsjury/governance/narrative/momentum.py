@@ -21,7 +21,7 @@ WAIT_FOR = {
 
 def momentum_lens(lens: Rated, evidence: Evidence, plan: Plan | None = None) -> MomentumLens:
     return MomentumLens(
-        **lens.shown(),
+        **lens._asdict(),
         entry_trigger=_entry_trigger(lens, evidence.prices, plan),
         stop_note=_stop_note(lens, plan),
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from newsjury.events.assessment import PriceLevels
 from newsjury.governance.evidence import Evidence
-from newsjury.governance.thesis.price_range import Bound, bear_floor, bull_target
+from newsjury.governance.thesis.price_range import Bound, bound
 from newsjury.governance.thesis.ticks import Ticks
 from newsjury.governance.wording import decimals, price_text
 
@@ -18,7 +18,7 @@ MIN_STOP = 0.5
 """The lowest stop, as a fraction of the close. Two ATR of a collapsing stock can pass zero."""
 ENTRY_DAYS = 7
 TIME_STOP_DAYS = 91
-PLAUSIBLE_PRICES = (1e-8, 1e9)
+MIN_PRICE, MAX_PRICE = 1e-8, 1e9
 
 
 class Plan(NamedTuple):
@@ -57,11 +57,7 @@ class Plan(NamedTuple):
 def draw_plan(evidence: Evidence, today: dt.date) -> Plan | None:
     """None without prices, or for a price that does not move or has no tick below it."""
     prices = evidence.prices
-    if (
-        not prices
-        or prices.atr <= 0
-        or not PLAUSIBLE_PRICES[0] < prices.close < PLAUSIBLE_PRICES[1]
-    ):
+    if not prices or prices.atr <= 0 or not MIN_PRICE < prices.close < MAX_PRICE:
         return None
     return _plan(evidence.ticker, prices, evidence.fair_value, today)
 
@@ -74,7 +70,7 @@ def _plan(
     entry = ticks.nearest(prices.close)
     stop, stop_basis = _stop(prices)
     stop = ticks.below(entry, stop)
-    bull, bear = bull_target(prices, fair_value), bear_floor(prices, fair_value)
+    bull, bear = bound(+1, prices, fair_value), bound(-1, prices, fair_value)
     floor = ticks.nearest(min(bear.price, stop))
     if floor <= 0:
         return None

@@ -1,7 +1,6 @@
 """The bull target and the bear floor, from the company's own volatility, chart and valuation."""
 
 import math
-from collections.abc import Mapping
 from statistics import fmean
 from typing import NamedTuple
 
@@ -28,27 +27,20 @@ def usual_move(prices: PriceLevels) -> float:
     return min(max(by_volatility, MIN_ATRS * prices.atr / prices.close), MAX_MOVE)
 
 
-def bull_target(prices: PriceLevels, fair_value: float | None) -> Bound:
-    chart = {"resistance": prices.resistance, "the 52-week high": prices.high_52w}
-    return _bound(+1, prices, chart, fair_value)
+def bound(side: int, prices: PriceLevels, fair_value: float | None) -> Bound:
+    """The bull target for a side of +1, the bear floor for -1.
 
-
-def bear_floor(prices: PriceLevels, fair_value: float | None) -> Bound:
-    chart = {"support": prices.support, "the 52-week low": prices.low_52w}
-    return _bound(-1, prices, chart, fair_value)
-
-
-def _bound(
-    side: int, prices: PriceLevels, chart: Mapping[str, float | None], fair_value: float | None
-) -> Bound:
-    """The mean distance of the usual move, the next chart level and the peers' valuation."""
+    It lies at the mean distance of the usual move, the next chart level and the peers' valuation.
+    """
+    above = {"resistance": prices.resistance, "the 52-week high": prices.high_52w}
+    below = {"support": prices.support, "the 52-week low": prices.low_52w}
     move = usual_move(prices)
     anchors = {f"the usual three-month move ({math.expm1(side * move):+.0%})": move}
 
     def distance(level: float) -> float:
         return side * (math.log(level) - math.log(prices.close))
 
-    for name, level in chart.items():
+    for name, level in (above if side > 0 else below).items():
         if level and level > 0 and MIN_DISTANCE * move <= distance(level) <= MAX_DISTANCE * move:
             anchors[f"{name} ({price_text(level)})"] = distance(level)
             break

@@ -21,7 +21,8 @@ class Ticks:
 
     def nearest(self, price: float) -> float:
         step = self._step(price)
-        return _without_float_noise(round(price / step) * step)
+        tick = round(price / step) * step
+        return round(tick, 12 if tick < 1 else 6)  # Without the float noise of the product.
 
     def above(self, lower: float, price: float) -> float:
         """The tick nearest to `price`, but at least one above `lower`."""
@@ -32,11 +33,4 @@ class Ticks:
         return self.nearest(min(price, upper - self._step(upper)))
 
     def _step(self, price: float) -> float:
-        for bound, step in self._bands:
-            if price <= bound:
-                return step
-        raise ValueError(f"no price step for {price}")
-
-
-def _without_float_noise(price: float) -> float:
-    return round(price, 12) if price < 1 else round(price, 6)
+        return next(step for bound, step in self._bands if price <= bound)

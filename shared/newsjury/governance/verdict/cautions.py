@@ -6,28 +6,24 @@ from newsjury.events.values import EARNINGS
 from newsjury.events.verdict import Action
 from newsjury.governance.evidence import Evidence
 from newsjury.governance.tally import VOTERS, Tally
-from newsjury.governance.thesis.draft import Draft
-from newsjury.governance.thesis.recommendation import recommended_action
+from newsjury.governance.thesis.build import Draft, recommended_action
 from newsjury.numbers import settle
 from newsjury.text import listed
 
 FEW_VOTERS = 2
 
 
-def cautions(action: Action, votes: Tally, evidence: Evidence, thesis: Draft | None) -> list[str]:
-    found = list(_on_the_evidence(votes, evidence))
-    if action == "BUY" and thesis:
-        found += _on_a_buy(thesis, evidence)
-    return found
-
-
-def _on_the_evidence(votes: Tally, evidence: Evidence) -> Iterator[str]:
+def cautions(
+    action: Action, votes: Tally, evidence: Evidence, thesis: Draft | None
+) -> Iterator[str]:
     if len(votes.scores) <= FEW_VOTERS:
         yield f"Of {len(VOTERS)} voting agents, only {listed(list(votes.scores))} had data."
     if evidence.prices and evidence.has_stale_prices:
         yield f"The last price is old, from {evidence.prices.date}, and so are all levels."
     elif evidence.prices and evidence.fresh_news:
         yield "Major news came after the last close, on which all levels rest."
+    if action == "BUY" and thesis:
+        yield from _on_a_buy(thesis, evidence)
 
 
 def _on_a_buy(thesis: Draft, evidence: Evidence) -> Iterator[str]:

@@ -1,12 +1,24 @@
-"""Completes a thesis once the verdict is known."""
+"""Builds a thesis in two steps: a draft, which the verdict needs, and the rest once it is known."""
 
-from newsjury.events.thesis import Levels, RecommendedAction, Thesis
+import datetime as dt
+from typing import NamedTuple
+
+from newsjury.events.thesis import (
+    EdgeKind,
+    Levels,
+    Positioning,
+    RecommendedAction,
+    SubScore,
+    Thesis,
+)
 from newsjury.events.verdict import Verdict
 from newsjury.governance.evidence import Evidence
+from newsjury.governance.tally import Tally
+from newsjury.governance.thesis import sub_scores
 from newsjury.governance.thesis.cases import cases
-from newsjury.governance.thesis.draft import Draft
+from newsjury.governance.thesis.edge import crowd, strongest_edge
 from newsjury.governance.thesis.exit_conditions import exit_conditions
-from newsjury.governance.thesis.plan import Plan
+from newsjury.governance.thesis.plan import Plan, draw_plan
 from newsjury.governance.wording import price_text
 from newsjury.numbers import band
 
@@ -16,6 +28,32 @@ WITH_A_BUY: tuple[tuple[float, RecommendedAction], ...] = (
     (65, "standard_position"),
     *WITHOUT_A_BUY,
 )
+
+
+class Draft(NamedTuple):
+    plan: Plan
+    score: int
+    parts: dict[str, SubScore]
+    edge: EdgeKind
+    positioning: Positioning
+
+
+def draft_thesis(evidence: Evidence, votes: Tally, today: dt.date) -> Draft | None:
+    """None when there are no prices to plan on."""
+    plan = draw_plan(evidence, today)
+    if plan is None:
+        return None
+    edge, others = strongest_edge(evidence, plan.close), crowd(evidence, plan.close)
+    catalyst, timeline = sub_scores.catalyst_and_timeline(evidence, edge)
+    parts = {
+        "catalyst": catalyst,
+        "asymmetry": sub_scores.asymmetry(plan),
+        "timeline": timeline,
+        "edge": sub_scores.edge_score(edge, others, evidence),
+        "conviction": sub_scores.alignment(votes),
+    }
+    score = sum(part.score for part in parts.values())
+    return Draft(plan, score, parts, edge.kind if edge else "none", others.positioning)
 
 
 def recommended_action(thesis_score: int, is_buy: bool) -> RecommendedAction:
