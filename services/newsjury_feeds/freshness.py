@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from newsjury.events.base import digest
+from newsjury.events.decoding import is_future
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
 from newsjury.events.facts.company import Statement
 from newsjury.events.facts.context import MacroValue
@@ -30,6 +31,12 @@ def horizon(cursor: Cursor, now: dt.datetime, settings: Settings) -> dt.datetime
 def story_key(item: NewsItem) -> str:
     """The same for every copy of a story, and another for its revision."""
     return digest(item.id or item.url or "", item.headline, str(item.updated_at))[:12]
+
+
+def without_future_update(item: NewsItem, now: dt.datetime) -> NewsItem:
+    """Drops an `updated_at` in the future, for which ingest would refuse the whole story."""
+    is_impossible = item.updated_at and is_future(item.updated_at, now)
+    return item.model_copy(update={"updated_at": None}) if is_impossible else item
 
 
 def new_facts(

@@ -19,7 +19,7 @@ from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury.runtime.state.fencing import Lease
 from newsjury_feeds import metrics
 from newsjury_feeds.expiry import has_expired, marked_records
-from newsjury_feeds.freshness import horizon, new_facts, story_key
+from newsjury_feeds.freshness import horizon, new_facts, story_key, without_future_update
 from newsjury_feeds.poll import Poll
 
 STORIES_IN_MEMORY = 100_000
@@ -47,7 +47,7 @@ class Publisher:
     async def publish(self, poll: Poll, now: dt.datetime) -> bool:
         """Returns whether anything was new, once the log has it all."""
         context, source = self._context, poll.feed.name
-        news, archive = self._new_and_archived(poll)
+        news, archive = self._new_and_archived(poll, now)
         found = [fact for fact in (*poll.facts, *archive) if not has_expired(fact, now)]
         facts = new_facts(found, self.known, now, poll.cursor.polled_at)
         facts, news = _that_fit(facts, source), _that_fit(news, source)
@@ -62,23 +62,26 @@ class Publisher:
         metrics.NEWS.labels(source).inc(len(news))
         return bool(facts or news)
 
-    def _new_and_archived(self, poll: Poll) -> tuple[list[NewsItem], list[Fact]]:
+    def _new_and_archived(self, poll: Poll, now: dt.datetime) -> tuple[list[NewsItem], list[Fact]]:
         """The stories to publish, which now count as seen, and those to archive."""
-        is_first = poll.cursor.started_at is None
         oldest = horizon(poll.cursor, poll.now, poll.settings)
-        old, recent = [], {}
+        old, recent_keys, unseen = [], [], {}
         for item in poll.news:
             if item.published_at and item.published_at < oldest:
                 old.append(item)
-            else:
-                recent[story_key(item)] = item
-        unseen = [item for key, item in recent.items() if key not in self._seen]
-        self.recall(recent)
-        poll.remember(seen=_kept(poll.cursor.seen, list(recent)))
-        if not is_first:
-            return unseen, []
-        # On a first poll there is no telling how old an undated story is.
-        return [item for item in unseen if item.published_at], self._archived(old)
+                continue
+            story = without_future_update(item, now)
+            # A wrong `updated_at` may move on with each poll, or stay and come to lie in the past.
+            key, key_as_given = story_key(story), story_key(item)
+            recent_keys += key, key_as_given
+            if key not in self._seen and key_as_given not in self._seen:
+                unseen[key] = story
+        self.recall(recent_keys)
+        poll.remember(seen=_kept(poll.cursor.seen, list(dict.fromkeys(recent_keys))))
+        if poll.cursor.started_at:
+            return list(unseen.values()), []
+        # On a first poll, an undated story may be of any age.
+        return [item for item in unseen.values() if item.published_at], self._archived(old)
 
     def _archived(self, items: Sequence[NewsItem]) -> list[Fact]:
         """Old stories about watched companies, for the agents that look up earlier coverage."""

@@ -2,9 +2,12 @@
 
 import datetime as dt
 
+import pytest
+
 from newsjury.events.facts.context import Article, MacroValue
 from newsjury.events.facts.prices import Halt
 from newsjury.formats.files.source import knowing
+from newsjury.stories.validation import check_record
 from newsjury_feeds.provider import DAY, HOUR, MINUTE
 from tests.feeds import data_providers as data
 from tests.feeds import news_providers as news
@@ -52,6 +55,33 @@ async def test_after_an_outage_only_the_last_36_hours_are_caught_up_oldest_first
     offer(server, ("Today", later), ("Yesterday", later - 35 * HOUR), ("Gone", later - 37 * HOUR))
     await (await start("rss")).poll()
     assert await headlines(rig) == ["Yesterday", "Today"]
+
+
+@pytest.mark.parametrize("moves_on", [False, True])
+async def test_a_story_updated_in_the_future_is_published_once_without_that_time(
+    server, start, moves_on
+):
+    def answer(_):
+        updated_at = (rig.clock.now() if moves_on else NOW) + HOUR
+        return {"news": [news.alpaca_story(1) | {"updated_at": f"{updated_at:%FT%TZ}"}]}
+
+    rig, server.answer = await start("alpaca"), answer
+    await rig.poll()
+    await rig.poll()
+    rig.clock.time = NOW + 2 * HOUR
+    assert (await (await start("alpaca")).poll()).error == ""
+    (story,) = await rig.news()
+    assert (story.headline, story.updated_at) == (news.headline(1), None)
+    check_record(story.encode(), NOW)
+
+
+async def test_an_update_that_is_ahead_by_a_clocks_error_keeps_its_time(server, start):
+    updated_at = NOW + 4 * MINUTE
+    story = news.alpaca_story(1) | {"updated_at": f"{updated_at:%FT%TZ}"}
+    server.answer = lambda _: {"news": [story]}
+    rig = await start("alpaca")
+    await rig.poll()
+    assert [item.updated_at for item in await rig.news()] == [updated_at]
 
 
 async def test_a_later_poll_asks_only_from_a_little_before_the_last(server, start):
