@@ -11,7 +11,7 @@ from newsjury_feeds.provider import variable
 
 
 def reasons_off(feeds: Sequence[Feed], settings: Settings) -> dict[str, str]:
-    """By name, for each source that does not run. A wrong setting is a `UserError`."""
+    """Why each source that does not run is off, by name. Raises UserError for a bad setting."""
     names = [feed.name for feed in feeds]
     chosen = _chosen(names, settings.feeds)
     for name in settings.feed_seconds:
@@ -26,14 +26,14 @@ def reasons_off(feeds: Sequence[Feed], settings: Settings) -> dict[str, str]:
 
 
 def _chosen(names: Sequence[str], words: Sequence[str]) -> set[str]:
-    """Exceptions alone, as in `-stocktwits`, are exceptions from all."""
+    """The sources that `words` select. `-stocktwits` alone means `all,-stocktwits`."""
     words = [word.lower() for word in words]
     for word in words:
         if word not in ("all", "none"):
             _check("feeds", word.removeprefix("-"), names)
-    refused = {word[1:] for word in words if word.startswith("-")}
+    excluded = {word[1:] for word in words if word.startswith("-")}
     wanted = {word for word in words if not word.startswith("-")}
-    return (set(names) if "all" in wanted or (refused and not wanted) else wanted) - refused
+    return (set(names) if "all" in wanted or (excluded and not wanted) else wanted) - excluded
 
 
 def _check(setting: str, name: str, names: Sequence[str]) -> None:

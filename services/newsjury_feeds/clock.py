@@ -3,7 +3,7 @@
 import asyncio
 import datetime as dt
 
-MAX_NAP_SECONDS = 30
+MAX_SLEEP_SECONDS = 30
 
 
 class Clock:
@@ -11,6 +11,6 @@ class Clock:
         return dt.datetime.now(dt.UTC)
 
     async def until(self, time: dt.datetime | None) -> None:
-        """Sleeps in short naps, because a timer stands still while a laptop is suspended."""
+        """Sleeps in short steps, because a timer stands still while a laptop is suspended."""
         while time and (left := (time - self.now()).total_seconds()) > 0:  # noqa: ASYNC110
-            await asyncio.sleep(min(left, MAX_NAP_SECONDS))
+            await asyncio.sleep(min(left, MAX_SLEEP_SECONDS))

@@ -1,4 +1,4 @@
-"""What the feeds remember, on the compacted `cursors` topic."""
+"""The feeds' state, on the compacted `cursors` topic."""
 
 import datetime as dt
 
@@ -6,14 +6,14 @@ from newsjury.events.base import Event, Time
 
 
 class Cursor(Event):
-    """How far one job has come. Its key is `cursor/<source>/<job>`."""
+    """One job's progress. Its key is `cursor/<source>/<job>`."""
 
     started_at: Time | None = None
-    """The first poll that succeeded."""
+    """The time of the first poll that succeeded."""
     polled_at: Time | None = None
-    """The latest poll that succeeded."""
+    """The time of the latest poll that succeeded."""
     item_at: Time | None = None
-    """The latest poll that brought anything new."""
+    """The time of the latest poll that brought anything new."""
     due_at: Time | None = None
     failures: int = 0
     error: str = ""
@@ -26,7 +26,7 @@ class Cursor(Event):
 
 
 class Allowance(Event):
-    """The credits spent with a provider today, and any pause it asked for.
+    """The credits spent with a provider today, and any pause that it asked for.
 
     Its key is `allowance/<provider>`.
     """

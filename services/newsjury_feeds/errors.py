@@ -22,7 +22,7 @@ Kind = Literal[
     "internal",
 ]
 
-OF_THE_PROVIDER: frozenset[Kind] = frozenset(
+PROVIDER_WIDE: frozenset[Kind] = frozenset(
     {"rate_limited", "refused", "unreachable", "timeout", "server_error", "error_reply"}
 )
 """Failures of the provider as a whole, which delay its jobs for every ticker."""

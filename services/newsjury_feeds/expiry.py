@@ -17,19 +17,19 @@ from newsjury.runtime.service.context import Context
 from newsjury_feeds.clock import Clock
 from newsjury_feeds.provider import DAY
 
-KEPT = 35 * DAY
-"""Agents compare a day's posts with those of the 30 days before it."""
+RETENTION = 35 * DAY
+"""How long posts are kept. Agents compare a day's posts with those of the 30 days before it."""
 KEY_SUFFIX = b"/expires"
-"""Ends the key of a record whose posts expire."""
+"""The suffix of the key of a record whose posts expire."""
 
 logger = structlog.get_logger()
 
 
 def has_expired(fact: Fact, now: dt.datetime) -> bool:
-    return isinstance(fact, SocialPost) and fact.known_at < now - KEPT
+    return isinstance(fact, SocialPost) and fact.known_at < now - RETENTION
 
 
-def marked_records(topic: str, facts: Iterable[Fact]) -> Iterator[Outgoing]:
+def snapshot_records(topic: str, facts: Iterable[Fact]) -> Iterator[Outgoing]:
     for batch in batched(facts):
         key, value = batch.record()
         yield Outgoing(topic, key + KEY_SUFFIX if batch.kind == SocialPost.kind else key, value)
@@ -42,12 +42,12 @@ async def expire_daily(context: Context, producer: Producer, clock: Clock) -> No
 
 
 async def expire(context: Context, producer: Producer, now: dt.datetime) -> None:
-    """Writes tombstones. Kafka frees the space when it next compacts the topic."""
+    """Writes tombstones for old posts. Kafka frees the space when it next compacts the topic."""
     topic = context.topics.snapshots
     is_due: dict[bytes, bool] = {}
     async for record in scan_topic(context.log, topic):
         if record.key and record.key.endswith(KEY_SUFFIX):
-            is_due[record.key] = bool(record.value) and record.time < now - KEPT
+            is_due[record.key] = bool(record.value) and record.time < now - RETENTION
     if tombstones := [Outgoing(topic, key, None) for key, due in is_due.items() if due]:
         await append(producer, tombstones)
         logger.info("old social posts expired", records=len(tombstones))

@@ -5,11 +5,14 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from newsjury.market.exchanges.table import market_of
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import Provider
 
 NO_WATCHLIST = "the watchlist is empty; `newsjury watch add TICKER` starts it"
+
+Fetch = Callable[[Poll], Awaitable[None]]
 
 
 class Stage(IntEnum):
@@ -18,32 +21,50 @@ class Stage(IntEnum):
     DATA = 0
     NEWS = 1
     REVIEW = 2
-    CHATTER = 3
-    """Social posts. Their providers are slow, and nothing waits for them."""
+    SOCIAL = 3
+    """Providers of social posts are slow, so these jobs neither wait nor are waited for."""
 
 
 @dataclass(frozen=True)
 class Job:
-    """One thing that is polled again and again, with a cursor of its own."""
+    """One repeated poll, such as that of a ticker's headlines, with a cursor of its own."""
 
     name: str
-    """Unique within its source. It is stored and shown, so it holds no secret."""
-    fetch: Callable[[Poll], Awaitable[None]]
+    """The job's name, unique in its source. It is stored and shown, so it must hold no secret."""
+    fetch: Fetch
     every: dt.timedelta
     stage: Stage = Stage.NEWS
     ticker: str | None = None
     host: str = ""
-    """Set where one source reads from unrelated sites, so that each is paced by itself."""
+    """The job's site, where a source reads unrelated ones. Each site has its own rate limit."""
+
+
+Jobs = Callable[[Settings, Sequence[str]], Iterable[Job]]
+"""Gives a source's jobs for the settings and the watched tickers."""
 
 
 @dataclass(frozen=True)
 class Feed(Provider):
-    jobs: Callable[[Settings, Sequence[str]], Iterable[Job]]
-    """The jobs for a watchlist."""
+    jobs: Jobs
     idle: str = NO_WATCHLIST
     """The reason that is shown while the source has no job."""
 
 
-def always(job: Job) -> Callable[[Settings, Sequence[str]], Iterable[Job]]:
-    """For a source with one job, whatever is watched."""
+def always(job: Job) -> Jobs:
+    """One job, whatever is watched."""
     return lambda settings, watched: [job]
+
+
+def per_ticker(
+    fetch: Fetch, every: dt.timedelta, stage: Stage = Stage.NEWS, markets: Sequence[str] = ()
+) -> Jobs:
+    """A job for each watched ticker, or with `markets` for each watched share in those."""
+    return lambda settings, watched: [
+        Job(ticker, fetch, every, stage, ticker)
+        for ticker in (shares_in(watched, *markets) if markets else watched)
+    ]
+
+
+def shares_in(watched: Iterable[str], *markets: str) -> list[str]:
+    """The tickers with one of these suffixes, which is empty for the US, without indexes."""
+    return [t for t in watched if market_of(t) in markets and not t.startswith("^")]

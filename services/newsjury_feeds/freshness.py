@@ -19,17 +19,17 @@ from newsjury_feeds.cursors import Cursor
 MAX_CATCH_UP = dt.timedelta(hours=36)
 RELEASE_IS_ESTIMATED = (MacroValue, Statement)
 NOT_CONTENT = {"known_at", "rank"}
-"""The SEC orders its list by market value, so every company's rank changes every day."""
+"""Fields whose change is no revision. The SEC ranks companies by market value, anew each day."""
 
 
 def horizon(cursor: Cursor, now: dt.datetime, settings: Settings) -> dt.datetime:
-    """Stories published before this are history, however new they are to us."""
+    """The earliest publication time of a story that still counts as news."""
     look_back = dt.timedelta(minutes=settings.feed_lookback_minutes)
     return max((cursor.started_at or now) - look_back, now - MAX_CATCH_UP)
 
 
 def story_key(item: NewsItem) -> str:
-    """The same for every copy of a story, and another for its revision."""
+    """A digest that is equal for copies of a story, and differs for a revision."""
     return digest(item.id or item.url or "", item.headline, str(item.updated_at))[:12]
 
 
@@ -42,7 +42,7 @@ def without_future_update(item: NewsItem, now: dt.datetime) -> NewsItem:
 def new_facts(
     facts: Iterable[Fact], known: SnapshotView, now: dt.datetime, last_poll: dt.datetime | None
 ) -> list[Fact]:
-    """Those that `known` lacks, each with the time from which it counts as known."""
+    """The facts that `known` lacks, each with the time from which it counts as known."""
     groups: dict[tuple[type[Fact], str], list[Fact]] = defaultdict(list)
     for fact in facts:
         groups[type(fact), fact.subject].append(fact)
@@ -70,7 +70,7 @@ def _known_at(
     if is_revision or fact.known_at == ALWAYS_KNOWN:
         return now
     if last_poll and isinstance(fact, RELEASE_IS_ESTIMATED) and fact.known_at < last_poll:
-        return now  # It came out later than such figures usually do.
+        return now  # The figure came out after its estimated release time.
     return min(fact.known_at, now)
 
 

@@ -9,7 +9,7 @@ from newsjury.runtime.settings import Settings
 from newsjury.runtime.state.store import Store
 from newsjury_feeds.clock import Clock
 from newsjury_feeds.cursors import Allowance
-from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError, retry_delay
+from newsjury_feeds.errors import PROVIDER_WIDE, FeedError, retry_delay
 from newsjury_feeds.provider import DAY, Provider, variable
 
 
@@ -38,13 +38,13 @@ class Gate:
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
-        """Polls take their turns in the order in which they asked."""
+        """Lets one poll run at a time, in order of arrival, and none during a pause."""
         async with self._lock:
             await self._clock.until(self._open_at)
             yield
 
     async def admit(self, credits: int = 1) -> None:
-        """Comes before each request. Credits are booked first, so a crash cannot overspend."""
+        """Call before each request. Credits are stored first, so a crash cannot overspend."""
         await self._clock.until(self._open_at)
         now = self._clock.now()
         if self._cap is not None:
@@ -60,11 +60,11 @@ class Gate:
         self._failures = 0
 
     async def failed(self, error: FeedError, interval: dt.timedelta) -> None:
-        if error.kind not in OF_THE_PROVIDER:
+        if error.kind not in PROVIDER_WIDE:
             return
         self._failures += 1
         self._open_at = self._clock.now() + retry_delay(error, self._failures, interval)
-        # Other pauses end with a restart, which is how a wrong key gets mended.
+        # Only these pauses outlast a restart, so that a corrected key is tried at once.
         if error.kind == "rate_limited" or error.retry_after:
             await self._save(paused_until=self._open_at)
 

@@ -1,4 +1,4 @@
-"""One HTTP exchange, within the limits of size and time. Every failure is a `FeedError`."""
+"""One HTTP request, within the limits on size and time. Every failure is a `FeedError`."""
 
 import asyncio
 import datetime as dt
@@ -48,7 +48,7 @@ class Web:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             cause = str(error) or type(error).__name__
             raise FeedError("unreachable", f"cannot read {request.url.host}: {cause}") from None
-        body = self.secrets.out_of_data(reply.body)
+        body = self.secrets.mask_data(reply.body)
         if not httpx.codes.is_success(reply.status) and reply.status != httpx.codes.NOT_MODIFIED:
             raise refusal(reply.status, reply.headers, body, now)
         if body.startswith((GZIP, ZIP)):  # The file readers would unpack it past the size limit.

@@ -5,12 +5,12 @@ from prometheus_client import Counter, Gauge
 ACTIVE = Gauge("newsjury_feeds_active", "1 on the replica that polls, 0 on a standby.")
 UP = Gauge("newsjury_feed_up", "0 while any poll of a source is failing, else 1.", ["source"])
 SINCE_SUCCESS = Gauge(
-    "newsjury_feed_seconds_since_success", "Since a source last answered well.", ["source"]
+    "newsjury_feed_seconds_since_success", "Seconds since a source's last good poll.", ["source"]
 )
 SINCE_ITEM = Gauge(
-    "newsjury_feed_seconds_since_item", "Since a source last brought anything new.", ["source"]
+    "newsjury_feed_seconds_since_item", "Seconds since a source's last new item.", ["source"]
 )
-CREDITS = Gauge("newsjury_feed_credits_spent", "Of a source's cap for the UTC day.", ["source"])
+CREDITS = Gauge("newsjury_feed_credits_spent", "Credits spent in this UTC day.", ["source"])
 
 ERRORS = Counter("newsjury_feed_errors_total", "Polls that failed.", ["source", "kind"])
 NEWS = Counter("newsjury_feed_news_total", "Stories and reviews published.", ["source"])

@@ -1,4 +1,4 @@
-"""One turn of one job: what a source is given to work with, and where it puts what it finds."""
+"""One poll of one job: a source's requests and parsers, and the news and facts that it found."""
 
 import datetime as dt
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
@@ -27,7 +27,7 @@ from newsjury_feeds.provider import MINUTE, Provider
 
 MAX_PAGES = 40
 OVERLAP = 10 * MINUTE
-"""Providers list a story some time after the moment that they date it."""
+"""How far before the last poll a request starts, since providers list stories late."""
 
 logger = structlog.get_logger()
 
@@ -40,7 +40,7 @@ class Poll:
     settings: Settings
     now: dt.datetime
     cursor: Cursor
-    """Changes to it are kept only if the poll succeeds."""
+    """Changes to the cursor are kept only if the poll succeeds."""
     known: SnapshotView
     """All facts on `snapshots`."""
     gate: Gate
@@ -50,15 +50,20 @@ class Poll:
     news: list[NewsItem] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     again_at: dt.datetime | None = None
-    """Set by a job that follows a market's hours in place of its interval."""
+    """When to poll next. A job that follows a market's hours sets it in place of an interval."""
 
     @property
     def ticker(self) -> str:
         assert self.job_ticker
         return self.job_ticker
 
+    @property
+    def keys(self) -> list[str]:
+        """The source's API keys, in the order of its `needs`. It runs only once all are set."""
+        return [getattr(self.settings, name).get_secret_value() for name in self.feed.needs]
+
     def since(self, overlap: dt.timedelta = OVERLAP) -> dt.datetime:
-        """From when on to ask for stories."""
+        """The earliest publication time to ask the provider for."""
         oldest = horizon(self.cursor, self.now, self.settings)
         return max(oldest, self.cursor.polled_at - overlap) if self.cursor.polled_at else oldest
 
@@ -91,7 +96,7 @@ class Poll:
     async def get_if_changed(
         self, url: str, params: Mapping[str, Any] | None = None, headers: Mapping[str, str] = {}
     ) -> Source | None:
-        """A conditional request. The cursor holds the validators of one address."""
+        """A conditional request. None if nothing changed. The cursor holds one URL's ETag."""
         held = {"If-None-Match": self.cursor.etag, "If-Modified-Since": self.cursor.modified}
         headers = {name: value for name, value in {**held, **headers}.items() if value}
         reply = await self.send(httpx.Request("GET", url, params=params, headers=headers))
@@ -110,7 +115,7 @@ class Poll:
 
     def news_in(self, source: Source) -> list[NewsItem]:
         items = news_in_reply(source)
-        self._account_for_skipped(source, items)
+        self._count_skipped(source, items)
         if not items and source.text.lstrip().startswith("<") and source.xml is None:
             raise FeedError("malformed", "the feed is not well-formed XML")
         return items
@@ -121,11 +126,11 @@ class Poll:
         if not importers and (source.json is None or (source.json and len(source.table))):
             raise FeedError("malformed", "the reply is not in a known form of data")
         facts = [fact for importer in importers for fact in importer.read(source)]
-        self._account_for_skipped(source, facts)
+        self._count_skipped(source, facts)
         return facts
 
-    def _account_for_skipped(self, source: Source, usable: Iterable[object]) -> None:
-        """A reply of nothing but unreadable rows must not pass for a quiet day."""
+    def _count_skipped(self, source: Source, usable: Iterable[object]) -> None:
+        """Raises if no row was readable, so that a broken reply is not taken for "no news"."""
         bad = [row for row in source.report.skipped if "withdrawn" not in row.cause]
         metrics.SKIPPED.labels(self.feed.name).inc(len(bad))
         if bad and not usable:
@@ -133,5 +138,5 @@ class Poll:
 
 
 def _validator(header: str) -> str:
-    """An ETag or date that could not be sent back would fail every later request."""
+    """Drops an ETag or date that cannot be sent back, as it would fail every later request."""
     return header if header.isascii() and header.isprintable() and len(header) <= 500 else ""

@@ -1,6 +1,7 @@
 """The polling loop that every job runs."""
 
 import datetime as dt
+from dataclasses import dataclass
 
 import structlog
 from pydantic import ValidationError
@@ -13,7 +14,7 @@ from newsjury.runtime.state.store import Store
 from newsjury_feeds import metrics
 from newsjury_feeds.clock import Clock
 from newsjury_feeds.cursors import Cursor
-from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError, retry_delay
+from newsjury_feeds.errors import PROVIDER_WIDE, FeedError, retry_delay
 from newsjury_feeds.feed import Feed, Job
 from newsjury_feeds.gate import Gate
 from newsjury_feeds.http import Web
@@ -23,44 +24,43 @@ from newsjury_feeds.publisher import Publisher
 
 STORE_INTERVAL = 15 * MINUTE
 """The cursor of a poll that found nothing is stored only about this often."""
-MAX_BACKFILL = 2 * MINUTE
+MAX_WAIT_FOR_DATA = 2 * MINUTE
 """The longest that a ticker's first news waits for its market data."""
-ERROR_CHARS = 300
+MAX_ERROR_CHARS = 300
 _TIMES = {"polled_at", "due_at"}
 
 logger = structlog.get_logger()
 
 
+@dataclass(frozen=True)
+class Resources:
+    """What all of a leader's pollers work with."""
+
+    settings: Settings
+    store: Store
+    web: Web
+    publisher: Publisher
+    clock: Clock
+
+
 class Poller:
-    def __init__(
-        self,
-        feed: Feed,
-        job: Job,
-        gate: Gate,
-        *,
-        settings: Settings,
-        store: Store,
-        web: Web,
-        publisher: Publisher,
-        clock: Clock,
-    ) -> None:
+    def __init__(self, feed: Feed, job: Job, gate: Gate, resources: Resources) -> None:
         self.feed, self.job, self.gate = feed, job, gate
-        self._settings, self._store, self._web = settings, store, web
-        self._publisher, self._clock = publisher, clock
+        self._resources, self._clock = resources, resources.clock
         self._key = f"cursor/{feed.name}/{job.name}"
         self._log = logger.bind(source=feed.name, job=job.name)
-        seconds = settings.feed_seconds.get(feed.name)
+        seconds = resources.settings.feed_seconds.get(feed.name)
         self._interval = dt.timedelta(seconds=seconds) if seconds else job.every
-        self.cursor = self._stored = store.get(self._key, Cursor) or Cursor()
-        publisher.recall(self.cursor.seen)
-        if self.cursor.failures:  # A restart may have mended a setting, so poll at once.
+        self.cursor = self._stored = resources.store.get(self._key, Cursor) or Cursor()
+        resources.publisher.mark_seen(self.cursor.seen)
+        if self.cursor.failures:  # A restart may have fixed a setting, so poll at once.
             self.cursor = self.cursor.model_copy(update={"due_at": None})
-        is_due = not self.cursor.due_at or self.cursor.due_at <= clock.now()
-        self._awaited_until = clock.now() + MAX_BACKFILL if is_due else None
+        is_due = not self.cursor.due_at or self.cursor.due_at <= self._clock.now()
+        self._awaited_until = self._clock.now() + MAX_WAIT_FOR_DATA if is_due else None
 
     @property
     def is_awaited(self) -> bool:
-        """Whether jobs of later stages should wait for its first poll."""
+        """Whether jobs of later stages should wait for this job's first poll."""
         in_time = self._awaited_until is not None and self._clock.now() < self._awaited_until
         return in_time and not self.gate.is_paused
 
@@ -69,19 +69,19 @@ class Poller:
             await self.step()
 
     async def step(self) -> None:
-        """Waits until the job is due, and polls. Only a failure of the log is raised."""
+        """Waits until the job is due, and polls. Only Kafka's errors are raised."""
         await self._clock.until(self.cursor.due_at)
         async with self.gate.turn():
             poll = Poll(
                 feed=self.feed,
                 job_name=self.job.name,
                 job_ticker=self.job.ticker,
-                settings=self._settings,
+                settings=self._resources.settings,
                 now=self._clock.now(),
                 cursor=self.cursor,
-                known=self._publisher.known,
+                known=self._resources.publisher.known,
                 gate=self.gate,
-                web=self._web,
+                web=self._resources.web,
                 deliver=self._deliver_so_far,
             )
             try:
@@ -97,16 +97,16 @@ class Poller:
         await self._deliver(poll)
 
     async def _deliver(self, poll: Poll) -> None:
-        """The cursor moves only after the log has confirmed the data."""
+        """The cursor moves only after Kafka has confirmed the data."""
         now = self._clock.now()
-        has_brought = await self._publisher.publish(poll, now)
+        found_new = await self._resources.publisher.publish(poll, now)
         if self.cursor.failures:
             self._log.info("feed recovered")
         self.gate.succeeded()
         changes = {
             "started_at": poll.cursor.started_at or poll.now,
             "polled_at": poll.now,
-            "item_at": now if has_brought else poll.cursor.item_at,
+            "item_at": now if found_new else poll.cursor.item_at,
             "due_at": poll.again_at or now + self._interval,
             "failures": 0,
             "error": "",
@@ -116,11 +116,11 @@ class Poller:
 
     async def _fail(self, error: FeedError) -> None:
         failures = self.cursor.failures + 1
-        cause = self._web.secrets.out_of_message(str(error))[:ERROR_CHARS]
+        cause = self._resources.web.secrets.mask_message(str(error))[:MAX_ERROR_CHARS]
         cause = cause.encode(errors="replace").decode()  # JSON allows half a surrogate pair.
         wait = retry_delay(error, failures, self._interval)
-        if self.feed.daily_cap and error.kind not in (*OF_THE_PROVIDER, "daily_cap"):
-            wait = max(wait, self._interval)  # The same answer would be paid for again.
+        if self.feed.daily_cap and error.kind not in (*PROVIDER_WIDE, "daily_cap"):
+            wait = max(wait, self._interval)  # A retry would spend credits on the same reply.
         metrics.ERRORS.labels(self.feed.name, error.kind).inc()
         seconds = round(wait.total_seconds())
         self._log.warning("feed failed", kind=error.kind, cause=cause, retry_in_seconds=seconds)
@@ -130,13 +130,13 @@ class Poller:
 
     async def _advance(self, cursor: Cursor) -> None:
         stored = self._stored
-        is_quiet = cursor.model_dump(exclude=_TIMES) == stored.model_dump(exclude=_TIMES)
-        is_soon = (
+        is_unchanged = cursor.model_dump(exclude=_TIMES) == stored.model_dump(exclude=_TIMES)
+        is_recent = (
             cursor.due_at and stored.polled_at and cursor.due_at < stored.polled_at + STORE_INTERVAL
         )
-        if not (is_quiet and is_soon):
-            self._store.put(self._key, cursor)
-            await self._store.commit()
+        if not (is_unchanged and is_recent):
+            self._resources.store.put(self._key, cursor)
+            await self._resources.store.commit()
             self._stored = cursor
         self.cursor = cursor
         self._awaited_until = None
@@ -153,6 +153,6 @@ def _as_feed_error(error: Exception) -> FeedError:
         case ValidationError():
             return FeedError("malformed", describe(error))
         case AttributeError() | LookupError() | TypeError() | ValueError() | RecursionError():
-            # JSON can hold anything in any place.
+            # These come from reading a provider's JSON that has an unexpected shape.
             return FeedError("malformed", f"the reply is not laid out as expected ({error!r})")
     return FeedError("internal", repr(error))

@@ -18,13 +18,13 @@ from newsjury.runtime.service.context import Context
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury.runtime.state.fencing import Lease
 from newsjury_feeds import metrics
-from newsjury_feeds.expiry import has_expired, marked_records
+from newsjury_feeds.expiry import has_expired, snapshot_records
 from newsjury_feeds.freshness import horizon, new_facts, story_key, without_future_update
 from newsjury_feeds.poll import Poll
 
-STORIES_IN_MEMORY = 100_000
-STORIES_IN_A_CURSOR = 20_000
-EARLIER_STORIES_IN_A_CURSOR = 200
+MAX_SEEN_STORIES = 100_000
+MAX_CURSOR_STORIES = 20_000
+MAX_EARLIER_STORIES = 200
 """A cursor keeps this many stories of earlier replies, as one may drop out and come back."""
 
 M = TypeVar("M", bound=Model)
@@ -34,25 +34,25 @@ class Publisher:
     def __init__(self, context: Context, snapshots: SnapshotFollower, lease: Lease) -> None:
         self._context, self._lease = context, lease
         self._snapshots = snapshots
-        # One memory for all jobs, since a story comes under several tickers and from streams.
-        self._seen: LRUCache[str, None] = LRUCache(STORIES_IN_MEMORY)
+        # Shared by all jobs, since one story can come under several tickers and from streams.
+        self._seen: LRUCache[str, None] = LRUCache(MAX_SEEN_STORIES)
 
     @property
     def known(self) -> SnapshotView:
         return self._snapshots.table.view(END_OF_TIME)
 
-    def recall(self, keys: Iterable[str]) -> None:
+    def mark_seen(self, keys: Iterable[str]) -> None:
         self._seen.update(dict.fromkeys(keys))
 
     async def publish(self, poll: Poll, now: dt.datetime) -> bool:
-        """Returns whether anything was new, once the log has it all."""
+        """Returns whether anything was new, once Kafka has confirmed it all."""
         context, source = self._context, poll.feed.name
         news, archive = self._new_and_archived(poll, now)
         found = [fact for fact in (*poll.facts, *archive) if not has_expired(fact, now)]
         facts = new_facts(found, self.known, now, poll.cursor.polled_at)
-        facts, news = _that_fit(facts, source), _that_fit(news, source)
+        facts, news = _within_size_limit(facts, source), _within_size_limit(news, source)
         if facts:
-            await append(self._lease, marked_records(context.topics.snapshots, facts))
+            await append(self._lease, snapshot_records(context.topics.snapshots, facts))
             await self._snapshots.reach()
         if news:
             news.sort(key=lambda item: item.published_at or now)
@@ -65,7 +65,7 @@ class Publisher:
     def _new_and_archived(self, poll: Poll, now: dt.datetime) -> tuple[list[NewsItem], list[Fact]]:
         """The stories to publish, which now count as seen, and those to archive."""
         oldest = horizon(poll.cursor, poll.now, poll.settings)
-        old, recent_keys, unseen = [], [], {}
+        old, unseen, recent_keys = [], {}, list[str]()
         for item in poll.news:
             if item.published_at and item.published_at < oldest:
                 old.append(item)
@@ -76,8 +76,8 @@ class Publisher:
             recent_keys += key, key_as_given
             if key not in self._seen and key_as_given not in self._seen:
                 unseen[key] = story
-        self.recall(recent_keys)
-        poll.remember(seen=_kept(poll.cursor.seen, list(dict.fromkeys(recent_keys))))
+        self.mark_seen(recent_keys)
+        poll.remember(seen=_seen_keys(poll.cursor.seen, list(dict.fromkeys(recent_keys))))
         if poll.cursor.started_at:
             return list(unseen.values()), []
         # On a first poll, an undated story may be of any age.
@@ -91,16 +91,16 @@ class Publisher:
         return [article for article in found if not watched or article.subject in watched]
 
 
-def _that_fit(rows: Sequence[M], source: str) -> list[M]:
-    """A row that the broker refused would end the service again at every start."""
+def _within_size_limit(rows: Sequence[M], source: str) -> list[M]:
+    """Skips rows that are too large for Kafka, which would crash the service at every start."""
     fitting = [row for row in rows if len(row.model_dump_json().encode()) <= MAX_VALUE_BYTES]
     metrics.SKIPPED.labels(source).inc(len(rows) - len(fitting))
     return fitting
 
 
-def _kept(before: tuple[str, ...], latest: Sequence[str]) -> tuple[str, ...]:
+def _seen_keys(before: tuple[str, ...], latest: Sequence[str]) -> tuple[str, ...]:
     current = set(latest)
     if current <= set(before):
         return before
-    earlier = [key for key in before if key not in current][-EARLIER_STORIES_IN_A_CURSOR:]
-    return (*earlier, *latest[:STORIES_IN_A_CURSOR])
+    earlier = [key for key in before if key not in current][-MAX_EARLIER_STORIES:]
+    return (*earlier, *latest[:MAX_CURSOR_STORIES])

@@ -25,12 +25,12 @@ class Reporter:
         self._states: dict[str, tuple[State, str]] = {}
 
     async def report(self, pollers: Sequence[Poller]) -> None:
-        """Writes the status when a source's state changes, and else from time to time."""
+        """Writes the status when a source's state changes, and otherwise every `WRITE_EVERY`."""
         now = self._clock.now()
         sources = [self._status(f, [p for p in pollers if p.feed is f]) for f in self._feeds]
         states = {source.name: (source.state, source.reason) for source in sources}
         for source in sources:
-            self._measure(source, now)
+            self._set_gauges(source, now)
             if source.state == "idle" and states[source.name] != self._states.get(source.name):
                 logger.info("feed idle", source=source.name, reason=source.reason)
         if states != self._states or now - self._written_at >= status.WRITE_EVERY:
@@ -48,14 +48,14 @@ class Reporter:
         return SourceStatus(
             name=feed.name,
             state="failing" if failing else "ok" if success_at else "starting",
-            reason=_trouble(failing, len(pollers)) if failing else "",
+            reason=_failure_reason(failing, len(pollers)) if failing else "",
             success_at=success_at,
             item_at=_latest(poller.cursor.item_at for poller in pollers),
             credits_spent=pollers[0].gate.spent_today if feed.daily_cap else None,
         )
 
-    def _measure(self, source: SourceStatus, now: dt.datetime) -> None:
-        """A source that has never answered counts from the start, so that an alert can fire."""
+    def _set_gauges(self, source: SourceStatus, now: dt.datetime) -> None:
+        """Without any success, a source's age counts from start-up, so that an alert can fire."""
         values = {
             metrics.UP: source.state != "failing",
             metrics.SINCE_SUCCESS: (now - (source.success_at or self._began_at)).total_seconds(),
@@ -70,12 +70,12 @@ class Reporter:
 
 
 def clear_gauges() -> None:
-    """A standby has nothing to say about the sources."""
+    """Removes the sources' gauges, which only the leader may export."""
     for gauge in (metrics.UP, metrics.SINCE_SUCCESS, metrics.SINCE_ITEM, metrics.CREDITS):
         gauge.clear()
 
 
-def _trouble(failing: Sequence[Poller], jobs: int) -> str:
+def _failure_reason(failing: Sequence[Poller], jobs: int) -> str:
     first = failing[0]
     if jobs == 1:
         return first.cursor.error

@@ -4,48 +4,34 @@ import asyncio
 from collections.abc import Sequence
 
 from newsjury.market.watchlist import watchlist
-from newsjury.runtime.settings import Settings
-from newsjury.runtime.state.store import Store
-from newsjury_feeds.clock import Clock
 from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.gate import Gate
-from newsjury_feeds.http import Web
-from newsjury_feeds.poller import Poller
-from newsjury_feeds.publisher import Publisher
+from newsjury_feeds.poller import Poller, Resources
 
 
 class Schedule:
-    def __init__(
-        self,
-        feeds: Sequence[Feed],
-        settings: Settings,
-        store: Store,
-        web: Web,
-        publisher: Publisher,
-        clock: Clock,
-    ) -> None:
+    def __init__(self, feeds: Sequence[Feed], resources: Resources) -> None:
         self.pollers: dict[tuple[str, str], Poller] = {}
-        """By the names of the source and the job."""
-        self._feeds, self._settings, self._store = feeds, settings, store
-        self._web, self._publisher, self._clock = web, publisher, clock
+        """The pollers, by their source's name and their job's name."""
+        self._feeds, self._resources = feeds, resources
         self._gates: dict[tuple[str, str], Gate] = {}
         self._tasks: dict[Poller, asyncio.Task[None]] = {}
         self._watched: frozenset[str] | None = None
 
     def plan(self) -> None:
         """Brings `pollers` in line with the watchlist."""
-        watched = watchlist(self._publisher.known)
+        watched = watchlist(self._resources.publisher.known)
         if watched != self._watched:
             self._watched = watched
             self.pollers = {
                 (feed.name, job.name): self.pollers.get((feed.name, job.name))
                 or self._new(feed, job)
                 for feed in self._feeds
-                for job in feed.jobs(self._settings, sorted(watched))
+                for job in feed.jobs(self._resources.settings, sorted(watched))
             }
 
     def start(self, group: asyncio.TaskGroup) -> None:
-        """Starts the loops whose turn has come, and ends those of pollers that have gone."""
+        """Starts each poller that waits for no earlier stage, and cancels the removed ones."""
         for poller in self._tasks.keys() - self.pollers.values():
             self._tasks.pop(poller).cancel()
         awaited = {(p.job.ticker, p.job.stage) for p in self.pollers.values() if p.is_awaited}
@@ -54,24 +40,16 @@ class Schedule:
                 self._tasks[poller] = group.create_task(poller.run())
 
     def _new(self, feed: Feed, job: Job) -> Poller:
-        if (feed.name, job.host) not in self._gates:
-            gate = Gate(feed, job.host, self._settings, self._store, self._clock)
-            self._gates[feed.name, job.host] = gate
-        return Poller(
-            feed,
-            job,
-            self._gates[feed.name, job.host],
-            settings=self._settings,
-            store=self._store,
-            web=self._web,
-            publisher=self._publisher,
-            clock=self._clock,
-        )
+        resources, key = self._resources, (feed.name, job.host)
+        if key not in self._gates:
+            gate = Gate(feed, job.host, resources.settings, resources.store, resources.clock)
+            self._gates[key] = gate
+        return Poller(feed, job, self._gates[key], resources)
 
 
 def _must_wait(job: Job, awaited: set[tuple[str | None, Stage]]) -> bool:
-    """A job about no one ticker concerns them all."""
-    if job.stage is Stage.CHATTER:
+    """Whether an earlier stage is pending. A job without a ticker counts for every ticker."""
+    if job.stage is Stage.SOCIAL:
         return False
     if job.ticker is None:
         return any(stage < job.stage for _, stage in awaited)

@@ -27,19 +27,13 @@ class Secrets:
         spellings = {form for text in found if text for form in (text, quote(text, safe=""))}
         self._texts = sorted(spellings, key=len, reverse=True)
 
-    def out_of_message(self, message: str) -> str:
+    def mask_message(self, message: str) -> str:
         for text in self._texts:
             message = message.replace(text, MASK)
         return message
 
-    def out_of_data(self, data: bytes) -> bytes:
+    def mask_data(self, data: bytes) -> bytes:
         for text in self._texts:
             if len(text) >= MIN_MASKED_CHARS:
                 data = data.replace(text.encode(), MASK.encode())
         return data
-
-
-def reveal(key: SecretStr | None) -> str:
-    """The key's text. It is never None, since a source starts only when its keys are set."""
-    assert key is not None
-    return key.get_secret_value()

@@ -16,6 +16,7 @@ from newsjury_feeds.clock import Clock
 from newsjury_feeds.expiry import expire_daily
 from newsjury_feeds.feed import Feed
 from newsjury_feeds.http import Web
+from newsjury_feeds.poller import Resources
 from newsjury_feeds.publisher import Publisher
 from newsjury_feeds.reporter import Reporter, clear_gauges
 from newsjury_feeds.schedule import Schedule
@@ -34,7 +35,7 @@ async def serve(context: Context, feeds: Sequence[Feed] = FEEDS) -> None:
             return
         running = [feed for feed in feeds if feed.name not in off]
         publisher = Publisher(context, snapshots, store.lease)
-        schedule = Schedule(running, context.settings, store, web, publisher, clock)
+        schedule = Schedule(running, Resources(context.settings, store, web, publisher, clock))
         reporter = Reporter(feeds, off, store, clock)
         async with task_group() as group:
             group.create_task(expire_daily(context, store.lease, clock))
@@ -59,7 +60,7 @@ async def serve(context: Context, feeds: Sequence[Feed] = FEEDS) -> None:
             store.put(status.KEY, status.FeedsStatus(written_at=clock.now()))
             await store.commit()
 
-    # `Web` limits each whole exchange, which the client's own timeouts cannot do.
+    # httpx times each read, so `Web` sets the timeout of the whole request instead.
     async with httpx.AsyncClient(timeout=None) as client:
         web, topic = Web(client, context.settings), context.topics.cursors
         leading = lead(context, "feeds", topic, metrics.ACTIVE, poll_until_resigning)

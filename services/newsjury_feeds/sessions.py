@@ -1,4 +1,4 @@
-"""Where a moment lies among a market's sessions, for jobs that run once after each close."""
+"""A market's last trading session, for jobs that run once after each close."""
 
 import datetime as dt
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Session(NamedTuple):
 
 
 def last_session(ticker: str, now: dt.datetime) -> Session:
-    """The latest one that has closed."""
+    """The latest session of the ticker's exchange that has closed by `now`."""
     date = next_session(ticker, local_date(ticker, now) - MAX_CLOSURE)
     while (next_close := session_close(ticker, following := next_session(ticker, date))) <= now:
         date = following

@@ -1,4 +1,4 @@
-"""How each source is doing, as written to the `cursors` topic and as `doctor` words it."""
+"""Each source's status: its record on the `cursors` topic, and its lines in `doctor`."""
 
 import datetime as dt
 from collections import defaultdict
@@ -22,7 +22,7 @@ class SourceStatus(Model):
     name: str
     state: State
     reason: str = ""
-    """Why it is off, idle or failing."""
+    """Why the source is off, idle or failing."""
     success_at: Time | None = None
     item_at: Time | None = None
     credits_spent: int | None = None
@@ -37,23 +37,19 @@ class FeedsStatus(Event):
 class FeedCheck(NamedTuple):
     name: str
     status: Literal["ok", "warning"]
-    """The stack is ready for news whatever its feeds do."""
+    """Never an error, since the stack can take news while its feeds fail."""
     detail: str
-    """May quote a provider."""
+    """The detail may quote a provider's untrusted text."""
 
 
-async def read_status(context: Context) -> FeedsStatus | None:
+async def check_feeds(context: Context) -> list[FeedCheck]:
+    """Reads the status that the service wrote, so `doctor` needs none of its keys."""
     status = None
     async for record in scan_topic(context.log, context.topics.cursors):
         if record.key == KEY.encode():
             with suppress(ValidationError):
                 status = FeedsStatus.model_validate_json(record.value)
-    return status
-
-
-async def check_feeds(context: Context) -> list[FeedCheck]:
-    """As the service itself reports it, so it does not matter where or with which keys it runs."""
-    return checks_of(await read_status(context), dt.datetime.now(dt.UTC))
+    return checks_of(status, dt.datetime.now(dt.UTC))
 
 
 def checks_of(status: FeedsStatus | None, now: dt.datetime) -> list[FeedCheck]:
@@ -62,19 +58,19 @@ def checks_of(status: FeedsStatus | None, now: dt.datetime) -> list[FeedCheck]:
     if now - status.written_at > OUT_OF_DATE:
         cause = f"the service last reported {_ago(status.written_at, now)}"
         return [FeedCheck("feeds", "warning", f"{cause}; `newsjury run feeds` starts it")]
-    checks, resting = [], defaultdict(list)
+    checks, inactive = [], defaultdict(list)
     for source in status.sources:
         if source.state in ("off", "idle"):
-            resting[f"{source.state}: {source.reason}"].append(source.name)
+            inactive[f"{source.state}: {source.reason}"].append(source.name)
         else:
-            checks.append(_working(source, now))
-    for detail, names in resting.items():
+            checks.append(_check_of(source, now))
+    for detail, names in inactive.items():
         name, listed = (f"feed {names[0]}", "") if len(names) == 1 else ("feeds", ", ".join(names))
         checks.append(FeedCheck(name, "ok", f"{listed} {detail}".strip()))
     return checks
 
 
-def _working(source: SourceStatus, now: dt.datetime) -> FeedCheck:
+def _check_of(source: SourceStatus, now: dt.datetime) -> FeedCheck:
     name = f"feed {source.name}"
     if source.state == "starting":
         return FeedCheck(name, "ok", "starting")

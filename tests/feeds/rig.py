@@ -13,11 +13,12 @@ from prometheus_client import REGISTRY
 from newsjury.events.batch import Batch
 from newsjury.events.news import NewsItem
 from newsjury.runtime.event_log.scan import scan_topic
-from newsjury.runtime.service.logging import silence_clients
+from newsjury.runtime.service.logging import quiet_libraries
 from newsjury.runtime.settings import Settings
 from newsjury.runtime.settings.feeds import FeedSettings
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury_feeds.http import Web
+from newsjury_feeds.poller import Resources
 from newsjury_feeds.publisher import Publisher
 from newsjury_feeds.schedule import Schedule
 from newsjury_feeds.sources import FEEDS
@@ -81,7 +82,7 @@ class Rig:
 
 @asynccontextmanager
 async def running(context, name, clock):
-    silence_clients()
+    quiet_libraries(context.settings)
     snapshots = SnapshotFollower(context)
     following = asyncio.create_task(snapshots.follow())
     await snapshots.reach()
@@ -90,14 +91,9 @@ async def running(context, name, clock):
         httpx.AsyncClient(timeout=None, verify=_tls()) as client,
     ):
         publisher = Publisher(context, snapshots, store.lease)
-        schedule = Schedule(
-            [FEED_NAMED[name]],
-            context.settings,
-            store,
-            Web(client, context.settings),
-            publisher,
-            clock,
-        )
+        web = Web(client, context.settings)
+        resources = Resources(context.settings, store, web, publisher, clock)
+        schedule = Schedule([FEED_NAMED[name]], resources)
         schedule.plan()
         try:
             yield Rig(context, schedule, publisher, clock, store.lease)

@@ -61,7 +61,7 @@ def test_feed_addresses_may_hold_commas(monkeypatch, text):
         ("FINNHUB_API_KEY", "hush\u2019s", "finnhub_api_key: it holds a character"),
         ("ALPACA_STREAM_URL", "https://a.example", "starts with wss://"),
         ("FEED_SECONDS__RRS", "5", "NEWSJURY_FEED_SECONDS: no source is called 'rrs'"),
-        ("ALPHA_VANTAGE_TIMEZONE", "Mars", "NEWSJURY_ALPHA_VANTAGE_TIMEZONE: 'Mars' is no time"),
+        ("ALPHA_VANTAGE_TIMEZONE", "Mars", "NEWSJURY_ALPHA_VANTAGE_TIMEZONE: 'Mars' is not a"),
     ],
 )
 def test_a_wrong_setting_is_named_without_its_secret(monkeypatch, name, value, cause):

@@ -3,22 +3,20 @@
 from newsjury_feeds.feed import Feed, Job, always
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import HOUR
-from newsjury_feeds.secrets import reveal
 
 LISTING_DELAY = 3 * HOUR
 
 
 async def _fetch(poll: Poll) -> None:
-    settings = poll.settings
     query = {
         "function": "NEWS_SENTIMENT",
         "time_from": f"{poll.since(LISTING_DELAY):%Y%m%dT%H%M}",
         "sort": "LATEST",
         "limit": 1_000,
-        "apikey": reveal(settings.alpha_vantage_api_key),
+        "apikey": poll.keys[0],
     }
-    reply = await poll.get(f"{settings.alpha_vantage_url}/query", query)
-    poll.news += poll.news_in(poll.source(reply.data, settings.alpha_vantage_timezone))
+    reply = await poll.get(f"{poll.settings.alpha_vantage_url}/query", query)
+    poll.news += poll.news_in(poll.source(reply.data, poll.settings.alpha_vantage_timezone))
 
 
 FEED = Feed(

@@ -4,7 +4,6 @@ import datetime as dt
 
 from newsjury_feeds.feed import Feed, Job, always
 from newsjury_feeds.poll import Poll
-from newsjury_feeds.secrets import reveal
 
 PAGE_SIZE = 100
 
@@ -12,7 +11,7 @@ PAGE_SIZE = 100
 async def _fetch(poll: Poll) -> None:
     url = f"{poll.settings.benzinga_url}/api/v2/news"
     query = {
-        "token": reveal(poll.settings.benzinga_api_key),
+        "token": poll.keys[0],
         "updatedSince": int(poll.since().timestamp()),
         "sort": "updated:desc",
         "displayOutput": "abstract",

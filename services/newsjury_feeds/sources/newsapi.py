@@ -9,7 +9,6 @@ from newsjury_feeds.errors import FeedError
 from newsjury_feeds.feed import Feed, Job
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import HOUR, MINUTE
-from newsjury_feeds.secrets import reveal
 
 MAX_QUERY_CHARS = 500
 PAGE_SIZE = 100
@@ -44,7 +43,7 @@ def _queries(names: Iterable[str]) -> list[str]:
 
 async def _search(poll: Poll, terms: str) -> None:
     url = f"{poll.settings.newsapi_url}/v2/everything"
-    headers = {"X-Api-Key": reveal(poll.settings.newsapi_api_key)}
+    headers = {"X-Api-Key": poll.keys[0]}
     query = {
         "q": terms,
         "searchIn": "title",

@@ -6,7 +6,6 @@ from urllib.parse import parse_qsl, urlsplit
 from newsjury_feeds.feed import Feed, Job, always
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import HOUR, MINUTE
-from newsjury_feeds.secrets import reveal
 
 LISTING_DELAY = 3 * HOUR
 """Polygon collects other publishers' stories in batches, under their own earlier times."""
@@ -14,7 +13,7 @@ LISTING_DELAY = 3 * HOUR
 
 async def _fetch(poll: Poll) -> None:
     url = f"{poll.settings.polygon_url}/v2/reference/news"
-    headers = {"Authorization": f"Bearer {reveal(poll.settings.polygon_api_key)}"}
+    headers = {"Authorization": f"Bearer {poll.keys[0]}"}
     query: dict[str, Any] = {
         "published_utc.gte": f"{poll.since(LISTING_DELAY):%FT%TZ}",
         "sort": "published_utc",

@@ -13,7 +13,6 @@ from newsjury_feeds.errors import FeedError
 from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import MINUTE
-from newsjury_feeds.secrets import reveal
 
 MAX_PAGES = 10
 """Reddit ends a listing after 1,000 posts."""
@@ -22,7 +21,7 @@ MAX_PAGES = 10
 def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
     if not (watched and settings.subreddits):
         return []
-    return [Job("posts", _Reader().fetch, 5 * MINUTE, Stage.CHATTER)]
+    return [Job("posts", _Reader().fetch, 5 * MINUTE, Stage.SOCIAL)]
 
 
 class _Reader:
@@ -43,12 +42,10 @@ class _Reader:
             raise
 
     async def _log_in(self, poll: Poll) -> None:
-        settings = poll.settings
-        pair = f"{reveal(settings.reddit_client_id)}:{reveal(settings.reddit_client_secret)}"
-        basic = base64.b64encode(pair.encode()).decode()
+        basic = base64.b64encode(":".join(poll.keys).encode()).decode()
         request = httpx.Request(
             "POST",
-            f"{settings.reddit_login_url}/api/v1/access_token",
+            f"{poll.settings.reddit_login_url}/api/v1/access_token",
             headers={"Authorization": f"Basic {basic}"},
             data={"grant_type": "client_credentials"},
         )

@@ -1,11 +1,8 @@
 """A review of each watched ticker, once after each of its sessions. It calls no provider."""
 
-from collections.abc import Sequence
-
 from newsjury.events.news import NewsItem
 from newsjury.market.bars.columns import day_of
-from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Stage, per_ticker
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import HOUR, MINUTE
 from newsjury_feeds.sessions import Session, last_session
@@ -13,10 +10,6 @@ from newsjury_feeds.sessions import Session, last_session
 MAX_WAIT_FOR_BAR = 4 * HOUR
 MAX_BAR_AGE_DAYS = 14
 """A ticker whose last bar is more days old than this has no live feed, so no bar is awaited."""
-
-
-def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
-    return [Job(ticker, _fetch, MINUTE, Stage.REVIEW, ticker) for ticker in watched]
 
 
 async def _fetch(poll: Poll) -> None:
@@ -43,4 +36,4 @@ def _awaits_its_bar(poll: Poll, session: Session) -> bool:
     return is_behind and poll.now < session.close + MAX_WAIT_FOR_BAR
 
 
-FEED = Feed("reviews", _jobs)
+FEED = Feed("reviews", per_ticker(_fetch, MINUTE, Stage.REVIEW))

@@ -11,12 +11,10 @@ from newsjury.formats.files.source import Source
 from newsjury.market.calendars import local_date
 from newsjury.market.watchlist import watchlist
 from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Job, Stage, shares_in
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import DAY, HOUR
-from newsjury_feeds.secrets import reveal
 from newsjury_feeds.sessions import last_session
-from newsjury_feeds.tickers import shares_in
 
 MARKET = "IHSG.JK"
 READY_AFTER = 3 * HOUR
@@ -115,7 +113,7 @@ async def _pages(
     poll: Poll, path: str, query: Mapping[str, Any], credits: int = 1
 ) -> AsyncIterator[Source]:
     url = f"{poll.settings.sectors_url}/v2/{path}/"
-    headers = {"Authorization": reveal(poll.settings.sectors_api_key)}
+    headers = {"Authorization": poll.keys[0]}
     for _ in poll.pages(MAX_PAGES):
         source = await poll.get(url, query, headers, credits)
         yield source

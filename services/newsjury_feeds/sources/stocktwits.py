@@ -1,18 +1,10 @@
 """StockTwits' messages about each watched US ticker."""
 
-from collections.abc import Sequence
-
-from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import Feed, Job, Stage
+from newsjury_feeds.feed import Feed, Stage, per_ticker
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import MINUTE
-from newsjury_feeds.tickers import NO_US_TICKER, shares_in
 
 MAX_PAGES = 3
-
-
-def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
-    return [Job(t, _fetch, 10 * MINUTE, Stage.CHATTER, t) for t in shares_in(watched, "")]
 
 
 async def _fetch(poll: Poll) -> None:
@@ -33,4 +25,9 @@ async def _fetch(poll: Poll) -> None:
 
 
 # StockTwits allows 200 requests an hour.
-FEED = Feed("stocktwits", _jobs, idle=NO_US_TICKER, pace=18)
+FEED = Feed(
+    "stocktwits",
+    per_ticker(_fetch, 10 * MINUTE, Stage.SOCIAL, markets=("",)),
+    idle="no US ticker is watched; `newsjury watch add TICKER` starts it",
+    pace=18,
+)

@@ -16,7 +16,7 @@ DESCRIPTION_CHARS = 300
 
 
 def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
-    return [Job(name, _fetch, 15 * MINUTE, Stage.CHATTER) for name in settings.youtube_channels]
+    return [Job(name, _fetch, 15 * MINUTE, Stage.SOCIAL) for name in settings.youtube_channels]
 
 
 async def _fetch(poll: Poll) -> None:

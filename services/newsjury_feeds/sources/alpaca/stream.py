@@ -33,7 +33,7 @@ async def _fetch(poll: Poll) -> None:
     try:
         async with _NoRedirects(
             f"{settings.alpaca_stream_url}/v1beta1/news",
-            additional_headers=key_headers(settings),
+            additional_headers=key_headers(poll),
             user_agent_header=USER_AGENT,
             open_timeout=settings.feed_timeout_seconds,
             close_timeout=1,
@@ -44,7 +44,7 @@ async def _fetch(poll: Poll) -> None:
     except InvalidStatus as error:
         reply = error.response
         headers = {name.lower(): value for name, value in reply.headers.raw_items()}
-        body = poll.web.secrets.out_of_data(bytes(reply.body or b""))
+        body = poll.web.secrets.mask_data(bytes(reply.body or b""))
         raise refusal(reply.status_code, headers, body, poll.now) from None
     except (WebSocketException, OSError) as error:
         cause = str(error) or type(error).__name__
@@ -55,7 +55,7 @@ async def _read_frame(poll: Poll, socket: ClientConnection) -> None:
     seconds = poll.settings.feed_silence_seconds
     try:
         async with asyncio.timeout(seconds):
-            frame = poll.web.secrets.out_of_data(await socket.recv(decode=False))
+            frame = poll.web.secrets.mask_data(await socket.recv(decode=False))
     except TimeoutError:
         raise FeedError("silent", f"the stream sent nothing for {seconds:g} s") from None
     messages: list[dict[str, Any]] = json.loads(frame)

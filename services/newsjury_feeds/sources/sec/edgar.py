@@ -12,12 +12,11 @@ from newsjury.providers.http import USER_AGENT
 from newsjury.runtime.event_log.port import LogError
 from newsjury.runtime.settings import Settings
 from newsjury_feeds import metrics
-from newsjury_feeds.errors import OF_THE_PROVIDER, FeedError
-from newsjury_feeds.feed import Feed, Job, Stage
+from newsjury_feeds.errors import PROVIDER_WIDE, FeedError
+from newsjury_feeds.feed import Feed, Job, Stage, shares_in
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import DAY, HOUR, MINUTE
 from newsjury_feeds.sources.sec.stories import story_of
-from newsjury_feeds.tickers import shares_in
 
 HISTORY = 2 * 365 * DAY
 TRADES_HISTORY = 180 * DAY
@@ -95,7 +94,7 @@ async def _read_trades(poll: Poll, cik: int, form: Filing) -> bool:
         poll.facts += [fact for fact in facts if isinstance(fact, InsiderTrade)]
     except UserError as error:
         kind = error.kind if isinstance(error, FeedError) else "malformed"
-        if kind in OF_THE_PROVIDER or isinstance(error, LogError):
+        if kind in PROVIDER_WIDE or isinstance(error, LogError):
             raise
         if kind == "not_found" and form.known_at > poll.now - DAY:
             return False

@@ -10,8 +10,7 @@ from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import DAY, HOUR, MINUTE
 from newsjury_feeds.sessions import last_session
-from newsjury_feeds.sources.yahoo.client import daily_history
-from newsjury_feeds.tickers import yahoo_symbol
+from newsjury_feeds.sources.yahoo.client import daily_history, yahoo_symbol
 
 HISTORY = 2 * 365 * DAY
 SETTLED_AFTER = 20 * MINUTE

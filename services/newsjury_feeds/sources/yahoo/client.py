@@ -1,4 +1,4 @@
-"""The one place that calls yfinance. It blocks, and importing it is slow."""
+"""Yahoo's symbols, and the one call to yfinance, which blocks and is slow to import."""
 
 import datetime as dt
 from functools import cache
@@ -6,12 +6,19 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from newsjury.market.exchanges.symbols import exchange_suffix
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.errors import FeedError
 
 MAX_REQUEST_SECONDS = 10
 """A thread cannot be cancelled, so a longer wait would hold up a shutdown."""
 COLUMNS = ["Open", "High", "Low", "Close", "Volume", "Dividends", "Stock Splits"]
+
+
+def yahoo_symbol(ticker: str) -> str:
+    """Yahoo keeps the dot for the exchange: `BRK-B`, `BT-A.L`."""
+    suffix = f".{ending}" if (ending := exchange_suffix(ticker)) else ""
+    return ticker.removesuffix(suffix).replace(".", "-") + suffix
 
 
 def daily_history(settings: Settings, symbol: str, start: dt.date) -> bytes:

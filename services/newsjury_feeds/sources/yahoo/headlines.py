@@ -1,16 +1,9 @@
 """Yahoo Finance's headline feed for each watched ticker."""
 
-from collections.abc import Sequence
-
-from newsjury.runtime.settings import Settings
-from newsjury_feeds.feed import Feed, Job
+from newsjury_feeds.feed import Feed, per_ticker
 from newsjury_feeds.poll import Poll
 from newsjury_feeds.provider import MINUTE
-from newsjury_feeds.tickers import yahoo_symbol
-
-
-def _jobs(settings: Settings, watched: Sequence[str]) -> list[Job]:
-    return [Job(ticker, _fetch, 2 * MINUTE, ticker=ticker) for ticker in watched]
+from newsjury_feeds.sources.yahoo.client import yahoo_symbol
 
 
 async def _fetch(poll: Poll) -> None:
@@ -23,4 +16,4 @@ async def _fetch(poll: Poll) -> None:
         poll.news += [item.model_copy(update=own) for item in poll.news_in(source)]
 
 
-FEED = Feed("headlines", _jobs)
+FEED = Feed("headlines", per_ticker(_fetch, 2 * MINUTE))
