@@ -1,4 +1,4 @@
-"""An alert: the little of a signal that a person needs at once. It is also a webhook's `data`."""
+"""An alert: the parts of a signal that a person needs first. It is also a webhook's `data`."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -40,23 +40,23 @@ class Ratings(Model):
 class AlertCard(Model):
     ticker: str
     matched: bool
-    """The alert is about this ticker. The others are only linked to the story."""
+    """Whether the alert is about this ticker. If not, it is only linked to the story."""
     link_type: LinkType = "direct"
     via: tuple[str, ...] = ()
     direction: Score | None = None
-    """Whether the story is good or bad for the company."""
+    """How good (up to 1) or bad (down to -1) the story is for the company."""
     ratings: Ratings = Ratings()
     previous_ratings: Ratings | None = None
-    """Set only where a rule asks for changes of rating."""
+    """The earlier ratings. Set only where a rule asks for changes of rating."""
     action: Action | None = None
     size_pct: float | None = None
     entry: float | None = None
     stop: float | None = None
     target: float | None = None
     cautions: tuple[str, ...] = ()
-    """The verdict's. Like the size and the levels, they come only with a `BUY`."""
+    """The verdict's cautions. Like the size and the levels, they come only with a `BUY`."""
     flags: tuple[str, ...] = ()
-    """The card's, and those of its assessments that a rule asked for."""
+    """The card's flags, and those of its assessments that a rule asked for."""
 
 
 class Alert(Event):
@@ -64,11 +64,11 @@ class Alert(Event):
     story_id: str
     as_of: Time
     headline: str
-    """As it came in; empty for a review."""
+    """The story's own headline; empty for a review."""
     summary_en: str = ""
     summary_zh: str = ""
     url: str | None = None
-    """Always http or https. Any other address is left out."""
+    """The story's URL, if it is http or https. Any other is left out."""
     source: str | None = None
     urgency: Urgency | None = None
     signal_type: SignalType | None = None
@@ -86,7 +86,7 @@ def alert_of(
     previous: Mapping[str, Ratings],
     rules: Sequence[str],
 ) -> Alert:
-    """`matched` has the tickers that the alert is about, each with the flags that made it so."""
+    """`matched` has the tickers that the alert is about, each with its matching flags."""
     top, url = signal.top_signal, signal.item.url
     directions = {link.ticker: link.direction for link in signal.tickers_linked}
 

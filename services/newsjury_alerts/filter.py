@@ -31,7 +31,7 @@ class AlertFilter:
         self._cooldown = cooldown
 
     def decide(self, signal: Signal, *, is_old: bool) -> Alert | Suppression | None:
-        """None if no rule matches."""
+        """The alert, or why it is suppressed, or None if no rule matches."""
         rated = self._last_ratings(signal)
         previous = {t: last.ratings for t, last in rated.items() if last.as_of <= signal.as_of}
         matches = [
@@ -46,7 +46,7 @@ class AlertFilter:
         suppressed = (
             ("old" if is_old else self._suppress_or_record(signal, tickers)) if matches else None
         )
-        # A change that was held back stays a change, so a later signal reports it.
+        # A suppressed rating change is not recorded, so that a later signal reports it.
         unreported = {
             t for rule, found in matches if suppressed and rule.rating_change for t in found
         }
@@ -58,9 +58,8 @@ class AlertFilter:
     def _suppress_or_record(self, signal: Signal, tickers: Collection[str]) -> Suppression | None:
         urgency = signal.top_signal.urgency if signal.top_signal else None
         story = self._key("story", signal.story_id)
-        if (earlier := self._history.find(story, LastAlert)) and RANKS[urgency] <= RANKS[
-            earlier.urgency
-        ]:
+        earlier = self._history.find(story, LastAlert)
+        if earlier and RANKS[urgency] <= RANKS[earlier.urgency]:
             return "same_story"
         news = {
             self._key("ticker", card.ticker): LastAlert(
@@ -69,15 +68,15 @@ class AlertFilter:
             for card in signal.cards
             if card.ticker in tickers
         }
-        fresh = {key: each for key, each in news.items() if not self._is_cooling(key, each)}
+        fresh = {key: each for key, each in news.items() if not self._in_cooldown(key, each)}
         if news and not fresh:
             return "cooldown"
         for key, each in (fresh | {story: LastAlert(as_of=signal.as_of, urgency=urgency)}).items():
             self._history.put(key, each)
         return None
 
-    def _is_cooling(self, key: str, news: LastAlert) -> bool:
-        """A supplier's story never silences a company's own news."""
+    def _in_cooldown(self, key: str, news: LastAlert) -> bool:
+        """An alert about a linked company, such as a supplier, never mutes the company's own."""
         last = self._history.find(key, LastAlert)
         if last is None or abs(news.as_of - last.as_of) >= self._cooldown:
             return False

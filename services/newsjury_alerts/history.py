@@ -35,11 +35,11 @@ ENTRY_TYPES: dict[str, type[Entry]] = {
     "ticker": LastAlert,
     "ratings": LastRatings,
 }
-"""By the first part of an entry's key, which is `kind/destination/subject`."""
+"""Each entry's type, by the first part of its key, which is `kind/destination/subject`."""
 
 
 class History(FIFOCache[str, Entry]):
-    """Tells `save` of each change. When it is full, the entry written longest ago is deleted."""
+    """Calls `save` with each change. When it is full, the entry written longest ago is deleted."""
 
     def __init__(
         self,

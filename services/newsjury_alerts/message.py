@@ -1,4 +1,4 @@
-"""An alert in words. All of it is plain text, and the first two lines fit a phone's banner."""
+"""An alert as plain text, whose first two lines fit a phone's notification."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -27,9 +27,9 @@ FLAG_WORDS = {
     "microstructure_suppressed": "halted or at a price limit",
     "stale_prices": "prices are old",
 }
-"""Any other flag is shown by its name."""
+"""The words shown for a flag. Any other flag is shown by its name."""
 HIDDEN_FLAGS = {"defer_execution", "insufficient_data", "volume_flow_derived_from_technical"}
-"""The rest of the message already says these, or they are detail."""
+"""Flags that are not shown, as the message already implies them or they are minor."""
 
 
 class Message(NamedTuple):
@@ -56,10 +56,10 @@ def utf16_length(text: str) -> int:
 
 def compose(alert: Alert) -> Message:
     matched = [card for card in alert.cards if card.matched]
-    linked = ", ".join(_marked(card) for card in alert.cards if not card.matched)
+    linked = ", ".join(_with_arrow(card) for card in alert.cards if not card.matched)
     # Policy news can reach eight companies, none of which it names.
     blocks = [_card_lines(card) for card in matched[:MAX_IN_TITLE]]
-    rest = [f"{_marked(card)}: {_ratings(card)}" for card in matched[MAX_IN_TITLE:]]
+    rest = [f"{_with_arrow(card)}: {_ratings(card)}" for card in matched[MAX_IN_TITLE:]]
     source = shortened(alert.source or "", MAX_SOURCE_CHARS)
     closing = [
         f"Also affects {linked}" if linked else "",
@@ -76,7 +76,7 @@ def compose(alert: Alert) -> Message:
 
 
 def _title(alert: Alert, matched: list[AlertCard]) -> str:
-    tickers = ", ".join(map(_marked, matched[:MAX_IN_TITLE]))
+    tickers = ", ".join(map(_with_arrow, matched[:MAX_IN_TITLE]))
     if (more := len(matched) - MAX_IN_TITLE) > 0:
         tickers += f" +{more}"
     kind = alert.urgency or ("NEWS" if alert.headline else "REVIEW")
@@ -84,7 +84,7 @@ def _title(alert: Alert, matched: list[AlertCard]) -> str:
     return _dotted(kind, tickers, _words(alert.signal_type or ""), "new rating" if rerated else "")
 
 
-def _marked(card: AlertCard) -> str:
+def _with_arrow(card: AlertCard) -> str:
     direction = card.direction or 0
     if abs(direction) < MIN_ARROW_DIRECTION:
         return card.ticker
@@ -116,10 +116,10 @@ def _ratings(card: AlertCard) -> str:
 
 
 def _flag_note(flags: Iterable[str]) -> str:
-    said = [
+    notes = [
         FLAG_WORDS.get(flag, _words(flag)) for flag in sorted(flags) if flag not in HIDDEN_FLAGS
     ]
-    return f"Note: {'; '.join(said)}" if said else ""
+    return f"Note: {'; '.join(notes)}" if notes else ""
 
 
 def _words(name: str) -> str:

@@ -4,14 +4,14 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from newsjury.runtime.service.metrics import DEAD_LETTERS
 
-DEAD_LETTERS.labels("alerts")  # From zero, so that the first letter shows as an increase.
+DEAD_LETTERS.labels("alerts")  # From zero, so that the first one shows as an increase.
 
 ACTIVE = Gauge("newsjury_alerts_active", "1 in the replica that sends alerts, else 0.")
 LAG = Gauge("newsjury_alerts_lag", "Signals that the alerts service has yet to read.")
 PENDING = Gauge("newsjury_alerts_pending", "Alerts that wait to be delivered.", ["destination"])
 ALERTS = Counter(
     "newsjury_alerts_total",
-    "Signals that matched a rule, by what became of them.",
+    "Signals that matched a rule, by outcome.",
     ["destination", "outcome"],
 )
 FAILURES = Counter(
@@ -19,7 +19,7 @@ FAILURES = Counter(
 )
 SECONDS = Histogram(
     "newsjury_alert_seconds",
-    "From queueing an alert to its delivery.",
+    "Seconds from queueing an alert to its delivery.",
     ["destination"],
     buckets=(0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300, 3_600),
 )

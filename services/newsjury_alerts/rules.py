@@ -15,7 +15,7 @@ LENSES = ("investment", "momentum")
 
 
 def rules_by_destination(settings: AlertSettings) -> dict[str, list[AlertRule]]:
-    """With their default urgencies filled in."""
+    """Each destination's rules, with the default urgencies filled in."""
     names = settings.destinations
     rules = [
         rule
@@ -33,7 +33,7 @@ def rules_by_destination(settings: AlertSettings) -> dict[str, list[AlertRule]]:
 
 
 def match(rule: AlertRule, signal: Signal, previous: Mapping[str, Ratings]) -> Match | None:
-    """None if the rule does not match. News of no company matches with no ticker."""
+    """None if the rule does not match. News without a company gives an empty match."""
     top = signal.top_signal
     if not (
         _allows(rule.urgencies, top and top.urgency)

@@ -10,10 +10,10 @@ from newsjury.runtime.settings.alerts import Destination
 from newsjury_alerts.alert import Alert
 from newsjury_alerts.message import Message, compose, utf16_length
 from newsjury_alerts.senders.base import FieldError, required
-from newsjury_alerts.senders.http import post, seconds_in, web_address
+from newsjury_alerts.senders.http import WebSender, seconds_in
 
 
-class Telegram:
+class Telegram(WebSender):
     API = "https://api.telegram.org"
     MAX_CHARS = 4_096
     PAUSE_SECONDS = 1.0
@@ -26,9 +26,8 @@ class Telegram:
         if not re.fullmatch(r"[\w:-]+", token, re.ASCII):
             raise FieldError("secret", "must be a bot's token, as in 123456:ABC-def")
         base = destination.url.get_secret_value() if destination.url else self.API
-        self._url = web_address(f"{base.rstrip('/')}/bot{token}/sendMessage")
+        super().__init__(destination, client, f"{base.rstrip('/')}/bot{token}/sendMessage")
         self._chat_id = required("chat_id", destination.chat_id)
-        self._client = client
 
     async def send(self, alert: Alert) -> float:
         message = compose(alert)
@@ -45,17 +44,13 @@ class Telegram:
             ],
             "link_preview_options": {"is_disabled": True},
         }
-        await post(self._client, self._url, to_json(payload))
+        await self._post(to_json(payload))
         return self.PAUSE_SECONDS if self._chat_id.isdigit() else self.GROUP_PAUSE_SECONDS
 
 
-class Slack:
+class Slack(WebSender):
     MAX_CHARS = 4_000
     PAUSE_SECONDS = 1.0
-
-    def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
-        self._url = web_address(required("url", destination.url))
-        self._client = client
 
     async def send(self, alert: Alert) -> float:
         payload = {
@@ -65,11 +60,11 @@ class Slack:
             "unfurl_links": False,
             "unfurl_media": False,
         }
-        await post(self._client, self._url, to_json(payload))
+        await self._post(to_json(payload))
         return self.PAUSE_SECONDS
 
 
-class Discord:
+class Discord(WebSender):
     MAX_CHARS = 2_000
     PAUSE_SECONDS = 0.5
     NO_EMBEDS = 4
@@ -79,9 +74,9 @@ class Discord:
     )
 
     def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
+        super().__init__(destination, client)
         # Without `wait`, Discord answers before it knows whether the message was saved.
-        self._url = web_address(required("url", destination.url)).copy_set_param("wait", "true")
-        self._client = client
+        self._url = self._url.copy_set_param("wait", "true")
 
     async def send(self, alert: Alert) -> float:
         payload = {
@@ -89,7 +84,7 @@ class Discord:
             "allowed_mentions": {"parse": []},
             "flags": self.NO_EMBEDS,
         }
-        headers = await post(self._client, self._url, to_json(payload))
+        headers = await self._post(to_json(payload))
         if headers.get("x-ratelimit-remaining") == "0":
             return max(seconds_in(headers.get("x-ratelimit-reset-after")), self.PAUSE_SECONDS)
         return self.PAUSE_SECONDS

@@ -1,8 +1,8 @@
-"""One POST, and what its reply means."""
+"""What all senders over HTTP share: one POST, and what its reply means."""
 
 import datetime as dt
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -10,50 +10,46 @@ import httpx
 
 from newsjury.providers.back_off import wait_in
 from newsjury.providers.http import read_capped
-from newsjury_alerts.senders.base import DeliveryError, Failure, FieldError
+from newsjury.runtime.settings.alerts import Destination
+from newsjury_alerts.senders.base import DeliveryError, Failure, FieldError, required
 
 MAX_REPLY_BYTES = 16_000
 MAX_QUOTED_CHARS = 200
-TRANSIENT = (408, 425)
-"""The statuses that are retried, besides 429 and every 5xx."""
+HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
 
 
-def web_address(url: str) -> httpx.URL:
-    try:
-        return httpx.URL(url)
-    except (httpx.InvalidURL, UnicodeError):
-        raise FieldError("url", "is not a valid URL") from None
+class WebSender:
+    TRANSIENT: tuple[int, ...] = (408, 425)
+    """The statuses that are retried, besides 429 and every 5xx."""
+    GONE: tuple[int, ...] = (404, 410)
 
+    def __init__(self, destination: Destination, client: httpx.AsyncClient, url: str = "") -> None:
+        self._client = client
+        try:
+            self._url = httpx.URL(url or required("url", destination.url))
+        except (httpx.InvalidURL, UnicodeError):
+            raise FieldError("url", "is not a valid URL") from None
 
-async def post(
-    client: httpx.AsyncClient,
-    url: httpx.URL,
-    body: bytes,
-    *,
-    headers: Mapping[str, str] | None = None,
-    transient: Collection[int] = TRANSIENT,
-    gone: Collection[int] = (404, 410),
-) -> httpx.Headers:
-    """The headers of a 2xx reply. Anything else, also a redirect, is a DeliveryError."""
-    sent = {"Content-Type": "application/json", "Accept-Encoding": "identity", **(headers or {})}
-    reply = b""
-    try:
-        async with client.stream("POST", url, content=body, headers=sent) as response:
-            with suppress(httpx.HTTPError):  # The status decides, even if the body is unreadable.
-                reply = await read_capped(response, MAX_REPLY_BYTES)
-    except httpx.HTTPError as error:
-        raise DeliveryError("unavailable", f"{type(error).__name__}: {error}") from None
-    status = response.status_code
-    if response.is_success:
-        return response.headers
-    kind: Failure = "gone" if status in gone else "refused"
-    if status == httpx.codes.TOO_MANY_REQUESTS:
-        kind = "rate_limited"
-    elif status in transient or response.is_server_error:
-        kind = "unavailable"
-    document = _document(reply)
-    cause = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}: {_reason(reply, document)}"
-    raise DeliveryError(kind, cause.rstrip(": "), _asked_wait(response.headers, document))
+    async def _post(self, body: bytes, headers: Mapping[str, str] = {}) -> httpx.Headers:
+        """The headers of a 2xx reply. Anything else, also a redirect, is a DeliveryError."""
+        reply, sent = b"", {**HEADERS, **headers}
+        try:
+            async with self._client.stream("POST", self._url, content=body, headers=sent) as answer:
+                with suppress(httpx.HTTPError):  # The status decides, even with a broken body.
+                    reply = await read_capped(answer, MAX_REPLY_BYTES)
+        except httpx.HTTPError as error:
+            raise DeliveryError("unavailable", f"{type(error).__name__}: {error}") from None
+        status = answer.status_code
+        if answer.is_success:
+            return answer.headers
+        kind: Failure = "gone" if status in self.GONE else "refused"
+        if status == httpx.codes.TOO_MANY_REQUESTS:
+            kind = "rate_limited"
+        elif status in self.TRANSIENT or answer.is_server_error:
+            kind = "unavailable"
+        document = _document(reply)
+        cause = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}: {_reason(reply, document)}"
+        raise DeliveryError(kind, cause.rstrip(": "), _asked_wait(answer.headers, document))
 
 
 def seconds_in(value: object) -> float:

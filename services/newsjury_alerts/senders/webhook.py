@@ -10,8 +10,8 @@ from standardwebhooks import Webhook as Signer
 from newsjury.events.base import Model, Time
 from newsjury.runtime.settings.alerts import Destination
 from newsjury_alerts.alert import Alert
-from newsjury_alerts.senders.base import FieldError, required
-from newsjury_alerts.senders.http import TRANSIENT, post, web_address
+from newsjury_alerts.senders.base import FieldError
+from newsjury_alerts.senders.http import WebSender
 
 MIN_KEY_BYTES = 24
 
@@ -25,12 +25,15 @@ class WebhookBody(Model):
     data: Alert
 
 
-class Webhook:
+class Webhook(WebSender):
+    # A proxy answers 404 while the receiver behind it is being deployed.
+    TRANSIENT = (*WebSender.TRANSIENT, httpx.codes.NOT_FOUND)
+    GONE = (httpx.codes.GONE,)
+
     def __init__(self, destination: Destination, client: httpx.AsyncClient) -> None:
-        self._url = web_address(required("url", destination.url))
+        super().__init__(destination, client)
         secrets = destination.secret.get_secret_value().split() if destination.secret else []
         self._signers = [Signer(_key(secret)) for secret in secrets or [""]]
-        self._client = client
 
     async def send(self, alert: Alert) -> float:
         body = WebhookBody(timestamp=alert.as_of, data=alert).model_dump_json()
@@ -41,12 +44,7 @@ class Webhook:
             "webhook-timestamp": str(int(now.timestamp())),
             "webhook-signature": " ".join(signatures),
         }
-        # A proxy answers 404 while the receiver behind it is being deployed.
-        transient = (*TRANSIENT, httpx.codes.NOT_FOUND)
-        gone = (httpx.codes.GONE,)
-        await post(
-            self._client, self._url, body.encode(), headers=headers, transient=transient, gone=gone
-        )
+        await self._post(body.encode(), headers)
         return 0
 
 
