@@ -1,4 +1,4 @@
-"""Reading dead letters and sending them back. A consumer group remembers how far retries got."""
+"""Reads dead letters and resends them. A consumer group's offsets mark the retried ones."""
 
 from collections.abc import AsyncIterator
 
@@ -17,7 +17,7 @@ RETRY_GROUP = "dead-letter-retry"
 async def letter_offsets(
     context: Context, *, retried_too: bool = False
 ) -> tuple[dict[Partition, int], dict[Partition, int]]:
-    """Where the letters start and end."""
+    """The start and end offsets of the dead letters, by default of those not yet retried."""
     log = context.log
     partitions = await log.partitions(context.topics.dead_letters)
     retried = {} if retried_too else await log.committed(context.topics.group(RETRY_GROUP))
@@ -36,29 +36,26 @@ async def read_letters(
 
 
 async def retry_letters(context: Context) -> tuple[int, list[str]]:
-    """How many records were sent back, and why each of the others was not."""
+    """Resends the dead letters. Returns how many were resent, and why each other was not."""
     positions, ends = await letter_offsets(context)
     sent, left = 0, []
     group = context.topics.group(RETRY_GROUP)
     async with context.log.member(context.topics.dead_letters, group) as letters:
-        # One at a time, so that the letters that this retry itself causes stay for the next.
+        # One at a time, so that new dead letters from this retry are left for the next one.
         while any(positions[p] < ends[p] for p in ends):
             records = await letters.poll(TIMEOUT_SECONDS, limit=1)
             if not records:
                 raise UserError("another `dead-letters retry` is running, or Kafka is slow")
             (record,) = records
-            try:
-                await append(context.log, [await _original(context, record)])
+            original = await _original(context, record)
+            if isinstance(original, Outgoing):
+                await append(context.log, [original])
                 sent += 1
-            except _NotRetriedError as error:
-                left.append(f"letter {record.offset} was not resent: {error}")
+            else:
+                left.append(f"letter {record.offset} was not resent: {original}")
             letters.done()
             positions[record.partition] = record.offset + 1
     return sent, left
-
-
-class _NotRetriedError(Exception):
-    pass
 
 
 def _letter(record: Record) -> DeadLetter | None:
@@ -68,16 +65,17 @@ def _letter(record: Record) -> DeadLetter | None:
         return None
 
 
-async def _original(context: Context, record: Record) -> Outgoing:
+async def _original(context: Context, record: Record) -> Outgoing | str:
+    """The record that became this dead letter, or why it cannot be resent."""
     letter = _letter(record)
     if letter is None:
-        raise _NotRetriedError("it is no dead letter")
+        return "it is not a dead letter"
     origin = letter.origin
     if origin.topic == context.topics.results:
-        raise _NotRetriedError("its item was decided without that result")
+        return "its item was decided without that result"
     if letter.size_bytes > MAX_RECORD_BYTES:
-        # It may have arrived compressed. Kafka could refuse it now, and no later letter would go.
-        raise _NotRetriedError("it is over the limit of 1 MB; have its producer send less")
+        # It may have arrived compressed. If Kafka refused it now, it would block later retries.
+        return "it is over the limit of 1 MB; have its producer send less"
     if not letter.truncated:
         return Outgoing(origin.topic, record.key, letter.value)
     partition = Partition(origin.topic, origin.partition)
@@ -86,4 +84,4 @@ async def _original(context: Context, record: Record) -> Outgoing:
             context.log, {partition: origin.offset}, {partition: origin.offset + 1}
         ):
             return Outgoing(origin.topic, record.key, found[0].value)
-    raise _NotRetriedError("only its start was kept, and the whole record has expired")
+    return "only its start was kept, and the whole record has expired"

@@ -1,4 +1,4 @@
-"""Following the `signals` topic from outside any group."""
+"""Follows the `signals` topic without a consumer group, and drops duplicates."""
 
 import math
 import time
@@ -12,22 +12,22 @@ from newsjury.events.signal import Signal
 from newsjury.runtime.event_log.port import Log, Partition, Reader, Record
 from newsjury.runtime.event_log.scan import TIMEOUT_SECONDS
 
-IDS_KEPT = 100_000
-"""A copy follows its original within seconds, far inside this many signals."""
+MAX_SEEN_IDS = 100_000
+"""How many signal ids are remembered. A duplicate follows its original within seconds."""
 MIN_WAIT_SECONDS = 0.5
 
 
 class SeenSignals:
-    """Tells the first copy of a signal from later ones."""
+    """Deduplicates signals by id."""
 
     def __init__(self) -> None:
-        self._ids: FIFOCache[bytes, None] = FIFOCache(IDS_KEPT)
+        self._ids: FIFOCache[bytes, None] = FIFOCache(MAX_SEEN_IDS)
 
     def first_copy(self, record: Record) -> Signal | None:
         try:
             signal = Signal.model_validate_json(record.value)
         except ValidationError:
-            return None  # Only another program can have written it.
+            return None  # Another program wrote this record, so it is skipped.
         is_first = signal.id.encode() not in self._ids
         self.remember(signal.id.encode())
         return signal if is_first else None
@@ -55,16 +55,16 @@ async def follow_signals(
 async def _first_copies(
     reader: Reader, idle: float, backlog: dict[Partition, int]
 ) -> AsyncIterator[tuple[Signal, bytes]]:
-    """`backlog` has the ends that are yet to be reached. Until then, silence is a slow broker."""
-    seen, heard_at = SeenSignals(), time.monotonic()
+    """Until the end offsets in `backlog` are reached, silence means a slow broker."""
+    seen, last_record_at = SeenSignals(), time.monotonic()
     while True:
         records = await reader.poll(MIN_WAIT_SECONDS)
         max_silence = max(idle, TIMEOUT_SECONDS) if backlog else idle
-        if not records and time.monotonic() - heard_at >= max_silence:
+        if not records and time.monotonic() - last_record_at >= max_silence:
             return
         for record in records:
             if record.offset + 1 >= backlog.get(record.partition, math.inf):
                 del backlog[record.partition]
             if signal := seen.first_copy(record):
                 yield signal, record.value
-            heard_at = time.monotonic()
+            last_record_at = time.monotonic()

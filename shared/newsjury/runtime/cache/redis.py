@@ -146,8 +146,5 @@ def redis_client(settings: Settings) -> Redis:
 @asynccontextmanager
 async def open_cache(settings: Settings) -> AsyncIterator[RedisCache]:
     """Succeeds even while Redis is down, since it connects at first use."""
-    client = redis_client(settings)
-    try:
+    async with redis_client(settings) as client:
         yield RedisCache(client, settings)
-    finally:
-        await client.aclose()

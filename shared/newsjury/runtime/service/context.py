@@ -1,4 +1,4 @@
-"""What a service is given to run with."""
+"""A service's context: its settings, Kafka, the cache, its health and its stop event."""
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
@@ -18,7 +18,7 @@ from newsjury.runtime.service.health import Health
 from newsjury.runtime.settings import Settings
 
 POLL_SECONDS = 0.5
-"""How long an idle loop waits before it looks whether it should stop."""
+"""Seconds that an idle loop waits before it checks whether the service is stopping."""
 
 MAX_KEY_BYTES = 1_000
 
@@ -42,13 +42,13 @@ class Context:
         return not self.stop.is_set()
 
     async def sleep(self, seconds: float) -> None:
-        """Ends early when the service is told to stop."""
+        """Sleeps, and wakes early when the service is told to stop."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self.stop.wait()
 
     def dead_letter(self, service: str, record: Record, reason: str) -> Outgoing:
-        """Counts and logs a record that cannot be used. The caller sends the letter."""
+        """Counts and logs a record that cannot be used. The caller sends the dead letter."""
         letter = DeadLetter.of(record.value, service=service, reason=reason, origin=record.origin)
         metrics.DEAD_LETTERS.labels(service).inc()
         logger.warning("dead letter", reason=letter.reason, **letter.origin.model_dump(mode="json"))
@@ -58,7 +58,7 @@ class Context:
 
 @asynccontextmanager
 async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
-    """Raises the first error itself, not a group, so that a UserError is still seen as one."""
+    """A TaskGroup that raises its first error unwrapped, so that `except UserError` works."""
     try:
         async with asyncio.TaskGroup() as group:
             yield group

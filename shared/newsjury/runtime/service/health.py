@@ -25,9 +25,6 @@ class Health:
     def beat(self, loop: str, *, ready: bool = True) -> None:
         self._loops[loop] = self._clock(), ready
 
-    def forget(self, loop: str) -> None:
-        self._loops.pop(loop, None)
-
     def why_not_alive(self) -> list[str]:
         now = self._clock()
         return [

@@ -3,11 +3,11 @@
 import asyncio
 import gc
 import signal
-import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 import structlog
+import uvloop
 
 from newsjury.errors import UserError
 from newsjury.runtime.cache.redis import open_cache
@@ -33,8 +33,7 @@ def host(name: str, serve: Serve, settings: Settings, default_port: int) -> int:
     configure_logs(name, settings)
     gc.freeze()  # Imported objects live for ever, so the garbage collector can skip them.
     try:
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_run(serve, settings, default_port))
+        uvloop.run(_run(serve, settings, default_port))
     except UserError as error:
         logger.error("stopped", cause=str(error))
         return 1
@@ -43,14 +42,6 @@ def host(name: str, serve: Serve, settings: Settings, default_port: int) -> int:
         return 1
     logger.info("stopped")
     return 0
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform == "win32":
-        return asyncio.new_event_loop()
-    import uvloop
-
-    return uvloop.new_event_loop()
 
 
 async def _run(serve: Serve, settings: Settings, default_port: int) -> None:

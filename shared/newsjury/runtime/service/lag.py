@@ -8,12 +8,12 @@ from newsjury.runtime.event_log.port import Log, LogError
 from newsjury.runtime.service import metrics
 from newsjury.runtime.service.context import Context
 
-EVERY_SECONDS = 10
+ROUND_SECONDS = 10
 
 
 class Consumer(NamedTuple):
     name: str
-    """The words that follow `newsjury run`."""
+    """The consumer's name, as given to `newsjury run`."""
     group: str
     topic: str
 
@@ -35,13 +35,13 @@ async def lag_of(log: Log, consumer: Consumer) -> int:
 
 
 async def report_lag(context: Context) -> None:
-    """Asks the broker about every group, since a consumer that is down cannot speak for itself."""
+    """Exports every group's lag, since a consumer that is down cannot export its own."""
     consumers = pipeline_consumers(context)
     for asked, consumer in enumerate(cycle(consumers), 1):
         if not context.running:
             return
-        with suppress(LogError):  # The loops that do the work decide when to give up.
+        with suppress(LogError):  # A failed lag query must not stop the service.
             metrics.CONSUMER_LAG.labels(consumer.name).set(await lag_of(context.log, consumer))
-        # Once every series exists, one group at a time: a burst of questions holds up signals.
+        # After the first round, queries are spread out, since a burst of them delays signals.
         if asked >= len(consumers):
-            await context.sleep(EVERY_SECONDS / len(consumers))
+            await context.sleep(ROUND_SECONDS / len(consumers))

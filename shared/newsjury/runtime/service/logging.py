@@ -56,9 +56,5 @@ def quiet_libraries(settings: Settings) -> None:
     for name in _LOG_RETRIES:
         level = logging.INFO if settings.log_level == "debug" else logging.CRITICAL + 1
         logging.getLogger(name).setLevel(level)
-    silence_clients()
-
-
-def silence_clients() -> None:
     for name in _LOG_SECRETS:
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
