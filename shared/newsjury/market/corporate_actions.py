@@ -4,18 +4,15 @@ import datetime as dt
 import math
 
 from newsjury.events.facts.prices import Dividend, Split
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 SAME_SPLIT_DAYS = 7
 """Sources differ on whether a split is dated when it takes effect or when it first trades."""
 
 
+@view_cached
 def splits(view: SnapshotView, ticker: str) -> list[Split]:
     """The known splits, past and announced, oldest first."""
-    return view.cached(_splits, ticker)
-
-
-def _splits(view: SnapshotView, ticker: str) -> list[Split]:
     distinct: list[Split] = []
     for split in view.rows(Split, ticker):
         if distinct and _same(distinct[-1], split):

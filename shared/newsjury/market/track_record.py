@@ -5,7 +5,7 @@ import math
 from newsjury.events.base import Model, Time
 from newsjury.events.facts.control import VERDICT, CallTally, PlanTally
 from newsjury.events.item import PlanRecord
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 PRIOR_CALLS = 20
 """Every agent starts as if it had made this many calls and hit half."""
@@ -43,8 +43,14 @@ def ledger_weights(view: SnapshotView) -> dict[str, float]:
     return {record.agent_id: record.weight for record in agent_records(view)}
 
 
+@view_cached
 def plan_record(view: SnapshotView) -> PlanRecord:
-    return view.cached(_plans)
+    tallies = view.rows(PlanTally, VERDICT)
+    return PlanRecord(
+        resolved=sum(each.resolved for each in tallies),
+        wins=sum(each.wins for each in tallies),
+        expected_wins=round(math.fsum(each.expected_wins for each in tallies), 6),
+    )
 
 
 def _records(view: SnapshotView) -> tuple[CallRecord, ...]:
@@ -59,13 +65,4 @@ def _total(tallies: list[CallTally]) -> CallRecord:
         hits=hits,
         weight=weight(calls, hits),
         known_at=max(each.known_at for each in tallies),
-    )
-
-
-def _plans(view: SnapshotView) -> PlanRecord:
-    tallies = view.rows(PlanTally, VERDICT)
-    return PlanRecord(
-        resolved=sum(each.resolved for each in tallies),
-        wins=sum(each.wins for each in tallies),
-        expected_wins=round(math.fsum(each.expected_wins for each in tallies), 6),
     )

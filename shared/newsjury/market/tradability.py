@@ -16,28 +16,14 @@ from newsjury.market.calendars import (
 )
 from newsjury.market.exchanges.limits import is_floor, price_limits
 from newsjury.market.prices import PriceHistory, price_history
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 LIMIT_SESSIONS = 1
 """A close at a price limit counts for at most this many later sessions without a bar."""
 
 
+@view_cached
 def trading_state(view: SnapshotView, ticker: str) -> TradingState:
-    return view.cached(_trading_state, ticker)
-
-
-def last_bar_at(view: SnapshotView, ticker: str) -> dt.datetime | None:
-    """When the last known bar closed."""
-    return view.cached(_last_bar_at, ticker)
-
-
-def _last_bar_at(view: SnapshotView, ticker: str) -> dt.datetime | None:
-    history = price_history(view, ticker)
-    # A bar may have been published, or corrected, long after its session.
-    return min(history.known_at, session_close(ticker, history.date())) if history else None
-
-
-def _trading_state(view: SnapshotView, ticker: str) -> TradingState:
     history = price_history(view, ticker)
     halt = _halt_in_force(view, ticker, history)
     if history is None:
@@ -59,6 +45,14 @@ def _trading_state(view: SnapshotView, ticker: str) -> TradingState:
         floor_price=floor,
         reason=" ".join(reason for reason in reasons if reason) or None,
     )
+
+
+@view_cached
+def last_bar_at(view: SnapshotView, ticker: str) -> dt.datetime | None:
+    """When the last known bar closed."""
+    history = price_history(view, ticker)
+    # A bar may have been published, or corrected, long after its session.
+    return min(history.known_at, session_close(ticker, history.date())) if history else None
 
 
 def _halt_in_force(view: SnapshotView, ticker: str, history: PriceHistory | None) -> str | None:

@@ -6,15 +6,12 @@ from collections.abc import Iterable
 from newsjury.errors import UserError
 from newsjury.events.facts.control import Watch
 from newsjury.market.exchanges.symbols import normalize
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 
+@view_cached
 def watchlist(view: SnapshotView) -> frozenset[str]:
     """Empty means that every company in the directory is watched."""
-    return view.cached(_watched)
-
-
-def _watched(view: SnapshotView) -> frozenset[str]:
     return frozenset(
         ticker for ticker in view.subjects(Watch) if view.rows(Watch, ticker)[-1].watched
     )

@@ -24,7 +24,6 @@ class Listing(NamedTuple):
     aliases: tuple[str, ...] = ()
     sector: str | None = None
     industry: str | None = None
-    exchange: str | None = None
     cik: int | None = None
     main: str | None = None
     """The issuer's main ticker, where this is another share class or another market's listing."""

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from newsjury.events.facts.reference import Company
 from newsjury.market.companies.builtin import LISTED, OBSCURE, Listing, builtin_listings
 from newsjury.market.companies.sectors import SECTORS, gics_sector
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 __all__ = ["Directory", "Listing", "directory", "directory_of"]
 
@@ -24,9 +24,6 @@ class Directory:
 
     def __iter__(self) -> Iterator[Listing]:
         return iter(self._listings.values())
-
-    def __len__(self) -> int:
-        return len(self._listings)
 
     def get(self, ticker: str) -> Listing | None:
         return self._listings.get(ticker)
@@ -70,8 +67,10 @@ class Directory:
         return {key: tuple(tickers) for key, tickers in groups.items()}
 
 
+@view_cached
 def directory(view: SnapshotView) -> Directory:
-    return view.cached(_known_companies)
+    rows = (row for ticker in view.subjects(Company) for row in view.history(Company, ticker))
+    return _shared_directory(tuple(rows))
 
 
 def directory_of(companies: Iterable[Company]) -> Directory:
@@ -91,11 +90,6 @@ def directory_of(companies: Iterable[Company]) -> Directory:
 @cache
 def _builtin_directory() -> Directory:
     return Directory(builtin_listings())
-
-
-def _known_companies(view: SnapshotView) -> Directory:
-    rows = (row for ticker in view.subjects(Company) for row in view.history(Company, ticker))
-    return _shared_directory(tuple(rows))
 
 
 @lru_cache(maxsize=1)
@@ -122,12 +116,12 @@ def _merged(builtin: Listing | None, rows: Sequence[Company], main: str | None) 
     """Loaded facts win, except that a built-in name stays, and a GICS sector beats a vendor's."""
     ticker = rows[0].subject
     known = builtin or Listing(ticker, "")
-    sector, industry, exchange, cik = known.sector, known.industry, known.exchange, known.cik
+    sector, industry, cik = known.sector, known.industry, known.cik
     prominence, aliases, muted = known.prominence, known.aliases, known.muted
     for row in rows:
         if row.sector in SECTORS or row.industry or not known.industry:
             sector = gics_sector(row.sector) or sector
-        industry, exchange, cik = row.industry or industry, row.exchange or exchange, row.cik or cik
+        industry, cik = row.industry or industry, row.cik or cik
         aliases, muted = aliases + row.aliases, muted + row.muted
         if (row.rank or 0) <= _WELL_KNOWN_RANK:
             prominence = min(prominence, LISTED)
@@ -140,7 +134,6 @@ def _merged(builtin: Listing | None, rows: Sequence[Company], main: str | None) 
         tuple(dict.fromkeys(aliases)),
         sector,
         industry,
-        exchange,
         cik,
         main=None if main == ticker else main,
         prominence=prominence,

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from newsjury.events.facts.reference import Connection, PeerLink, SupplyLink
 from newsjury.market.companies.directory import Directory, directory
 from newsjury.market.companies.links import Edge, Pair, amended, builtin_peers, builtin_supply
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 Relation = Literal["supplier", "customer", "sector"]
 
@@ -113,11 +113,8 @@ class Graph:
             yield (other, one), link
 
 
+@view_cached
 def graph(view: SnapshotView) -> Graph:
-    return view.cached(_known_links)
-
-
-def _known_links(view: SnapshotView) -> Graph:
     return Graph(
         directory(view),
         [link for each in view.subjects(SupplyLink) for link in view.history(SupplyLink, each)],

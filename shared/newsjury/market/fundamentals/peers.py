@@ -48,8 +48,8 @@ def _from_vendor(view: SnapshotView, ticker: str) -> Peers | None:
         for row in reversed(view.rows(IndustryRatios, industry_key(name))):
             is_own_market = row.exchange_suffix == exchange_suffix(ticker)
             in_force = is_own_market and not view.is_older(row.date, VALID_DAYS)
-            if in_force and (_positive(row.pe) or _positive(row.pb)):
-                pe, pb = _positive(row.pe), _positive(row.pb)
+            pe, pb = _positive(row.pe), _positive(row.pb)
+            if in_force and (pe or pb):
                 return Peers(name, pe, pb, row.companies, (row.cite(),))
     if own and not view.is_older(own.date, VALID_DAYS):
         pe, pb = _positive(own.peer_pe), _positive(own.peer_pb)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from newsjury.events.facts.company import FiscalYear, Quarter, Ratios, Statement
 from newsjury.market.companies.filers import filed_by
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 S = TypeVar("S", bound=Statement)
 
@@ -61,8 +61,16 @@ class Accounts:
         return float(sum(figures))
 
 
+@view_cached
 def accounts(view: SnapshotView, ticker: str) -> Accounts | None:
-    return view.cached(_accounts, ticker)
+    quarters = _merged(filed_by(view, Quarter, ticker), per_year=4)
+    years = _merged(filed_by(view, FiscalYear, ticker), per_year=1)
+    if quarters is None or years is None:
+        return quarters or years
+    lead = _days(years.last, quarters.last)
+    complete = quarters.trailing("net_income") is not None
+    prefer_years = lead < -SAME_PERIOD_DAYS or (not complete and lead < YEAR_DAYS.stop)
+    return years if prefer_years else quarters
 
 
 def vendor_ratios(view: SnapshotView, ticker: str) -> Ratios | None:
@@ -70,12 +78,9 @@ def vendor_ratios(view: SnapshotView, ticker: str) -> Ratios | None:
     return rows[-1] if rows else None
 
 
+@view_cached
 def payout_ratio(view: SnapshotView, ticker: str) -> float | None:
     """Twelve months' dividends as a fraction of earnings. None if unknown, or after a loss."""
-    return view.cached(_payout_ratio, ticker)
-
-
-def _payout_ratio(view: SnapshotView, ticker: str) -> float | None:
     books = accounts(view, ticker)
     if books and not view.is_older(books.last.period_end, PAYOUT_VALID_DAYS):
         paid, earned = books.trailing("dividends_paid"), books.trailing("net_income")
@@ -87,17 +92,6 @@ def _payout_ratio(view: SnapshotView, ticker: str) -> float | None:
     if not ratios or ratios.payout_pct is None or view.is_older(ratios.date, PAYOUT_VALID_DAYS):
         return None
     return ratios.payout_pct / 100
-
-
-def _accounts(view: SnapshotView, ticker: str) -> Accounts | None:
-    quarters = _merged(filed_by(view, Quarter, ticker), per_year=4)
-    years = _merged(filed_by(view, FiscalYear, ticker), per_year=1)
-    if quarters is None or years is None:
-        return quarters or years
-    lead = _days(years.last, quarters.last)
-    complete = quarters.trailing("net_income") is not None
-    prefer_years = lead < -SAME_PERIOD_DAYS or (not complete and lead < YEAR_DAYS.stop)
-    return years if prefer_years else quarters
 
 
 def _merged(rows: Sequence[S], per_year: int) -> Accounts | None:

@@ -7,7 +7,7 @@ from newsjury.events.assessment import Citation
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.company import Quarter, ReportDate
 from newsjury.market.companies.filers import filed_by
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 YEAR = dt.timedelta(weeks=52)
 """Whole weeks, because companies report on the same weekday each year."""
@@ -25,12 +25,9 @@ class NextReport(NamedTuple):
     citation: Citation
 
 
+@view_cached
 def next_report(view: SnapshotView, ticker: str) -> NextReport | None:
     """The announced date, else an estimate from past ones. It is today or later."""
-    return view.cached(_next_report, ticker)
-
-
-def _next_report(view: SnapshotView, ticker: str) -> NextReport | None:
     today = view.today
     dates = filed_by(view, ReportDate, ticker)
     announced = [row for row in dates if row.known_at.date() < row.date and row.date >= today]

@@ -17,7 +17,7 @@ from newsjury.market.companies.filers import filed_by
 from newsjury.market.corporate_actions import split_factor
 from newsjury.market.fundamentals.quarters import Accounts, accounts, vendor_ratios
 from newsjury.market.prices import PriceHistory, price_history
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 NEAR_DAYS = 7
 """A date without a close uses the last one before it, up to this many days earlier."""
@@ -49,12 +49,9 @@ class _Cap:
     flags: tuple[str, ...] = ()
 
 
+@view_cached
 def multiples(view: SnapshotView, ticker: str) -> Multiples:
     """From the company's accounts where they are enough and no older, else from a vendor's."""
-    return view.cached(_multiples, ticker)
-
-
-def _multiples(view: SnapshotView, ticker: str) -> Multiples:
     books, vendor = accounts(view, ticker), vendor_ratios(view, ticker)
     if books and view.is_older(books.last.period_end, VALID_DAYS):
         books = None

@@ -5,6 +5,7 @@ import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import wraps
 from itertools import islice
 from typing import Any, TypeVar, TypeVarTuple, cast
 
@@ -213,3 +214,13 @@ class SnapshotView:
             self._valid_from = start
         if end < self._valid_until:
             self._valid_until = end
+
+
+def view_cached(compute: Callable[[SnapshotView, *Args], T]) -> Callable[[SnapshotView, *Args], T]:
+    """A decorator that sends every call through `SnapshotView.cached`."""
+
+    @wraps(compute)
+    def cached(view: SnapshotView, *args: *Args) -> T:
+        return view._cached((compute, args), compute, args)
+
+    return cached
