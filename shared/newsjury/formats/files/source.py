@@ -71,7 +71,6 @@ class Source:
         self.known = known or knowing(())
         self.sheet: str | None = None
         """The sheet's name, if this is one of several sheets of a workbook."""
-        self._sheet_grid: Grid | None = None
         self._reported: set[Notice | Skipped] = set()
 
     @cached_property
@@ -125,7 +124,7 @@ class Source:
         parts = []
         for name, grid in self._sheets.items():
             part = Source(self.path, self.data, self.options, self.report, self.known)
-            part.sheet, part._sheet_grid = name, grid
+            part.sheet, part._sheets = name, {name: grid}
             parts.append(part)
         return parts
 
@@ -203,8 +202,8 @@ class Source:
         return sheets(self.data, memory_limit(self.stored_bytes)) if is_workbook(self.data) else {}
 
     def _grid(self) -> Grid:
-        if self._sheet_grid or self._sheets:
-            return self._sheet_grid or next(iter(self._sheets.values()))
+        if self._sheets:
+            return next(iter(self._sheets.values()))
         if self._document:
             return document_grid(self._document)
         return Grid() if _MARKUP.match(self.text) else delimited_grid(self.text)

@@ -13,8 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from newsjury.events.facts.base import FACT_TYPES, Fact
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
-from newsjury.formats.importers.prices.rows import ticker_of
+from newsjury.formats.importers.base import Importer, ticker_of
 from newsjury.formats.tables.table import Row
 from newsjury.formats.values.cells import BadValue, is_blank, key, shown
 from newsjury.market.exchanges import symbols

@@ -3,11 +3,24 @@
 from newsjury.events.news import NewsItem
 from newsjury.formats.files.replies import ProviderError, refuse_error_reply
 from newsjury.formats.files.source import Source
-from newsjury.formats.news import benzinga, edgar, feeds, providers, tabular
-from newsjury.formats.news.stories import NewsFormat
+from newsjury.formats.news import edgar, feeds, providers
+from newsjury.formats.news.fields import HEADLINE, PUBLISHED, TEXT_AS_HEADLINE, TICKERS
+from newsjury.formats.news.stories import NewsFormat, stories
 
+
+def _is_table(source: Source) -> bool:
+    """Any table or JSON with a headline under one of its usual names."""
+    table = source.table
+    return (
+        table.has(HEADLINE)
+        or table.has(TEXT_AS_HEADLINE, PUBLISHED)
+        or (table.has("kind", TICKERS) and "review" in table.cells("kind"))
+    )
+
+
+ANY_TABLE = NewsFormat("news table", _is_table, lambda source: stories(source, source.table))
 # Specific formats come before general ones.
-FORMATS = (edgar.FORMAT, feeds.FORMAT, benzinga.FORMAT, *providers.FORMATS, tabular.FORMAT)
+FORMATS = (edgar.FORMAT, feeds.FORMAT, *providers.FORMATS, ANY_TABLE)
 
 
 def news_format(source: Source) -> NewsFormat | None:

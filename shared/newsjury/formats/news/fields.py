@@ -80,7 +80,9 @@ def published(row: Row, zone: dt.tzinfo | None = None) -> dt.datetime | None:
     if date is None:
         return None
     zone = dt.UTC if "utc" in date + (clock or "") else zone
-    return row.time_on(date, clock, zone) if clock else row.time(date, zone, end_of_day=True)
+    if clock and (time := parse_clock(row.raw(clock))):
+        return row.in_utc(dt.datetime.combine(row.need_date(date), time), zone)
+    return row.time(date, zone, end_of_day=True)
 
 
 def is_dated_by_day(row: Row) -> bool:

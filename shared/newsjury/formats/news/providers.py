@@ -9,6 +9,7 @@ from newsjury.formats.files.source import Source
 from newsjury.formats.news.fields import Fields, tickers_in
 from newsjury.formats.news.stories import Amend, NewsFormat, Story, stories
 from newsjury.formats.tables.table import Row
+from newsjury.formats.values.cells import BadValue
 from newsjury.formats.values.zones import EASTERN, named_zone
 from newsjury.market.exchanges.symbols import exchange_suffix
 
@@ -36,6 +37,22 @@ def _alpaca(row: Row, fields: Fields) -> Fields | None:
 
 def _alpha_vantage(row: Row, fields: Fields) -> Fields:
     return {"tickers": tickers_in(row.raw("ticker_sentiment")) or fields["tickers"]}
+
+
+def _is_benzinga_stream(source: Source) -> bool:
+    return source.table.has("api_version", "data.action")
+
+
+def _read_benzinga_stream(source: Source) -> Iterator[Story]:
+    messages = zip(*map(source.table.cells, ("data.content", "data.action")), strict=True)
+    table = source.records([{**(body or {}), "action": action} for body, action in messages])
+    return stories(source, table, _benzinga, is_markup=True)
+
+
+def _benzinga(row: Row, fields: Fields) -> Fields:
+    if (row.text("action") or "").lower() in ("deleted", "removed"):
+        raise BadValue("the publisher has withdrawn it")
+    return {"source": fields["source"] or "benzinga"}
 
 
 def _federal_register(row: Row, fields: Fields) -> Fields:
@@ -84,6 +101,8 @@ def _sectors_api(row: Row, fields: Fields) -> Fields:
 
 
 FORMATS = (
+    NewsFormat("Benzinga news", _is_benzinga_stream, _read_benzinga_stream),
+    _provider("Benzinga news", ("title", "created", "stocks"), _benzinga),
     _provider("Alpaca news", ("headline", "created_at", "updated_at", "symbols"), _alpaca),
     # Alpha Vantage states no time zone. Its queries are in UTC.
     _provider(

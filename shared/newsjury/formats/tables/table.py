@@ -22,8 +22,8 @@ from typing import Any, TypeVar
 from newsjury.errors import UserError
 from newsjury.formats.tables.columns import Columns
 from newsjury.formats.tables.grid import Grid
-from newsjury.formats.values.cells import BadValue, as_text, is_blank, key, shown
-from newsjury.formats.values.dates import Moment, parse_clock
+from newsjury.formats.values.cells import BadValue, as_text, key, shown
+from newsjury.formats.values.dates import Moment
 from newsjury.formats.values.options import ReadOptions
 
 T = TypeVar("T")
@@ -31,6 +31,7 @@ Names = str | tuple[str, ...]
 
 LAST_SECOND = dt.time(23, 59, 59)
 MAX_MISSING_CELLS = 5_000_000
+UTC_ASSUMED = "times without a zone are read as UTC; pass --timezone if they are not"
 
 
 class _ByNames(dict[Names, Sequence[T | None]]):
@@ -119,11 +120,6 @@ class Table:
             raise UserError(f"{len(found)} columns are called {name} and their values differ")
         return found[0] if found else None
 
-    def _default_zone(self) -> dt.tzinfo:
-        if self._zone is None:
-            self._notice("times without a zone are read as UTC; pass --timezone if they are not")
-        return self._zone or dt.UTC
-
 
 class Row:
     __slots__ = ("_at", "table")
@@ -193,18 +189,7 @@ class Row:
         if not isinstance(moment, dt.datetime):
             moment = dt.datetime.combine(moment, LAST_SECOND if end_of_day else dt.time())
             zone = zone or self.table._zone or dt.UTC
-        return self._in_utc(moment, zone)
-
-    def time_on(
-        self, date: Names, clock: Names, zone: dt.tzinfo | None = None
-    ) -> dt.datetime | None:
-        """As `time`, where the date and the time of day have a column each."""
-        day, cell = self.date(date), self.raw(clock)
-        if day is None or is_blank(cell):
-            return None
-        if (time := parse_clock(cell)) is None:
-            raise BadValue(f"{self.table.column(clock)}: {shown(cell)} is not a time of day")
-        return self._in_utc(dt.datetime.combine(day, time), zone)
+        return self.in_utc(moment, zone)
 
     def need_text(self, names: Names) -> str:
         return self._required(self.text(names), names)
@@ -220,9 +205,11 @@ class Row:
     ) -> dt.datetime:
         return self._required(self.time(names, zone, end_of_day=end_of_day), names)
 
-    def _in_utc(self, time: dt.datetime, zone: dt.tzinfo | None) -> dt.datetime:
+    def in_utc(self, time: dt.datetime, zone: dt.tzinfo | None) -> dt.datetime:
         if time.tzinfo is None:
-            time = time.replace(tzinfo=zone or self.table._default_zone())
+            if not (zone := zone or self.table._zone):
+                self.table._notice(UTC_ASSUMED)
+            time = time.replace(tzinfo=zone or dt.UTC)
         return time.astimezone(dt.UTC)
 
     def _required(self, value: T | None, names: Names) -> T:

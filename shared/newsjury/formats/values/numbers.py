@@ -42,7 +42,8 @@ def parse_number(cell: object, mark: DecimalMark = "point") -> float | None:
         return None
     number = _value(cell, mark)
     if number is None:
-        raise BadValue(f"{shown(cell)} is not a number" + _hint(cell, mark))
+        hint = f" with a decimal {mark}" if marks_that_fit(cell) else ""
+        raise BadValue(f"{shown(cell)} is not a number{hint}")
     if not math.isfinite(number):
         raise BadValue(f"{shown(cell)} is not a finite number")
     return number
@@ -98,7 +99,3 @@ def _value(cell: object, mark: DecimalMark) -> float | None:
     # Scaling in the text keeps 120.10M exactly 120100000.
     number = float(f"{whole or 0}.{digits[2] or 0}e{exponent}")
     return -number if signs in ("-", "()") else number
-
-
-def _hint(cell: object, mark: DecimalMark) -> str:
-    return f" with a decimal {mark}" if marks_that_fit(cell) else ""

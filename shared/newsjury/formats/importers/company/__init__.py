@@ -9,7 +9,7 @@ IMPORTERS = (
     Importer("SEC companyfacts", companyfacts.recognises, companyfacts.read),
     Importer("SEC submissions", submissions.recognises, submissions.read),
     *sectors_api.IMPORTERS,
-    Importer("yfinance ratios", yahoo_ratios.recognises, yahoo_ratios.read),
+    yahoo_ratios.IMPORTER,
     Importer("financial statements", layouts.is_by_row, layouts.read_by_row),
     Importer("financial statements", layouts.is_by_column, layouts.read_by_column),
 )

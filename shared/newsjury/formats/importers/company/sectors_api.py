@@ -9,10 +9,9 @@ from newsjury.events.facts.base import Fact
 from newsjury.events.facts.company import IndustryRatios, Ratios, Segment
 from newsjury.events.facts.reference import Company
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
+from newsjury.formats.importers.base import Importer, at_close, ticker_of
 from newsjury.formats.importers.company.publication import YEAR_LAG, assumed_known
-from newsjury.formats.importers.company.statements.layouts import StatementReader
-from newsjury.formats.importers.prices.rows import ticker_of
+from newsjury.formats.importers.company.statements.layouts import read_statements
 from newsjury.formats.tables.table import Row
 from newsjury.market.calendars import session_close
 from newsjury.market.fundamentals.peers import industry_key
@@ -45,7 +44,7 @@ def _read_report(source: Source) -> Iterator[Fact]:
     yield from source.each(reply, lambda row: _ratios(source, row, ticker))
     years = _inside(source.json, "financials", "historical_financials") or []
     table = source.records([{**year, "date": f"{year['year']}-12-31"} for year in years])
-    yield from StatementReader(source, table, ticker, CURRENCY, yearly=True).facts()
+    yield from read_statements(source, table, ticker, CURRENCY, yearly=True)
 
 
 def _company(source: Source, row: Row, ticker: str) -> Company:
@@ -70,10 +69,7 @@ def _ratios(source: Source, row: Row, ticker: str) -> Ratios | None:
         if (number := row.number(column)) is not None and (number >= 0 or "growth" in field)
     }
     return Ratios(
-        subject=ticker,
-        source=source.name,
-        known_at=session_close(ticker, date),
-        date=date,
+        **at_close(ticker, date, source),
         industry=row.text("overview.sub_sector"),
         reporting_currency=CURRENCY,
         **figures,
@@ -157,6 +153,6 @@ IMPORTERS = (
     Importer(
         "Sectors quarterly financials",
         lambda source: source.table.has("symbol", "date", "operating_pnl", "earnings"),
-        lambda source: StatementReader(source, source.table, None, CURRENCY, yearly=False).facts(),
+        lambda source: read_statements(source, source.table, None, CURRENCY, yearly=False),
     ),
 )

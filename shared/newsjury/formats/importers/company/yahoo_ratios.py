@@ -1,11 +1,10 @@
 """yfinance's `Ticker.info`, as one object or as a table of them."""
 
 import datetime as dt
-from collections.abc import Iterator
 
 from newsjury.events.facts.company import Ratios
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.prices.rows import tickers_in
+from newsjury.formats.importers.base import table_importer
 from newsjury.formats.tables.table import Row
 from newsjury.formats.values.cells import BadValue
 from newsjury.market.calendars import day_end, local_date
@@ -26,38 +25,28 @@ FIELDS = {
 IDENTIFYING_COLUMNS = ("trailingPE", "priceToBook", "profitMargins", "forwardPE")
 
 
-def recognises(source: Source) -> bool:
-    return source.table.has(IDENTIFYING_COLUMNS)
-
-
-def read(source: Source) -> Iterator[Ratios]:
-    ticker_in = tickers_in(source)
-
-    def ratios(row: Row) -> Ratios:
-        ticker = ticker_in(row)
-        figures = {
-            field: round(number * factor, 6)
-            for field, (column, factor) in FIELDS.items()
-            if row.text(column) != "Infinity" and (number := row.number(column)) is not None
-        }
-        reported_in, quoted_in = row.text("financialCurrency"), row.text("currency")
-        if reported_in and quoted_in and reported_in != quoted_in:
-            # Yahoo divides the price by a book value in the other currency.
-            figures.pop("pb", None)
-        if _yield_is_a_fraction(row):
-            figures["dividend_yield_pct"] = round(100 * figures["dividend_yield_pct"], 6)
-        known_at = _known_at(row, ticker)
-        return Ratios(
-            subject=ticker,
-            source=source.name,
-            known_at=known_at,
-            date=local_date(ticker, known_at),
-            industry=row.text("industry"),
-            reporting_currency=reported_in,
-            **figures,
-        )
-
-    return source.each(source.table, ratios)
+def _ratios(row: Row, ticker: str, source: Source) -> Ratios:
+    figures = {
+        field: round(number * factor, 6)
+        for field, (column, factor) in FIELDS.items()
+        if row.text(column) != "Infinity" and (number := row.number(column)) is not None
+    }
+    reported_in, quoted_in = row.text("financialCurrency"), row.text("currency")
+    if reported_in and quoted_in and reported_in != quoted_in:
+        # Yahoo divides the price by a book value in the other currency.
+        figures.pop("pb", None)
+    if _yield_is_a_fraction(row):
+        figures["dividend_yield_pct"] = round(100 * figures["dividend_yield_pct"], 6)
+    known_at = _known_at(row, ticker)
+    return Ratios(
+        subject=ticker,
+        source=source.name,
+        known_at=known_at,
+        date=local_date(ticker, known_at),
+        industry=row.text("industry"),
+        reporting_currency=reported_in,
+        **figures,
+    )
 
 
 def _known_at(row: Row, ticker: str) -> dt.datetime:
@@ -74,3 +63,6 @@ def _yield_is_a_fraction(row: Row) -> bool:
     if not (stated and paid and price) or row.text("currency") == "GBp":
         return False
     return stated < 10 * paid / price
+
+
+IMPORTER = table_importer("yfinance ratios", (IDENTIFYING_COLUMNS,), _ratios)

@@ -6,7 +6,7 @@ from newsjury.events.facts.context import Article
 from newsjury.events.news import MAX_SUBJECTS, NewsItem
 from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
-from newsjury.formats.news import news_format, tabular
+from newsjury.formats.news import ANY_TABLE, news_format
 from newsjury.formats.news.fields import PUBLISHED
 from newsjury.reading.linking import SUBJECT_RELEVANCE, link
 from newsjury.reading.text.markup import plain_text
@@ -17,7 +17,7 @@ MARKUP_CHARS = 4_000
 
 def _recognises(source: Source) -> bool:
     form = news_format(source)
-    return form is not None and (form is not tabular.FORMAT or source.table.has(PUBLISHED))
+    return form is not None and (form is not ANY_TABLE or source.table.has(PUBLISHED))
 
 
 def _read(source: Source) -> Iterator[Article]:
@@ -40,17 +40,15 @@ def _articles(source: Source, item: NewsItem) -> list[Article]:
     links = link(source.known, headline, text, item.tickers)
     subjects = [each.ticker for each in links if each.relevance >= SUBJECT_RELEVANCE]
     return [
-        Article.model_validate(
-            {
-                "subject": subject,
-                "source": item.source or source.name,
-                # The text that we hold is the revised one.
-                "known_at": max(filter(None, [item.published_at, item.updated_at])),
-                "headline": headline,
-                "text": text,
-                "url": item.url,
-                "category": item.kind,
-            }
+        Article(
+            subject=subject,
+            source=item.source or source.name,
+            # The text that we hold is the revised one.
+            known_at=max(filter(None, [item.published_at, item.updated_at])),
+            headline=headline,
+            text=text,
+            url=item.url,
+            category=item.kind,
         )
         for subject in (subjects[:MAX_SUBJECTS] if headline else ())
     ]

@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 from newsjury.events.facts.flows import Broker, BrokerFlow, BrokerOrigin
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
-from newsjury.formats.importers.prices.rows import TICKER, ticker_of
+from newsjury.formats.importers.base import TICKER, Importer, ticker_of
 from newsjury.formats.tables.table import Names, Row, Table
 from newsjury.formats.values.cells import BadValue, key, shown
 from newsjury.market.calendars import session_close
@@ -30,7 +29,7 @@ UNSTATED = ("", "all", "unknown")
 _CODE = re.compile(r"[A-Z0-9]{2}")
 
 
-def flow_of(source: Source, row: Row) -> BrokerFlow:
+def _flow(source: Source, row: Row) -> BrokerFlow:
     """A broker's flow from a table row. It is known from the close of its last day."""
     stock = row.need_text(TICKER) if row.table.has(TICKER) else source.ticker("JK")
     ticker, end = ticker_of(stock, "JK"), row.need_date(END)
@@ -64,8 +63,8 @@ def _choice(row: Row, column: Names, choices: dict[str, T]) -> T | None:
     return choices.get(word)
 
 
-def _flows(source: Source, table: Table) -> Iterator[BrokerFlow]:
-    return source.each(table, lambda row: flow_of(source, row))
+def read_flows(source: Source, table: Table) -> Iterator[BrokerFlow]:
+    return source.each(table, lambda row: _flow(source, row))
 
 
 def _sectors_rows(reply: dict[str, Any]) -> list[dict[str, Any]]:
@@ -128,9 +127,9 @@ IMPORTERS = (
     Importer(
         "Sectors broker activity",
         lambda source: bool(_sectors_rows(source.fields)),
-        lambda source: _flows(source, source.records(_sectors_rows(source.fields))),
+        lambda source: read_flows(source, source.records(_sectors_rows(source.fields))),
     ),
     Importer("Sectors top brokers", _is_league_table, _read_league_table),
-    Importer("broker activity", _is_table, lambda source: _flows(source, source.table)),
+    Importer("broker activity", _is_table, lambda source: read_flows(source, source.table)),
     Importer("broker registry", _is_registry, lambda source: _brokers(source, source.table)),
 )

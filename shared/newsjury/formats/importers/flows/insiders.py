@@ -2,12 +2,10 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
 
 from newsjury.events.facts.flows import InsiderTrade
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
-from newsjury.formats.importers.prices.rows import tickers_in
+from newsjury.formats.importers.base import Importer, each_row, table_importer
 from newsjury.formats.tables.table import Row
 from newsjury.formats.values.cells import BadValue, shown
 from newsjury.formats.values.zones import EASTERN, named_zone
@@ -21,6 +19,7 @@ SHARES = ("shares", "securities transacted", "qty", "quantity", "change")
 AFTER = ("shares after", "securities owned", "owned", "share")
 PRICE = ("price", "transaction price", "price per share")
 ROLE = ("title", "role", "position", "type of owner", "relationship")
+SECTORS_COLUMNS = ("holder_name", "transaction_type", "timestamp")
 
 CODES = {
     "P": re.compile(r"purchase|buy|bought", re.IGNORECASE),
@@ -44,28 +43,23 @@ def filing_deadline(traded: dt.date) -> dt.date:
     return next_session(US_CALENDAR_TICKER, next_session(US_CALENDAR_TICKER, traded))
 
 
-def _read_table(source: Source) -> Iterator[InsiderTrade]:
-    ticker_in = tickers_in(source)
-
-    def trade(row: Row) -> InsiderTrade:
-        ticker, date, shares = ticker_in(row), row.need_date(DATE), abs(row.need_number(SHARES))
-        worth = abs(row.number("value") or 0)
-        return InsiderTrade(
-            subject=ticker,
-            source=source.name,
-            known_at=_known_at(source, row, ticker, date),
-            date=date,
-            insider=" ".join(row.need_text(INSIDER).split()),
-            role=row.text(ROLE) or "",
-            code=_code(row),
-            shares=shares,
-            price=row.number(PRICE) or (worth / shares if worth and shares else None),
-            currency=(row.text("currency") or currency(ticker)).upper() or None,
-            shares_after=row.number(AFTER),
-            url=row.text(("url", "link")),
-        )
-
-    return source.each(source.table, trade)
+def _trade(row: Row, ticker: str, source: Source) -> InsiderTrade:
+    date, shares = row.need_date(DATE), abs(row.need_number(SHARES))
+    worth = abs(row.number("value") or 0)
+    return InsiderTrade(
+        subject=ticker,
+        source=source.name,
+        known_at=_known_at(source, row, ticker, date),
+        date=date,
+        insider=" ".join(row.need_text(INSIDER).split()),
+        role=row.text(ROLE) or "",
+        code=_code(row),
+        shares=shares,
+        price=row.number(PRICE) or (worth / shares if worth and shares else None),
+        currency=(row.text("currency") or currency(ticker)).upper() or None,
+        shares_after=row.number(AFTER),
+        url=row.text(("url", "link")),
+    )
 
 
 def _known_at(source: Source, row: Row, ticker: str, traded: dt.date) -> dt.datetime:
@@ -88,28 +82,23 @@ def _code(row: Row) -> str:
     raise BadValue(f"{shown(text)} is not a kind of trade; give Form 4's letter, buy or sell")
 
 
-def _read_sectors(source: Source) -> Iterator[InsiderTrade]:
-    ticker_in = tickers_in(source, "JK")
-
-    def trade(row: Row) -> InsiderTrade:
-        lots = source.records(row.raw("price_transaction") or [])
-        days = list(filter(None, (lot.date("date") for lot in lots)))
-        return InsiderTrade(
-            subject=ticker_in(row),
-            source=source.name,
-            known_at=row.need_time("timestamp", named_zone("WIB"), end_of_day=True),
-            date=max(days, default=row.need_date("timestamp")),
-            insider=row.need_text("holder_name"),
-            role=row.text("holder_type") or "",
-            code="J" if OFF_MARKET.search(str(row.raw("tags"))) else _code(row),
-            shares=abs(row.need_number("amount_transaction")),
-            price=row.number("price") or None,
-            currency="IDR",
-            shares_after=row.number("holding_after"),
-            url=row.text("source"),
-        )
-
-    return source.each(source.table, trade)
+def _sectors_trade(row: Row, ticker: str, source: Source) -> InsiderTrade:
+    lots = source.records(row.raw("price_transaction") or [])
+    days = list(filter(None, (lot.date("date") for lot in lots)))
+    return InsiderTrade(
+        subject=ticker,
+        source=source.name,
+        known_at=row.need_time("timestamp", named_zone("WIB"), end_of_day=True),
+        date=max(days, default=row.need_date("timestamp")),
+        insider=row.need_text("holder_name"),
+        role=row.text("holder_type") or "",
+        code="J" if OFF_MARKET.search(str(row.raw("tags"))) else _code(row),
+        shares=abs(row.need_number("amount_transaction")),
+        price=row.number("price") or None,
+        currency="IDR",
+        shares_after=row.number("holding_after"),
+        url=row.text("source"),
+    )
 
 
 def _is_table(source: Source) -> bool:
@@ -120,10 +109,6 @@ def _is_table(source: Source) -> bool:
 
 
 IMPORTERS = (
-    Importer(
-        "Sectors insider filings",
-        lambda source: source.table.has("holder_name", "transaction_type", "timestamp"),
-        _read_sectors,
-    ),
-    Importer("insider trades", _is_table, _read_table),
+    table_importer("Sectors insider filings", SECTORS_COLUMNS, _sectors_trade, "JK"),
+    Importer("insider trades", _is_table, lambda source: each_row(_trade, source)),
 )

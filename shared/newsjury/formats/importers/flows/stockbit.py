@@ -7,7 +7,7 @@ from newsjury.events.facts.base import Fact
 from newsjury.events.facts.flows import Broker
 from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
-from newsjury.formats.importers.flows.brokers import flow_of
+from newsjury.formats.importers.flows.brokers import read_flows
 
 SIDES = {"brokers_buy": "bval", "brokers_sell": "sval"}
 Reply = dict[str, Any]
@@ -33,7 +33,7 @@ def _read(source: Source) -> Iterator[Fact]:
         if code and name:
             yield Broker(subject=code, source=source.name, name=name)
     rows = [row for outer, summary in replies for row in _rows(outer, summary)]
-    yield from source.each(source.records(rows), lambda row: flow_of(source, row))
+    yield from read_flows(source, source.records(rows))
 
 
 def _rows(outer: Reply, summary: Reply) -> list[Reply]:

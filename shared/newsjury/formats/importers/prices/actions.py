@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Dividend, Split
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
-from newsjury.formats.importers.prices.rows import session_of, tickers_in
+from newsjury.formats.importers.base import Importer, each_row, session_of
 from newsjury.formats.tables.table import Row
 from newsjury.formats.values.cells import BadValue
 from newsjury.market.calendars import day_end, session_open
@@ -34,33 +33,22 @@ def announced_at(row: Row, ticker: str, latest: dt.datetime) -> dt.datetime:
     return min(day_end(ticker, declared), latest) if declared else latest
 
 
-def read_dividends(source: Source) -> Iterator[Fact]:
-    ticker = tickers_in(source)
-
-    def dividend(row: Row) -> Dividend | None:
-        subject, amount = ticker(row), row.need_number((*AMOUNT, "amount"))
-        date = session_of(row, DATE, subject)
-        kind = row.text(("dividend type", "distribution type", "type")) or ""
-        if not amount:
-            return None
-        return Dividend(
-            subject=subject,
-            source=source.name,
-            known_at=announced_at(row, subject, session_open(subject, date)),
-            date=date,
-            amount=amount,
-            currency=row.text("currency"),
-            pay_date=row.date(PAID),
-            special=kind.casefold() in SPECIAL_TYPES,
-            as_paid=not source.table.has(RESTATED_AMOUNT),
-        )
-
-    return source.each(source.table, dividend)
-
-
-def read_splits(source: Source) -> Iterator[Fact]:
-    ticker = tickers_in(source)
-    return source.each(source.table, lambda row: split_in(row, ticker(row), source))
+def _dividend(row: Row, ticker: str, source: Source) -> Dividend | None:
+    amount, date = row.need_number((*AMOUNT, "amount")), session_of(row, DATE, ticker)
+    kind = row.text(("dividend type", "distribution type", "type")) or ""
+    if not amount:
+        return None
+    return Dividend(
+        subject=ticker,
+        source=source.name,
+        known_at=announced_at(row, ticker, session_open(ticker, date)),
+        date=date,
+        amount=amount,
+        currency=row.text("currency"),
+        pay_date=row.date(PAID),
+        special=kind.casefold() in SPECIAL_TYPES,
+        as_paid=not source.table.has(RESTATED_AMOUNT),
+    )
 
 
 def split_in(row: Row, ticker: str, source: Source) -> Split | None:
@@ -94,12 +82,12 @@ def _has_splits(source: Source) -> bool:
 
 
 def _read_both(source: Source) -> Iterator[Fact]:
-    yield from read_dividends(source)
-    yield from read_splits(source)
+    yield from each_row(_dividend, source)
+    yield from each_row(split_in, source)
 
 
 IMPORTERS = (
     Importer("dividends and splits", lambda s: _has_dividends(s) and _has_splits(s), _read_both),
-    Importer("dividends", _has_dividends, read_dividends),
-    Importer("splits", _has_splits, read_splits),
+    Importer("dividends", _has_dividends, lambda source: each_row(_dividend, source)),
+    Importer("splits", _has_splits, lambda source: each_row(split_in, source)),
 )

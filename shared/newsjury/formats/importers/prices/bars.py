@@ -1,15 +1,14 @@
 """Tables of daily bars, as vendors and their sites export them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from newsjury.errors import UserError
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Bar, Dividend, Split
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
+from newsjury.formats.importers.base import Importer, session_of, tickers_in
 from newsjury.formats.importers.prices.checks import as_series, plausible
 from newsjury.formats.importers.prices.layouts import bars_by_ticker, has_other_layout
-from newsjury.formats.importers.prices.rows import always, session_of, tickers_in
 from newsjury.formats.tables.table import Names, Row, Table
 from newsjury.formats.values.cells import key
 from newsjury.market.calendars import session_close, session_open
@@ -46,21 +45,22 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Fact]:
     if has_other_layout(source):
         for part in bars_by_ticker(source):
-            yield from _facts(source, part.table, part.rows, always(part.ticker), part.date_column)
+            yield from _facts(source, part.table, part.rows, part.date_column, part.ticker)
     else:
         _refuse_merged(source.table)
-        yield from _facts(source, source.table, source.table, tickers_in(source), DATE)
+        yield from _facts(source, source.table, source.table, DATE)
 
 
 def _facts(
-    source: Source, table: Table, rows: Iterable[Row], ticker: Callable[[Row], str], date: Names
+    source: Source, table: Table, rows: Iterable[Row], date: Names, ticker: str | None = None
 ) -> Iterator[Fact]:
+    ticker_in = (lambda _: ticker) if ticker else tickers_in(source)
     close = tuple(name for name in CLOSE if name != date)
     as_traded = table.has(PLAIN_CLOSE, ADJUSTED_CLOSE, RAW_SPLIT)
     actions: list[Fact] = []
 
     def placed_bar(row: Row) -> tuple[str, Bar]:
-        bar = bar_in(row, source, ticker(row), date, close, as_traded=as_traded)
+        bar = bar_in(row, source, ticker_in(row), date, close, as_traded=as_traded)
         actions.extend(_actions(row, bar))
         return row.where, plausible(bar)
 

@@ -7,8 +7,7 @@ from itertools import chain
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Halt
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
-from newsjury.formats.importers.prices.rows import TICKER, ticker_of
+from newsjury.formats.importers.base import TICKER, Importer, ticker_of
 from newsjury.formats.tables.table import Names, Row, Table
 from newsjury.formats.values.cells import BadValue
 from newsjury.formats.values.dates import parse_moment

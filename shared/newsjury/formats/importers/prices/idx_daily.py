@@ -9,10 +9,9 @@ from newsjury.events.facts.base import Fact
 from newsjury.events.facts.flows import ForeignFlow
 from newsjury.events.facts.prices import Bar, Split
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
+from newsjury.formats.importers.base import Importer, each_row, session_of
 from newsjury.formats.importers.prices.bars import DATE, PLAIN_CLOSE, bar_in
 from newsjury.formats.importers.prices.checks import as_series, plausible
-from newsjury.formats.importers.prices.rows import session_of, tickers_in
 from newsjury.formats.tables.table import Row
 from newsjury.formats.values.cells import BadValue
 from newsjury.market.calendars import session_open
@@ -35,8 +34,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Fact]:
-    ticker = tickers_in(source, "JK")
-    days = list(source.each(source.table, lambda row: _day(row, ticker(row), source)))
+    days = list(each_row(_day, source, "JK"))
     yield from as_series(((day.where, day.bar) for day in days), source)
     latest = {(day.bar.subject, day.bar.date): day for day in days}
     days = [latest[each] for each in sorted(latest)]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from newsjury.errors import UserError
 from newsjury.formats.files.delimited import delimited_grid
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.prices.rows import file_ticker
+from newsjury.formats.importers.base import file_ticker
 from newsjury.formats.tables.table import Row, Table
 from newsjury.formats.values.cells import as_text, key
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from newsjury.events.facts.reference import Company
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.reference.cells import names_in, ticker_in
-from newsjury.formats.tables.table import Row, Table
+from newsjury.formats.tables.table import Names, Row, Table
 from newsjury.formats.values.cells import BadValue, key, shown
 from newsjury.market.companies.sectors import gics_sector
+from newsjury.market.exchanges.symbols import normalize
 
 TICKER = ("ticker", "symbol", "ticker symbol")
 NAME = ("name", "security", "company", "company name", "security name")
@@ -91,8 +91,8 @@ def read_company_list(source: Source) -> Iterator[Company]:
             subject=ticker_in(row, TICKER, exchange),
             source=source.name,
             name=name and _SHARE_CLASS.sub("", " ".join(name.split())),
-            aliases=names_in(row, ALIASES),
-            muted=names_in(row, MUTED),
+            aliases=_names(row, ALIASES),
+            muted=_names(row, MUTED),
             sector=_sector(source, row),
             industry=row.text(INDUSTRY),
             exchange=exchange,
@@ -101,6 +101,25 @@ def read_company_list(source: Source) -> Iterator[Company]:
         )
 
     return _one_per_ticker(source.each(source.table, company))
+
+
+def ticker_in(row: Row, column: Names, exchange: str | None = None) -> str:
+    """The cell's ticker, with the suffix of `exchange` if that is a known non-US exchange."""
+    written = row.need_text(column)
+    ticker = (exchange and normalize(f"{exchange}:{written}")) or normalize(written)
+    if ticker is None:
+        raise BadValue(f"{row.table.column(column)}: {shown(written)} is not a ticker symbol")
+    return ticker
+
+
+def _names(row: Row, column: Names) -> tuple[str, ...]:
+    """Several names are a JSON list, or are separated by `|`, `;` or commas."""
+    cell = row.raw(column)
+    if isinstance(cell, list):
+        names = [name for name in cell if isinstance(name, str)]
+    else:
+        names = re.split(r"[|;\n]|,(?! ?(?:Inc|Ltd|LLC|L\.P)\b)", row.text(column) or "")
+    return tuple(filter(None, (" ".join(name.split()) for name in names)))
 
 
 def _sec_records(document: dict[str, Any], limit: int | None = None) -> list[Any]:

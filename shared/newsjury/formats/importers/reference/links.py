@@ -7,7 +7,7 @@ from typing import Any
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
 from newsjury.events.facts.reference import EVERY_COMPANY, Company, Connection, PeerLink, SupplyLink
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.reference.cells import ticker_in
+from newsjury.formats.importers.reference.companies import ticker_in
 from newsjury.formats.tables.table import Names, Row
 from newsjury.formats.values.cells import BadValue, shown
 

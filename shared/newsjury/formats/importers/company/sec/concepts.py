@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 Tagged = Mapping[str, float]
 """What one filing reports for one period, by concept."""
+Concepts = Mapping[str, tuple[str, ...]]
 
 # Best concept first.
 FLOWS = {
@@ -62,15 +63,15 @@ CONCEPTS = frozenset(
 
 
 def flows_in(tagged: Tagged) -> dict[str, float]:
-    return _known({**_firsts(tagged, FLOWS), "revenue": _revenue(tagged)})
+    return _figures(tagged, FLOWS, revenue=_revenue(tagged))
 
 
 def balances_in(tagged: Tagged) -> dict[str, float]:
-    return _known({**_firsts(tagged, BALANCES), "total_debt": _debt(tagged)})
+    return _figures(tagged, BALANCES, total_debt=_debt(tagged))
 
 
 def counts_in(tagged: Tagged) -> dict[str, float]:
-    return _known(_firsts(tagged, COUNTS))
+    return _figures(tagged, COUNTS)
 
 
 def _revenue(tagged: Tagged) -> float | None:
@@ -99,9 +100,6 @@ def _first(tagged: Tagged, names: tuple[str, ...]) -> float | None:
     return next((tagged[name] for name in names if name in tagged), None)
 
 
-def _firsts(tagged: Tagged, table: Mapping[str, tuple[str, ...]]) -> dict[str, float | None]:
-    return {field: _first(tagged, names) for field, names in table.items()}
-
-
-def _known(figures: Mapping[str, float | None]) -> dict[str, float]:
+def _figures(tagged: Tagged, table: Concepts, **derived: float | None) -> dict[str, float]:
+    figures = {field: _first(tagged, names) for field, names in table.items()} | derived
     return {field: figure for field, figure in figures.items() if figure is not None}

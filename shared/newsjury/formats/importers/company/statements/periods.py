@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from newsjury.errors import UserError
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers.company.publication import assumed_known, end_of_day, published_at
 from newsjury.formats.tables.table import Row, Table
 from newsjury.formats.values.cells import BadValue
@@ -80,15 +81,17 @@ def release_date(row: Row, end: dt.date) -> dt.date | None:
     return date if date and date > end else None
 
 
-def stated_known_at(row: Row, end: dt.date, lag: dt.timedelta) -> tuple[dt.datetime, bool]:
-    """When the row became known, and whether the table said so."""
+def known_at(source: Source, row: Row, end: dt.date, lag: dt.timedelta) -> dt.datetime:
     released = release_date(row, end)
     dated_by = FILED if row.table.has(FILED) else RELEASED
     filed = row.date(dated_by)
     if filed is None or filed <= end:
+        source.notice(
+            f"a period with no filing date after its end counts as known {lag.days} days later"
+        )
         assumed = assumed_known(end, lag)
-        return (max(assumed, end_of_day(released)) if released else assumed), False
+        return max(assumed, end_of_day(released)) if released else assumed
     accepted = row.time(ACCEPTED, EASTERN)
     if accepted and row.has_time_of_day(ACCEPTED) and abs(accepted.date() - filed).days <= 4:
-        return published_at(filed, accepted), True
-    return (row.need_time(dated_by) if row.has_time_of_day(dated_by) else end_of_day(filed)), True
+        return published_at(filed, accepted)
+    return row.need_time(dated_by) if row.has_time_of_day(dated_by) else end_of_day(filed)

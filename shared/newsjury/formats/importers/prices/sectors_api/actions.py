@@ -11,9 +11,8 @@ from itertools import chain
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Dividend, Ipo, Meeting
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
+from newsjury.formats.importers.base import Importer, file_ticker
 from newsjury.formats.importers.prices.actions import AMOUNT, DATE, PAID, announced_at, split_in
-from newsjury.formats.importers.prices.rows import file_ticker
 from newsjury.formats.tables.table import Row, Table
 from newsjury.market.calendars import day_end, next_session, session_close, session_open
 

@@ -1,6 +1,5 @@
 """The Sectors API's tables about Indonesian prices. Its `daily` and `close` are plain bars."""
 
-import datetime as dt
 import re
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
@@ -8,11 +7,10 @@ from typing import Any, Literal
 from newsjury.events.facts.base import Fact
 from newsjury.events.facts.prices import Bar, FreeFloat, Halt, MostTraded, Mover
 from newsjury.formats.files.source import Source
-from newsjury.formats.importers.base import Importer
-from newsjury.formats.importers.prices.rows import ticker_of
+from newsjury.formats.importers.base import Importer, at_close, ticker_of
 from newsjury.formats.importers.prices.sectors_api import actions
 from newsjury.formats.tables.table import Row
-from newsjury.market.calendars import session_close, session_open
+from newsjury.market.calendars import session_open
 
 SIDES: dict[str, Literal["gainers", "losers"]] = {"top_gainers": "gainers", "top_losers": "losers"}
 FOREIGN_INDEXES = {"sti": "SI"}
@@ -21,35 +19,24 @@ _PERIOD = re.compile(r"([1-9]\d{0,3})d")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def _about(row: Row, source: Source) -> dict[str, Any]:
-    return {"subject": ticker_of(row.need_text("symbol"), "JK"), "source": source.name}
-
-
-def _at_the_close(row: Row, source: Source, date: dt.date) -> dict[str, Any]:
-    about = _about(row, source)
-    return {**about, "date": date, "known_at": session_close(about["subject"], date)}
+def _symbol(row: Row) -> str:
+    return ticker_of(row.need_text("symbol"), "JK")
 
 
 def _index_bar(row: Row, source: Source) -> Bar:
     code, date = row.need_text("index_code"), row.need_date("date")
     ticker = ticker_of(code, FOREIGN_INDEXES.get(code.lower(), "JK"))
-    return Bar(
-        subject=ticker,
-        source=source.name,
-        known_at=session_close(ticker, date),
-        date=date,
-        close=row.need_number("price"),
-        as_traded=True,
-    )
+    return Bar(**at_close(ticker, date, source), close=row.need_number("price"), as_traded=True)
 
 
 def _free_float(row: Row, source: Source) -> FreeFloat:
     source.notice("the free float has no date, so it counts as always known")
-    return FreeFloat(**_about(row, source), fraction=row.need_number("free_float"))
+    ticker, fraction = _symbol(row), row.need_number("free_float")
+    return FreeFloat(subject=ticker, source=source.name, fraction=fraction)
 
 
 def _suspension(row: Row, source: Source) -> Halt:
-    about = _about(row, source)
+    about: dict[str, Any] = {"subject": _symbol(row), "source": source.name}
     began = session_open(about["subject"], row.need_date("suspension_date"))
     reason = row.text("reason") or "suspended"
     return Halt(**about, known_at=began, halted_at=began, reason=reason, url=row.text("pdf_url"))
@@ -62,7 +49,7 @@ def _has_movers(source: Source) -> bool:
 def _read_movers(source: Source) -> Iterator[Fact]:
     def mover(row: Row) -> Mover:
         return Mover(
-            **_at_the_close(row, source, row.need_date("latest_close_date")),
+            **at_close(_symbol(row), row.need_date("latest_close_date"), source),
             side=SIDES[row.need_text("table")],
             days=round(row.need_number("days")),
             rank=round(row.need_number("rank")),
@@ -90,7 +77,7 @@ def _has_most_traded(source: Source) -> bool:
 def _read_most_traded(source: Source) -> Iterator[Fact]:
     def most_traded(row: Row) -> MostTraded:
         return MostTraded(
-            **_at_the_close(row, source, row.need_date("date")),
+            **at_close(_symbol(row), row.need_date("date"), source),
             rank=round(row.need_number("rank")),
             volume=row.number("volume"),
         )
@@ -107,7 +94,7 @@ def _ranked(members: object, **shared: object) -> list[dict[str, object]]:
     ]
 
 
-def _table_importer(name: str, convert: Callable[[Row, Source], Fact], *columns: str) -> Importer:
+def _reply_importer(name: str, convert: Callable[[Row, Source], Fact], *columns: str) -> Importer:
     return Importer(
         name,
         lambda source: source.table.has(*columns),
@@ -119,7 +106,7 @@ IMPORTERS = (
     *actions.IMPORTERS,
     Importer("Sectors top changes", _has_movers, _read_movers),
     Importer("Sectors most traded", _has_most_traded, _read_most_traded),
-    _table_importer("Sectors index prices", _index_bar, "index_code", "date", "price"),
-    _table_importer("Sectors free float", _free_float, "symbol", "company_name", "free_float"),
-    _table_importer("Sectors suspensions", _suspension, "symbol", "suspension_date"),
+    _reply_importer("Sectors index prices", _index_bar, "index_code", "date", "price"),
+    _reply_importer("Sectors free float", _free_float, "symbol", "company_name", "free_float"),
+    _reply_importer("Sectors suspensions", _suspension, "symbol", "suspension_date"),
 )
