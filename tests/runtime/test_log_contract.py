@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 
+from newsjury.runtime.event_log.kafka.consumers import close
 from newsjury.runtime.event_log.kafka.log import connect
 from newsjury.runtime.event_log.memory import MemoryLog
 from newsjury.runtime.event_log.port import LogError, Outgoing, Partition, TopicSpec, append
@@ -187,3 +188,14 @@ async def test_a_member_holds_only_its_present_generation(log, topic):
         assert sorted(await eventually(lambda: member.assigned)) == await log.partitions(topic)
         assert await member.holds(member.generation)
         assert not await member.holds(member.generation - 1)
+
+
+async def test_a_client_that_is_cancelled_while_it_closes_hides_no_error():
+    async def stop():
+        raise asyncio.CancelledError
+
+    with pytest.raises(LogError):
+        try:
+            raise LogError("the broker is away")
+        finally:
+            await close(stop())

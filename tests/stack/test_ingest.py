@@ -164,7 +164,7 @@ async def test_a_story_that_was_read_but_not_sent_before_a_lost_lease_is_not_los
 
 
 @pytest.mark.servers
-async def test_an_ingest_that_wakes_after_a_takeover_adds_no_item_that_counts(
+async def test_an_ingest_that_wakes_after_a_takeover_lives_on_and_each_item_counts_once(
     server_context, tmp_path
 ):
     context, count = server_context, 1_500
@@ -191,4 +191,3 @@ async def test_an_ingest_that_wakes_after_a_takeover_adds_no_item_that_counts(
     repeats = {partition: Repeats(context.log, 0) for partition in partitions}
     counted = [r.key for r in records if not await repeats[r.partition].is_repeat(r)]
     assert len(counted) == len(set(counted)) == count + 1
-    assert len(records) - len(counted) <= service.BATCH

@@ -55,7 +55,8 @@ class SharedBudget(Budget):
             record = Outgoing(self._context.topics.usage, key, usage.encode(), 0)
             delivery = await self._context.log.send([record])
         await delivery
-        await self._follower.until(lambda: self._read_back >= sequence)
+        if not await self._follower.until(lambda: self._read_back >= sequence):
+            await asyncio.Event().wait()  # The service is stopping, and cancels this call unmade.
 
     async def _apply(self, record: Record) -> None:
         with suppress(ValidationError):

@@ -9,6 +9,7 @@ import pytest
 from prometheus_client import CollectorRegistry, Gauge
 
 from newsjury.events.base import Event
+from newsjury.runtime.event_log.kafka import consumers
 from newsjury.runtime.event_log.port import LogError, Outgoing, append
 from newsjury.runtime.service.health import Health
 from newsjury.runtime.state.consumer import consume
@@ -96,6 +97,26 @@ async def test_a_standby_goes_on_where_the_leader_stopped(context):
         await send(context, "ac")
         await has_stored(context, "c")
     assert await announced(context) == list("abc")
+
+
+@pytest.mark.servers
+async def test_a_busy_leader_resigns_as_soon_as_a_rebalance_asks(server_context, monkeypatch):
+    """With no limit on a handover, a leader that misses it would keep the new replica out."""
+    monkeypatch.setattr(consumers, "HANDOVER_SECONDS", 600)
+    context, keys = server_context, []
+
+    async def keep_sending():
+        while True:
+            keys.append(f"k{len(keys)}")
+            await asyncio.shield(send(context, keys[-1:]))
+
+    async with running(context) as first:
+        sending = asyncio.create_task(keep_sending())
+        await eventually(lambda: len(first.read) > 20)
+        async with running(context):
+            sending.cancel()
+            await has_stored(context, keys)
+    assert await announced(context) == keys
 
 
 @pytest.mark.parametrize("writes", range(7))

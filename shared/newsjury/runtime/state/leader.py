@@ -4,7 +4,9 @@ The consumer group is on the topic that holds the service's state, and the membe
 one partition is the leader.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import structlog
 from prometheus_client import Gauge
@@ -63,5 +65,7 @@ async def _watch(context: Context, member: Member, store: Store) -> None:
 
 async def _idle(member: Member) -> None:
     """Waits a moment. Reading the topic only keeps the group's lag at zero in Kafka's tools."""
-    await member.poll(WATCH_SECONDS, limit=5_000)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(2 * WATCH_SECONDS):  # In a rebalance, a poll outlasts its wait.
+            await member.poll(WATCH_SECONDS, limit=5_000)
     member.done()

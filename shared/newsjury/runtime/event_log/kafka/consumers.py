@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
-from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
+from aiokafka.errors import CommitFailedError, IllegalStateError
 
 from newsjury.runtime.event_log.kafka.connection import as_log_error
 from newsjury.runtime.event_log.port import Partition, Record
@@ -32,8 +32,9 @@ def to_records(partition: Partition, fetched: Iterable[Any]) -> list[Record]:
 
 async def close(stopping: Any) -> None:
     """Awaits a client's shutdown, which would hang for as long as the broker is away."""
-    with suppress(TimeoutError, KafkaError):
-        await asyncio.wait_for(stopping, CLOSE_SECONDS)
+    with suppress(TimeoutError):
+        # aiokafka may raise CancelledError here, which would hide the error that ends a service.
+        await asyncio.wait_for(asyncio.gather(stopping, return_exceptions=True), CLOSE_SECONDS)
 
 
 class KafkaReader:
