@@ -1,6 +1,6 @@
 """An agent that uses nothing of newsjury: only a Kafka client and JSON. Port it to any language.
 
-It counts a story against a company if the headline has a word of warning. Seat it with:
+It counts a story against a company if the headline has a word of warning. Configure it with:
 
     [extra_agents.warnings]
     external = true

@@ -11,9 +11,10 @@ import structlog
 from newsjury.events.facts.base import Fact
 from newsjury.events.news import NewsItem
 from newsjury.formats.files.replies import refuse_error_reply
-from newsjury.formats.files.source import ReadOptions, Source
+from newsjury.formats.files.source import Source
 from newsjury.formats.importers import importers_for
 from newsjury.formats.news import news_in_reply
+from newsjury.formats.values.options import ReadOptions
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.providers.http import Reply
 from newsjury.runtime.settings import Settings

@@ -32,7 +32,7 @@ def holding(*nodes):
 
 async def _end(node, number):
     node.child.send_signal(number)
-    await eventually(lambda: node.child.exit_status is not None, patience=3 * STOP_SECONDS)
+    await eventually(lambda: node.child.exit_status is not None, seconds=3 * STOP_SECONDS)
 
 
 async def _back_in_step(cluster):
@@ -45,7 +45,7 @@ async def _back_in_step(cluster):
                 topics = await context.log._retry("asking", context.log._admin.describe_topics)
                 return all(len(p["isr"]) == 3 for topic in topics for p in topic["partitions"])
 
-    await eventually(all_in_sync, patience=300, every=1)
+    await eventually(all_in_sync, seconds=300, every=1)
 
 
 def _is_leader(node):

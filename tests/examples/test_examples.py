@@ -22,7 +22,7 @@ from tests.support.jury import prices
 from tests.support.stack import documents_of, send_news, started
 from tests.support.waiting import eventually
 
-SEATS = """
+AGENT_SPECS = """
 agent_deadline_ms = 100_000
 
 [extra_agents.reversal]
@@ -59,18 +59,18 @@ def test_an_installed_plug_in_moves_its_lane_in_a_replay(plug_in_folder, market,
     command = "replay", "news.jsonl", "--data", "data.jsonl"
     installed = {"PYTHONPATH": str(plug_in_folder)}
 
-    (unseated,) = newsjury(*command, env=installed, cwd=tmp_path).records
-    (tmp_path / "newsjury.toml").write_text(SEATS)
-    (seated,) = newsjury(*command, env=installed, cwd=tmp_path).records
+    (absent,) = newsjury(*command, env=installed, cwd=tmp_path).records
+    (tmp_path / "newsjury.toml").write_text(AGENT_SPECS)
+    (enabled,) = newsjury(*command, env=installed, cwd=tmp_path).records
 
-    before, after = (each["cards"][0]["lanes"] for each in (unseated, seated))
+    before, after = (each["cards"][0]["lanes"] for each in (absent, enabled))
     old, new = before.pop("technical"), after.pop("technical")
     share = 3 * 0.5 / (3 * 0.5 + old["confidence"])
-    moved = old["score"] + share * (score_of(seated, "reversal") - old["score"])
+    moved = old["score"] + share * (score_of(enabled, "reversal") - old["score"])
     assert new["score"] == pytest.approx(moved, abs=1e-4)
     assert new["score"] != old["score"]
     assert before == after
-    assert "degraded" not in seated["flags"]  # The external agent is not waited for.
+    assert "degraded" not in enabled["flags"]  # The external agent is not waited for.
 
 
 async def test_the_embedded_stack_does_not_expect_an_external_agent():
@@ -85,7 +85,7 @@ async def test_a_plug_in_and_an_external_agent_judge_a_producers_news_on_kafka(
     server_context, examples, plug_in_folder, market, tmp_path, monkeypatch
 ):
     context, settings = server_context, server_context.settings
-    (tmp_path / "newsjury.toml").write_text(SEATS)
+    (tmp_path / "newsjury.toml").write_text(AGENT_SPECS)
     monkeypatch.setenv("NEWSJURY_CONFIG", str(tmp_path / "newsjury.toml"))
     monkeypatch.setenv("PYTHONPATH", str(plug_in_folder))
     await publish_facts(context.log, context.topics, market.facts)

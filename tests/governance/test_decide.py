@@ -10,8 +10,8 @@ from newsjury.events.ticker_signal import ticker_signals
 from newsjury.governance.decide import decide
 from tests.support.items import AS_OF
 from tests.support.jury import (
+    AGENT_SPECS,
     BULLISH,
-    SEATS,
     answer,
     assessment,
     card_of,
@@ -25,7 +25,7 @@ RESULTS = signal_of(news_answer("signalscope", 0.7, direction=1), **BULLISH).age
 
 def test_every_expected_agent_is_listed_in_order_and_the_missing_have_timed_out():
     signal = decide(jury_item(), [answer("risk", item_offset=7)])
-    assert [each.agent_id for each in signal.agents_breakdown] == [s.agent_id for s in SEATS]
+    assert [each.agent_id for each in signal.agents_breakdown] == [s.agent_id for s in AGENT_SPECS]
     assert [each.status for each in signal.agents_breakdown] == ["timed_out"] * 12 + ["ok"]
     assert "degraded" in signal.flags
     assert b"item_offset" not in signal.encode()
@@ -55,7 +55,7 @@ def test_a_signal_reads_back_as_it_was_written():
 
 
 def test_when_every_agent_fails_there_is_insufficient_data_and_no_hold():
-    failures = [answer(s.agent_id, assessment(s.agent_id, 0), status="failed") for s in SEATS]
+    failures = [answer(s.agent_id, assessment(s.agent_id, 0), status="failed") for s in AGENT_SPECS]
     signal = decide(jury_item(), failures)
     card = signal.cards[0]
     assert signal.flags == card.flags == ("degraded", "insufficient_data")

@@ -33,7 +33,7 @@ SNAPSHOT_SEATS = {
     "catalyst": (None, 1),
     "risk": (None, 1),
 }
-SEATS = tuple(
+AGENT_SPECS = tuple(
     AgentSpec(agent_id=agent, role=role, lane=lane, weight=weight)
     for role, agent_specs in (("news", NEWS_SEATS), ("snapshot", SNAPSHOT_SEATS))
     for agent, (lane, weight) in agent_specs.items()
@@ -106,7 +106,7 @@ def signal_of(*results, item=None, **scores):
         for agent, each in scores.items()
     ]
     item = item or jury_item()
-    rest = [answer(spec.agent_id, status="abstained", reasoning="No data.") for spec in SEATS]
+    rest = [answer(spec.agent_id, status="abstained", reasoning="No data.") for spec in AGENT_SPECS]
     return decide(item, [*results, *given, *rest])
 
 
@@ -115,7 +115,9 @@ def card_of(*results, item=None, **scores):
 
 
 def jury_item(*tickers, **fields):
-    return make_item(*tickers or ["ACME"], **{"expected": SEATS, "headline": "News", **fields})
+    return make_item(
+        *tickers or ["ACME"], **{"expected": AGENT_SPECS, "headline": "News", **fields}
+    )
 
 
 def item_about(**subject_fields):

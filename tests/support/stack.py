@@ -39,7 +39,7 @@ def own_servers(folder):
 
 
 async def is_ready(log_file, times=1):
-    await eventually(lambda: log_file.read_text().count("Ready.") == times, patience=240)
+    await eventually(lambda: log_file.read_text().count("Ready.") == times, seconds=240)
 
 
 async def send_news(context, *stories):

@@ -23,7 +23,7 @@ from newsjury_embedded.synthetic import Character, dated_news, generate_market
 
 END = dt.datetime(2025, 6, 13, 22, tzinfo=dt.UTC)
 PLANTED = {"smart_money": 0.8, "broker_intel": 0.2, "catalyst": 0.5}
-"""The seats that stand-ins take, and how often each is right."""
+"""The agents that stand-ins replace, and how often each is right."""
 
 
 def run(facts, news, settings=None):
