@@ -11,6 +11,7 @@ from newsjury.events.result import AgentResult
 from newsjury.market.companies.directory import directory
 from newsjury.market.exchanges.symbols import exchange_suffix
 from newsjury.market.snapshots.table import SnapshotView
+from newsjury.numbers import by_side
 from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.broker_books import IDR_BILLION, billions, broker_profile
 from newsjury_agents.snapshot.broker_intel.rotation import (
@@ -30,6 +31,7 @@ TILT_WEIGHT, FLIP_WEIGHT = 0.55, 0.35
 ENOUGH_POSITIONS = 3
 """A sector's score is scaled down if it rests on fewer pairs of a broker and a stock than this."""
 CLEAR_BEHAVIOUR = 0.3
+BEHAVIOURS = ("distributing", "two_way", "accumulating")
 BROKERS_SHOWN = 5
 
 
@@ -152,14 +154,8 @@ def _broker_rows(view: SnapshotView, own: Exposure) -> list[dict[str, Cell]]:
     return [
         {
             **broker_profile(view, flows[0])._asdict(),
-            "behaviour": _behaviour(tilt(flows)),
+            "behaviour": by_side(tilt(flows), CLEAR_BEHAVIOUR, *BEHAVIOURS),
             "net_idr": round(sum(flow.net_idr for flow in flows)),
         }
         for flows in busiest[:BROKERS_SHOWN]
     ]
-
-
-def _behaviour(lean: float) -> str:
-    if abs(lean) < CLEAR_BEHAVIOUR:
-        return "two_way"
-    return "accumulating" if lean > 0 else "distributing"

@@ -68,15 +68,15 @@ def describe_growth(draft: AssessmentBuilder, metrics: Metrics, period: str) -> 
         ("earnings", EARNINGS_GROWTH, "earnings", metrics.latest_earnings, metrics.earnings),
     )
     for name, figure, theme, latest, trailing in rows:
-        yearly_pct = _shown_pct(trailing) if period == "quarter" else None
-        draft.note_figure(figure, _shown_pct(latest))
+        pct, yearly_pct = _shown_pct(latest), _shown_pct(trailing) if period == "quarter" else None
+        draft.note_figure(figure, pct)
         draft.note(f"{name}_growth_ttm_pct", yearly_pct, "%")
         score = growth_score(latest)
-        if latest is None or score is None or (name == "revenue" and not _comparable(latest)):
+        if latest is None or score is None or (name == "revenue" and pct is None):
             continue
         text = _growth_sentence(name, latest, period)
-        if yearly_pct is not None and _comparable(latest):
-            link = "but" if yearly_pct * (latest.pct or 0) < 0 else "and"
+        if yearly_pct is not None and pct is not None:
+            link = "but" if yearly_pct * pct < 0 else "and"
             text += f", {link} {{{name}_growth_ttm_pct:+}}% over the last twelve months"
         draft.say(f"{text}.", theme, 2 * score - 1)
 
@@ -118,9 +118,9 @@ def describe_valuation(draft: AssessmentBuilder, valuation: Valuation, loss_maki
 
 
 def _growth_sentence(name: str, change: Change, period: str) -> str:
-    if change.pct is not None and _comparable(change):
-        trend = "growing" if change.pct > -SHRINKING_PCT else "flat"
-        trend = "shrinking" if change.pct < SHRINKING_PCT else trend
+    if (pct := _shown_pct(change)) is not None:
+        trend = "growing" if pct > -SHRINKING_PCT else "flat"
+        trend = "shrinking" if pct < SHRINKING_PCT else trend
         subject = "Revenue is" if name == "revenue" else "Earnings are"
         return f"{subject} {trend}: {{{name}_growth_pct:+}}% year on year in the latest {period}"
     if change.now > 0:
@@ -133,11 +133,7 @@ def _growth_sentence(name: str, change: Change, period: str) -> str:
 
 def _shown_pct(change: Change | None) -> float | None:
     """A fall into a loss has a percentage, but one that tells a reader nothing."""
-    return change.pct if change and _comparable(change) else None
-
-
-def _comparable(change: Change) -> bool:
-    return change.pct is not None and change.now >= 0
+    return change.pct if change and change.now >= 0 else None
 
 
 def _at_premium(own: float | None, peers: float | None) -> bool:

@@ -2,12 +2,14 @@
 
 import datetime as dt
 from pathlib import Path
+from typing import NamedTuple
 
 from newsjury.agent import assess_subjects
 from newsjury.events.assessment import Assessment
-from newsjury.events.item import CoveredStory, Item, Subject
+from newsjury.events.item import CoveredStory, Item
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
+from newsjury.numbers import by_side
 from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.freshness import Freshness
 from newsjury_agents.snapshot.insiders import describe_dealings, insider_dealings
@@ -38,33 +40,30 @@ FULL_WEIGHT = 1.5
 STALE_AFTER = dt.timedelta(days=14)
 
 
+class Inputs(NamedTuple):
+    """What an assessment rests on, besides the snapshots."""
+
+    coverage: tuple[CoveredStory, ...]
+    own: Story | None
+    """The item's story. Alone it is no coverage, and is left to the news agents."""
+    model_path: Path | None
+
+
 def analyze(item: Item, snapshots: SnapshotView, model_path: Path | None = None) -> AgentResult:
-    subjects = {subject.ticker: subject for subject in item.subjects}
-    return assess_subjects(
-        "news_sentiment",
-        item,
-        lambda ticker: _answer(snapshots, item, subjects[ticker], model_path),
-    )
+    coverage = {subject.ticker: subject.coverage for subject in item.subjects}
+
+    def answer(ticker: str) -> Assessment | str:
+        inputs = Inputs(coverage[ticker], from_item(ticker, item, snapshots.today), model_path)
+        if inputs.own:
+            return assess(snapshots, ticker, inputs)
+        return snapshots.cached_last(assess, ticker, inputs)
+
+    return assess_subjects("news_sentiment", item, answer)
 
 
-def _answer(
-    view: SnapshotView, item: Item, subject: Subject, model_path: Path | None
-) -> Assessment | str:
-    if own := from_item(subject.ticker, item, view.today):
-        return assess(view, subject.ticker, subject.coverage, own, model_path)
-    return view.cached_last(assess, subject.ticker, subject.coverage, None, model_path)
-
-
-def assess(
-    view: SnapshotView,
-    ticker: str,
-    coverage: tuple[CoveredStory, ...],
-    own: Story | None,
-    model_path: Path | None,
-) -> Assessment | str:
-    """`own` is the item's story. Alone it is no coverage, and is left to the news agents."""
+def assess(view: SnapshotView, ticker: str, inputs: Inputs) -> Assessment | str:
     draft, today = AssessmentBuilder(ticker), view.today
-    stories = _gather(view, draft, coverage, own, model_path)
+    stories = _gather(view, draft, inputs)
     if not stories:
         return "No recent news, filing or suspension was found."
     tone, timeline = mood.tone_of(stories), list(stories)
@@ -87,14 +86,9 @@ def assess(
     return draft.assessment(score, freshness.discount(confidence))
 
 
-def _gather(
-    view: SnapshotView,
-    draft: AssessmentBuilder,
-    coverage: tuple[CoveredStory, ...],
-    own: Story | None,
-    model_path: Path | None,
-) -> list[Story]:
+def _gather(view: SnapshotView, draft: AssessmentBuilder, inputs: Inputs) -> list[Story]:
     """Recent stories and bad filings; and archived stories, if those are too few or unclear."""
+    coverage, own, model_path = inputs
     ticker, today = draft.ticker, view.today
     stories = [*filter(None, [own]), *(from_digest(ticker, each, today) for each in coverage)]
     documents = [each for each in notices(view, ticker) if each.tone]
@@ -124,8 +118,9 @@ def _keys(headline: str, url: str | None) -> set[str]:
 def _describe_mood(draft: AssessmentBuilder, count: int, tone: float, change: float | None) -> None:
     draft.note("stories", count)
     draft.note("tone", tone, digits=2)
-    draft.note("sentiment", mood.label(tone))
-    draft.note("trend", mood.trend(change))
+    draft.note("sentiment", by_side(tone, mood.CLEAR_TONE, "negative", "neutral", "positive"))
+    trend = by_side(change or 0.0, mood.CLEAR_TONE, "deteriorating", "stable", "improving")
+    draft.note("trend", trend)
     draft.note("tone_change", change, digits=2)
     if count > 1:
         text = "Coverage is {sentiment} and {trend}: a tone of {tone:+.2f} over {stories} stories."

@@ -19,12 +19,6 @@ def tone_of(stories: Sequence[Story]) -> float:
     return sum(story.weight * story.tone for story in stories) / total
 
 
-def label(tone: float) -> str:
-    if abs(round(tone, 6)) < CLEAR_TONE:
-        return "neutral"
-    return "positive" if tone > 0 else "negative"
-
-
 def agreement(stories: Sequence[Story]) -> float:
     """1 when all stories that take a side take the same one, 0 when they cancel."""
     tones = [story.tone for story in stories if abs(story.tone) >= CLEAR_TONE]
@@ -53,8 +47,3 @@ def change_of_tone(stories: Sequence[Story]) -> float | None:
     before, now = (sum(story.weight for story in half) for half in (earlier, later))
     change = fmean([story.tone for story in later]) - fmean([story.tone for story in earlier])
     return change * ((now / before) ** 2 if now < before else 1.0)
-
-
-def trend(change: float | None) -> str:
-    names = {"positive": "improving", "neutral": "stable", "negative": "deteriorating"}
-    return names[label(change or 0.0)]

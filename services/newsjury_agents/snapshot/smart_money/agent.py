@@ -7,6 +7,7 @@ from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market.companies.filers import filed_by
 from newsjury.market.snapshots.table import SnapshotView
+from newsjury.numbers import by_side
 from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.insiders import WINDOW_DAYS, describe_dealings, insider_dealings
 from newsjury_agents.snapshot.smart_money.brokers import score_brokers
@@ -41,16 +42,18 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     score = sum(weight * flow.score for weight, flow in weighted) / total
     confidence = sum(weight * flow.confidence for weight, flow in weighted) / total
 
-    agreement = _side(brokers) * _side(foreign)
+    side = agreement = 0
     if brokers and foreign:
-        words = {1: "agrees", 0: "unclear", -1: "disagrees"}
-        draft.note("foreign_agreement", words[agreement])
+        side = by_side(brokers.score, LEANING, -1, 0, 1)
+        agreement = side * by_side(foreign.score, LEANING, -1, 0, 1)
+        draft.note("foreign_agreement", {1: "agrees", 0: "unclear", -1: "disagrees"}[agreement])
     if agreement > 0:
-        score, confidence = score + AGREEMENT * _side(brokers), confidence + AGREEMENT
+        score, confidence = score + AGREEMENT * side, confidence + AGREEMENT
     elif agreement < 0:
         confidence *= CONFLICT_DISCOUNT
         draft.flag("flow_conflict")
-    draft.note("phase", "conflict" if agreement < 0 else _phase(score))
+    phase = by_side(score, LEANING, "distribution", "neutral", "accumulation")
+    draft.note("phase", "conflict" if agreement < 0 else phase)
     return draft.assessment(score, confidence)
 
 
@@ -59,18 +62,5 @@ def _score_insiders(view: SnapshotView, draft: AssessmentBuilder) -> FlowScore |
     if dealings is None:
         return None
     describe_dealings(draft, dealings)
-    return FlowScore(
-        dealings.score, BUYING_CONFIDENCE if dealings.score > 0 else SELLING_CONFIDENCE
-    )
-
-
-def _side(flow: FlowScore | None) -> int:
-    if flow is None or abs(flow.score) < LEANING:
-        return 0
-    return 1 if flow.score > 0 else -1
-
-
-def _phase(score: float) -> str:
-    if abs(round(score, 6)) < LEANING:
-        return "neutral"
-    return "accumulation" if score > 0 else "distribution"
+    confidence = BUYING_CONFIDENCE if dealings.score > 0 else SELLING_CONFIDENCE
+    return FlowScore(dealings.score, confidence)

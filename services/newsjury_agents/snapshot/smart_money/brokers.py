@@ -10,7 +10,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from newsjury.events.assessment import Cell, Citation
+from newsjury.events.assessment import Cell
 from newsjury.events.facts.flows import BrokerFlow
 from newsjury.market.prices import price_history
 from newsjury.market.snapshots.table import SnapshotView
@@ -63,7 +63,7 @@ def score_brokers(view: SnapshotView, draft: AssessmentBuilder) -> FlowScore | N
         draft.table(f"top_{name}", rows)
     when = "on {brokers_until}" if start == end else "from {brokers_from} to {brokers_until}"
     sides = {"bought": (buyers[:TOP], bought), "sold": (sellers[:TOP], sold)}
-    _describe(draft, score, when, sides, citation)
+    draft.say(_sentence(draft, score, when, sides), "flow", score, citation)
     return FlowScore(score, freshness.discount(0.35 + 0.35 * min(1.0, len(nets) / ENOUGH_BROKERS)))
 
 
@@ -91,13 +91,9 @@ def _row(view: SnapshotView, rank: int, flow: BrokerFlow, net: float) -> dict[st
     return {"rank": rank, **broker_profile(view, flow)._asdict(), "net_idr": round(net)}
 
 
-def _describe(
-    draft: AssessmentBuilder,
-    score: float,
-    when: str,
-    sides: dict[str, tuple[list[str], float]],
-    citation: Citation,
-) -> None:
+def _sentence(
+    draft: AssessmentBuilder, score: float, when: str, sides: dict[str, tuple[list[str], float]]
+) -> str:
     clauses = []
     for verb, (codes, amount) in sides.items():
         if codes:
@@ -112,4 +108,4 @@ def _describe(
     elif abs(score) >= NOTABLE:
         lead = f"The largest brokers are {'accumulating' if score > 0 else 'distributing'}"
     trades = " and ".join(clauses if score >= 0 else clauses[::-1])
-    draft.say(f"{lead}: {when}, {trades}.", "flow", score, citation)
+    return f"{lead}: {when}, {trades}."

@@ -4,10 +4,10 @@ import datetime as dt
 import math
 from typing import NamedTuple
 
-from newsjury.events.assessment import Citation
 from newsjury.events.facts.flows import ForeignFlow, Ownership
 from newsjury.market.calendars import currency
 from newsjury.market.snapshots.table import SnapshotView
+from newsjury.numbers import by_side
 from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.broker_books import IDR_BILLION, billions
 from newsjury_agents.snapshot.freshness import daily_freshness
@@ -42,15 +42,15 @@ def score_foreign_flow(view: SnapshotView, draft: AssessmentBuilder) -> FlowScor
     draft.note("foreign_until", last.date.isoformat())
 
     trend, week = _pressure(sessions, CLEAR_TREND), _pressure(sessions[-WEEK:], CLEAR_WEEK)
-    words = "flat" if abs(trend) < NOTABLE else "inflow" if trend > 0 else "outflow"
-    draft.note("foreign_trend", words)
-    _describe(draft, "foreign", sessions, in_rupiah, trend, citation)
-    if len(sessions) > WEEK:
-        _describe(draft, "foreign_week", sessions[-WEEK:], in_rupiah, 0.7 * week, citation)
+    draft.note("foreign_trend", by_side(trend, NOTABLE, "outflow", "flat", "inflow"))
+    if text := _sentence(draft, "foreign", sessions, in_rupiah):
+        draft.say(text, "flow", trend, citation)
+    last_week = sessions[-WEEK:] if len(sessions) > WEEK else []
+    if text := _sentence(draft, "foreign_week", last_week, in_rupiah):
+        draft.say(text, "flow", 0.7 * week, citation)
     confidence = 0.35 + 0.25 * min(1.0, len(sessions) / FULL_HISTORY)
-    return FlowScore(
-        TREND_WEIGHT * trend + (1 - TREND_WEIGHT) * week, freshness.discount(confidence)
-    )
+    score = TREND_WEIGHT * trend + (1 - TREND_WEIGHT) * week
+    return FlowScore(score, freshness.discount(confidence))
 
 
 def note_ownership(view: SnapshotView, draft: AssessmentBuilder) -> None:
@@ -97,24 +97,18 @@ def _pressure(sessions: list[_Session], clear: float) -> float:
     return math.tanh(lean) * min(1.0, len(sessions) / WEEK)
 
 
-def _describe(
-    draft: AssessmentBuilder,
-    name: str,
-    sessions: list[_Session],
-    in_rupiah: bool,
-    direction: float,
-    citation: Citation,
-) -> None:
+def _sentence(draft: AssessmentBuilder, name: str, sessions: list[_Session], rupiah: bool) -> str:
+    """Notes the net flow, and returns a template that states it. Empty if there is none."""
     net, share = sum(session.net for session in sessions), _share_of_turnover(sessions)
     if not net:
-        return
-    size = billions(net) if in_rupiah else round(net)
-    draft.note(f"{name}_net", size, IDR_BILLION if in_rupiah else "shares", 3)
+        return ""
+    size = billions(net) if rupiah else round(net)
+    draft.note(f"{name}_net", size, IDR_BILLION if rupiah else "shares", 3)
     draft.note(f"{name}_sessions", len(sessions))
-    amount = f"Rp {abs(size):,} billion" if in_rupiah else f"{abs(size):,} shares"
+    amount = f"Rp {abs(size):,} billion" if rupiah else f"{abs(size):,} shares"
     span = f"the last {len(sessions)} sessions" if len(sessions) > 1 else "the one known session"
     text = f"Foreign investors {'bought' if net > 0 else 'sold'} a net {amount} in {span}"
     if share is not None:
         draft.note(f"{name}_turnover_pct", 100 * abs(share), "%")
         text += f", {{{name}_turnover_pct}}% of turnover"
-    draft.say(f"{text}.", "flow", direction, citation)
+    return f"{text}."

@@ -20,6 +20,8 @@ class Fact(Model):
 
     kind: ClassVar[str]
     """What all rows of the type are called: a plural (`bars`) or a mass noun (`research`)."""
+    key_fields: ClassVar[tuple[str, ...]] = ()
+    """The fields that make up `identity`, unless the type computes its own."""
 
     subject: str
     """A ticker, or the name of a series, broker or agent."""
@@ -34,7 +36,7 @@ class Fact(Model):
 
     def identity(self) -> tuple[Any, ...]:
         """What the row is about, as a sortable key. A later row with the same key restates it."""
-        return ()
+        return tuple([getattr(self, name) for name in self.key_fields])
 
     def cite(self, *, stale: bool = False, url: str | None = None) -> Citation:
         return Citation(

@@ -1,7 +1,7 @@
 """What companies report: quarters, filings and ratios."""
 
 import datetime as dt
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -19,14 +19,15 @@ Day = Annotated[dt.date, Field(ge=dt.date(1900, 1, 1), le=dt.date(2200, 1, 1))]
 class Dated(Fact):
     """A fact about one day. A later row about the same day restates it."""
 
-    date: Day
+    key_fields: ClassVar[tuple[str, ...]] = ("date",)
 
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date,)
+    date: Day
 
 
 class Statement(Fact):
     """What one source reports for one period. Amounts are whole units of `currency`."""
+
+    key_fields = ("period_end", "part")
 
     period_end: Day
     part: Literal["all", "income", "balance", "cash_flow"] = "all"
@@ -49,9 +50,6 @@ class Statement(Fact):
     market_cap: Size | None = None
     """At the period's end."""
     url: str | None = None
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.period_end, self.part)
 
 
 class Quarter(Statement):
@@ -100,6 +98,7 @@ class IndustryRatios(Dated):
     """A vendor's median multiples. The subject is the industry's name."""
 
     kind = "industry_ratios"
+    key_fields = ("exchange_suffix", "date")
 
     exchange_suffix: str = ""
     """The market, as in its tickers: `JK` for Indonesia, empty for the United States."""
@@ -107,21 +106,16 @@ class IndustryRatios(Dated):
     pb: Amount | None = None
     companies: int | None = Field(default=None, ge=0)
 
-    def identity(self) -> tuple[Any, ...]:
-        return (self.exchange_suffix, self.date)
-
 
 class Segment(Fact):
     """One source of a year's revenue."""
 
     kind = "segments"
+    key_fields = ("year", "name")
 
     year: int = Field(ge=1900, le=2200)
     name: str
     revenue: Amount
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.year, self.name)
 
 
 class ReportDate(Dated):

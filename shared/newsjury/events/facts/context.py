@@ -15,13 +15,11 @@ class MacroValue(Fact):
     """
 
     kind = "macro"
+    key_fields = ("date",)
 
     date: dt.date
     """The first day of the period that the value describes."""
     value: float
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date,)
 
 
 class SocialPost(Fact):
@@ -32,6 +30,7 @@ class SocialPost(Fact):
     """
 
     kind = "social_posts"
+    key_fields = ("platform", "id")
 
     platform: str
     """`stocktwits`, `reddit`, `youtube` or any other lower-case name."""
@@ -42,9 +41,6 @@ class SocialPost(Fact):
     """The author's own label. A post without one is not neutral."""
     author: str | None = None
     url: str | None = None
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.platform, self.id)
 
 
 class Article(Fact):

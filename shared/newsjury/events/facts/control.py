@@ -1,7 +1,5 @@
 """Facts that steer the pipeline itself."""
 
-from typing import Any
-
 from pydantic import Field
 
 from newsjury.events.base import Time
@@ -32,11 +30,10 @@ class Tally(Fact):
     row that is sent twice counts once.
     """
 
+    key_fields = ("session", "known_at")
+
     source: str = "ledger"
     session: Day
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.session, self.known_at)
 
 
 class CallTally(Tally):

@@ -49,6 +49,7 @@ class BrokerFlow(Fact):
     """One broker's trading in the subject from `start` to `end`, both included."""
 
     kind = "broker_flows"
+    key_fields = ("end", "start", "broker")
 
     broker: str = Field(min_length=1, max_length=20)
     start: Day
@@ -63,9 +64,6 @@ class BrokerFlow(Fact):
         if self.start > self.end:
             raise ValueError(f"the window starts on {self.start}, after its end on {self.end}")
         return self
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.end, self.start, self.broker)
 
 
 class Ownership(Dated):

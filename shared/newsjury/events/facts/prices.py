@@ -1,6 +1,6 @@
 """Prices, and what changes or stops them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -41,6 +41,7 @@ class Dividend(Dated):
     """Cash per share; `date` is the ex-dividend date."""
 
     kind = "dividends"
+    key_fields = ("date", "special")
 
     amount: Price
     currency: str | None = None
@@ -48,9 +49,6 @@ class Dividend(Dated):
     special: bool = False
     as_paid: bool = True
     """False when the source restates amounts for splits, as Yahoo does."""
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date, self.special)
 
 
 class Meeting(Dated):
@@ -74,6 +72,7 @@ class Halt(Fact):
     """A halt or suspension. Its end is a later version, known when trading resumes."""
 
     kind = "halts"
+    key_fields = ("halted_at",)
 
     halted_at: Time
     resumed_at: Time | None = None
@@ -82,22 +81,17 @@ class Halt(Fact):
     """A volatility pause, which never outlasts its session."""
     url: str | None = None
 
-    def identity(self) -> tuple[Any, ...]:
-        return (self.halted_at,)
-
 
 class Mover(Dated):
     """A place in a vendor's table of the largest gains or losses over `days` up to `date`."""
 
     kind = "movers"
+    key_fields = ("date", "days")
 
     side: Literal["gainers", "losers"]
     days: int = Field(default=1, gt=0)
     rank: int = Field(gt=0)
     change_pct: float
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.date, self.days)
 
 
 class MostTraded(Dated):

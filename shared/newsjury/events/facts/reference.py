@@ -1,7 +1,6 @@
 """Who the companies are and how they are connected."""
 
 import datetime as dt
-from typing import Any
 
 from newsjury.events.base import Fraction, Time
 from newsjury.events.facts.base import ALWAYS_KNOWN, Fact
@@ -43,19 +42,15 @@ class SupplyLink(Connection):
     """The subject supplies `customer`."""
 
     kind = "supply_links"
+    key_fields = ("customer",)
 
     customer: str
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.customer,)
 
 
 class PeerLink(Connection):
     """The subject and `peer` compete directly."""
 
     kind = "peer_links"
+    key_fields = ("peer",)
 
     peer: str
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.peer,)

@@ -1,6 +1,6 @@
 """What a web search found about a company."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ class Research(Fact):
     """One passage from one page, known from when it was fetched."""
 
     kind = "research"
+    key_fields = ("topic", "url")
 
     topic: ResearchTopic
     text: str = Field(min_length=1)
@@ -21,6 +22,3 @@ class Research(Fact):
     url: str = Field(pattern=r"^https?://[^\s/]\S*$", max_length=2_000)
     tone: Score = 0.0
     """Toward the subject. It decides whether the passage joins the bull case or the bear case."""
-
-    def identity(self) -> tuple[Any, ...]:
-        return (self.topic, self.url)
