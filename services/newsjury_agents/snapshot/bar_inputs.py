@@ -1,9 +1,11 @@
 """What the agents that read bars share: the bars they may use, and the market beside them."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from newsjury.agent import Analyze, assess_subjects
 from newsjury.events.assessment import Assessment, Citation
 from newsjury.market.indicators import PERIOD, differences
 from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
@@ -41,8 +43,17 @@ class Comparison(NamedTuple):
     citation: Citation
 
 
-def bar_inputs(view: SnapshotView, ticker: str) -> BarInputs | str:
-    """The ticker's bars, or why an agent must abstain."""
+_Assess = Callable[[SnapshotView, BarInputs], Assessment | str]
+
+
+def bar_agent(agent_id: str, assess: _Assess) -> Analyze:
+    """An agent that calls `assess` for each subject with usable bars, and else says why not."""
+    return lambda item, view: assess_subjects(
+        agent_id, item, lambda ticker: view.cached(_answer, assess, ticker)
+    )
+
+
+def _answer(view: SnapshotView, assess: _Assess, ticker: str) -> Assessment | str:
     bars = price_history(view, ticker)
     if bars is None:
         return "No daily bars are loaded."
@@ -57,7 +68,7 @@ def bar_inputs(view: SnapshotView, ticker: str) -> BarInputs | str:
     draft.flag(*freshness.flags, *bars.flags)
     if bars.volume[-1] == 0:
         draft.flag("no_volume")
-    return BarInputs(bars, freshness, draft)
+    return assess(view, BarInputs(bars, freshness, draft))
 
 
 def against_market(view: SnapshotView, ticker: str) -> Comparison | None:

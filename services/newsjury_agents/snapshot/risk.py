@@ -5,10 +5,7 @@ from statistics import median
 
 import numpy as np
 
-from newsjury.agent import assess_subjects
 from newsjury.events.assessment import Assessment
-from newsjury.events.item import Item
-from newsjury.events.result import AgentResult
 from newsjury.market import indicators
 from newsjury.market.exchanges.table import exchange_of
 from newsjury.market.fundamentals.reports import next_report
@@ -20,8 +17,9 @@ from newsjury_agents.snapshot.bar_inputs import (
     MIN_BARS,
     MONTH,
     QUARTER,
+    BarInputs,
     against_market,
-    bar_inputs,
+    bar_agent,
 )
 
 POINTS = 20
@@ -35,14 +33,7 @@ UNTRADABLE_SAFETY = 20.0
 """The highest safety of a stock that cannot be sold, however calm its price looks."""
 
 
-def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
-    return assess_subjects("risk", item, lambda ticker: snapshots.cached(assess, ticker))
-
-
-def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    found = bar_inputs(view, ticker)
-    if isinstance(found, str):
-        return found
+def assess(view: SnapshotView, found: BarInputs) -> Assessment:
     bars, _, draft = found
     traded = bars.close[bars.volume != 0]
     readings = {
@@ -56,7 +47,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     for name, part in parts.items():
         draft.note(f"{name}_points", POINTS * part, f"of {POINTS}")
     safety = 100 * sum(parts.values()) / len(parts)
-    state = trading_state(view, ticker)
+    state = trading_state(view, bars.ticker)
     if state.halted or state.floor_price or state.circuit_state == "limit_down":
         safety = min(safety, UNTRADABLE_SAFETY)
         cause = "Trading is halted" if state.halted else "The price is at its lowest allowed level"
@@ -65,6 +56,9 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     safety = round(safety, 1)
     draft.note("safety", safety, "of 100")
     return found.assessment((safety - 50) / 50, 0.3 + 0.1 * len(parts))
+
+
+analyze = bar_agent("risk", assess)
 
 
 def _volatility(draft: AssessmentBuilder, close: Column) -> float | None:

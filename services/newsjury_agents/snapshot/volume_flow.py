@@ -4,16 +4,13 @@ import math
 
 import numpy as np
 
-from newsjury.agent import assess_subjects
 from newsjury.events.assessment import Assessment
-from newsjury.events.item import Item
-from newsjury.events.result import AgentResult
 from newsjury.market import indicators
 from newsjury.market.prices import Column, PriceHistory
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.tradability import trading_state
 from newsjury_agents.assessment_builder import AssessmentBuilder
-from newsjury_agents.snapshot.bar_inputs import MONTH, bar_inputs
+from newsjury_agents.snapshot.bar_inputs import MONTH, BarInputs, bar_agent
 
 WEIGHTS = {"balance": 0.4, "money_flow": 0.3, "heavier_days": 0.3}
 MIN_TRADED = 10
@@ -23,19 +20,12 @@ NOTABLE = 0.15
 CLEAR_MOVE_PCT = 2.0
 
 
-def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
-    return assess_subjects("volume_flow", item, lambda ticker: snapshots.cached(assess, ticker))
-
-
-def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    found = bar_inputs(view, ticker)
-    if isinstance(found, str):
-        return found
+def assess(view: SnapshotView, found: BarInputs) -> Assessment | str:
     bars, _, draft = found
     volume = np.fmax(bars.volume, 0)  # An unknown volume is none.
     if np.count_nonzero(volume[-MONTH:]) < MIN_TRADED:
         return "Too few recent sessions have any volume."
-    at_a_limit = trading_state(view, ticker).circuit_state != "normal"
+    at_a_limit = trading_state(view, bars.ticker).circuit_state != "normal"
     if at_a_limit and volume[-1] < volume[-MONTH - 1 : -1].mean():
         return "The last session locked at a price limit, so its low volume says nothing."
     parts = {
@@ -46,6 +36,9 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     score = sum(WEIGHTS[name] * part for name, part in parts.items())
     agreeing = sum(part * score > 0 for part in parts.values())
     return found.assessment(score, 0.4 + 0.1 * agreeing)
+
+
+analyze = bar_agent("volume_flow", assess)
 
 
 def _balance(draft: AssessmentBuilder, close: Column, volume: Column) -> float:

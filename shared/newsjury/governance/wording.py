@@ -1,4 +1,4 @@
-"""How prices and lists are written on cards and in reports."""
+"""How prices are written on cards and in reports."""
 
 import math
 

@@ -12,7 +12,7 @@ HORIZON_DAYS = 366
 class Calendar:
     def __init__(self, draft: AssessmentBuilder, today: dt.date) -> None:
         self.entries: list[CalendarEntry] = []
-        self._sheet, self._today = draft, today
+        self._draft, self._today = draft, today
 
     def days_to(self, date: dt.date) -> int:
         return (date - self._today).days
@@ -29,9 +29,9 @@ class Calendar:
                 kind=kind, date=date, days_to_go=days, score=clamp(score), estimated=estimated
             )
         )
-        self._sheet.cite(citation)
-        self._sheet.note(f"{kind}_date", date.isoformat())
-        self._sheet.note(f"days_to_{kind}", days, "days")
+        self._draft.cite(citation)
+        self._draft.note(f"{kind}_date", date.isoformat())
+        self._draft.note(f"days_to_{kind}", days, "days")
         if estimated and not days:
             return "any day now"
         soon = {0: "today", 1: "tomorrow"}.get(days, f"in {{days_to_{kind}}} days")

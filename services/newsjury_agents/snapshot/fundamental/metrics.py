@@ -1,6 +1,5 @@
 """The figures that a company is graded on, from its accounts or a vendor's ratios."""
 
-from dataclasses import dataclass, fields, replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -23,8 +22,7 @@ class Change(NamedTuple):
         return percent(self.now - self.before, self.before)
 
 
-@dataclass(frozen=True)
-class Metrics:
+class Metrics(NamedTuple):
     """None is unknown. Flows are sums over twelve months unless the name says `latest`."""
 
     roe_pct: float | None = None
@@ -42,8 +40,8 @@ class Metrics:
     cash_conversion_pct: float | None = None
 
     def filled_from(self, other: "Metrics") -> "Metrics":
-        gaps = [field.name for field in fields(self) if getattr(self, field.name) is None]
-        return replace(self, **{name: getattr(other, name) for name in gaps})
+        gaps = [name for name in self._fields if getattr(self, name) is None]
+        return self._replace(**{name: getattr(other, name) for name in gaps})
 
 
 def from_accounts(books: Accounts) -> Metrics:

@@ -1,11 +1,10 @@
 """`technical`: what the chart says."""
 
-from newsjury.agent import assess_subjects
 from newsjury.events.assessment import Assessment
 from newsjury.events.item import Item
 from newsjury.events.result import AgentResult
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury_agents.snapshot.bar_inputs import MONTH, against_market, bar_inputs
+from newsjury_agents.snapshot.bar_inputs import MONTH, BarInputs, against_market, bar_agent
 from newsjury_agents.snapshot.technical import activity, levels, trend
 
 WEIGHTS = {"trend": 0.35, "momentum": 0.30, "strength": 0.20, "rsi": 0.15}
@@ -15,7 +14,7 @@ PRICE_BASIS = "price_basis"
 
 
 def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
-    result = assess_subjects("technical", item, lambda ticker: snapshots.cached(assess, ticker))
+    result = bar_agent("technical", assess)(item, snapshots)
     bases = {each.ticker: each.value(PRICE_BASIS) for each in result.assessments}
     caveats = [f"{ticker}: {basis}" for ticker, basis in bases.items() if basis]
     if not caveats:
@@ -23,10 +22,7 @@ def analyze(item: Item, snapshots: SnapshotView) -> AgentResult:
     return result.model_copy(update={"reasoning": " ".join((result.reasoning, *caveats))})
 
 
-def assess(view: SnapshotView, ticker: str) -> Assessment | str:
-    found = bar_inputs(view, ticker)
-    if isinstance(found, str):
-        return found
+def assess(view: SnapshotView, found: BarInputs) -> Assessment:
     bars, _, draft = found
     prices = levels.price_levels(draft, bars)
     draft.note(PRICE_BASIS, " ".join(bars.caveats()) or None)
@@ -34,7 +30,7 @@ def assess(view: SnapshotView, ticker: str) -> Assessment | str:
     readings = {
         "trend": trend.averages(draft, bars, noise),
         "momentum": trend.momentum(draft, bars, noise),
-        "strength": trend.strength(draft, against_market(view, ticker), noise),
+        "strength": trend.strength(draft, against_market(view, bars.ticker), noise),
         "rsi": trend.relative_strength_index(draft, bars),
     }
     parts = {name: score for name, score in readings.items() if score is not None}

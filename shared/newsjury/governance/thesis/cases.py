@@ -1,6 +1,6 @@
 """The bull, base and bear cases. Their probabilities are a convention, not a forecast."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from newsjury.events.thesis import Case, Point
 from newsjury.governance.findings import Quotable
@@ -14,25 +14,17 @@ POINT_FROM = 0.15
 MIN_POINTS, MAX_POINTS = 3, 5
 
 
-def cases(plan: Plan, score: float, findings: Sequence[Quotable]) -> tuple[Case, Case, Case]:
+def cases(plan: Plan, score: float, findings: Sequence[Quotable]) -> Iterator[Case]:
     bull = round((1 - BASE_PROBABILITY) / 2 + TILT * score, 2)
     bear = round(1 - BASE_PROBABILITY - bull, 2)
-    base = Bound(plan.entry, "the price stays near the last close")
-    return (
-        _case(plan.bull, plan, bull, _points(+1, findings)),
-        _case(base, plan, BASE_PROBABILITY, ()),
-        _case(plan.bear, plan, bear, _points(-1, findings)),
+    rows = (
+        (plan.bull, bull, _points(+1, findings)),
+        (Bound(plan.entry, "the price stays near the last close"), BASE_PROBABILITY, ()),
+        (plan.bear, bear, _points(-1, findings)),
     )
-
-
-def _case(bound: Bound, plan: Plan, probability: float, points: tuple[Point, ...]) -> Case:
-    return Case(
-        probability=probability,
-        price=bound.price,
-        return_pct=round(100 * (bound.price / plan.close - 1), 2) + 0.0,
-        basis=bound.basis,
-        points=points,
-    )
+    for (price, basis), chance, points in rows:
+        change = round(100 * (price / plan.close - 1), 2) + 0.0
+        yield Case(probability=chance, price=price, return_pct=change, basis=basis, points=points)
 
 
 def _points(side: int, findings: Sequence[Quotable]) -> tuple[Point, ...]:
