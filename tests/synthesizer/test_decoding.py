@@ -83,3 +83,8 @@ def test_a_bad_assessment_is_refused_with_its_place_in_the_result():
 def test_any_other_record_is_refused_with_its_cause(value, cause):
     with pytest.raises(ValueError, match=cause):
         decode_result(value)
+
+
+def test_an_assessment_in_another_programs_layout_is_decoded_once_too():
+    value = json.dumps(json.loads(result(0.1, "WIDE").encode()), indent=2).encode()
+    assert decode_result(value).assessments[0] is decode_result(value).assessments[0]

@@ -33,17 +33,18 @@ _CACHE: LRUCache[str, _Entry] = LRUCache(MAX_JSON_BYTES, lambda entry: entry.jso
 
 def decode_assessment(value: bytes) -> Assessment:
     """The id is computed from the bytes, never read from them. Raises ValidationError."""
-    if (entry := _CACHE.get(digest(value))) and entry.decoded:
+    content_id = digest(value)
+    if (entry := _CACHE.get(content_id)) and entry.decoded:
         return entry.decoded
     assessment = Assessment.model_validate_json(value)
-    _entry(assessment, len(value)).decoded = assessment
+    _entry(content_id, lambda: value).decoded = assessment
     return assessment
 
 
 def derive(compute: Callable[[Assessment, *Args], T], assessment: Assessment, *args: *Args) -> T:
     """`compute(assessment, *args)`, which must be pure. `args` must take few distinct values."""
     try:
-        derived = _entry(assessment).derived
+        derived = _entry(assessment.content_id, assessment.encode).derived
     except ValueError:  # It is larger than the cache, or has text that JSON cannot hold.
         derived = {}
     if (key := (compute, args)) not in derived:
@@ -52,9 +53,9 @@ def derive(compute: Callable[[Assessment, *Args], T], assessment: Assessment, *a
     return result
 
 
-def _entry(assessment: Assessment, json_bytes: int = 0) -> _Entry:
+def _entry(content_id: str, encode: Callable[[], bytes]) -> _Entry:
     try:
-        return _CACHE[assessment.content_id]
+        return _CACHE[content_id]
     except KeyError:
-        entry = _CACHE[assessment.content_id] = _Entry(json_bytes or len(assessment.encode()))
+        entry = _CACHE[content_id] = _Entry(len(encode()))
         return entry

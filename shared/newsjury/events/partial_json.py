@@ -10,11 +10,12 @@ MALFORMED = (DecodeError, RecursionError, ValueError)
 
 split_object = json.Decoder(dict[str, Raw]).decode
 split_array = json.Decoder(list[Raw]).decode
+_decode, _decode_text = json.Decoder().decode, json.Decoder(str).decode
 
 
 def decode_fields(fields: Mapping[str, Raw]) -> dict[str, Any]:
-    return json.decode(json.encode(fields), type=dict)
+    return {name: _decode(raw) for name, raw in fields.items()}
 
 
 def text_field(value: bytes, name: str) -> str:
-    return json.decode(split_object(value).get(name, b"null"), type=str)
+    return _decode_text(split_object(value).get(name, b"null"))

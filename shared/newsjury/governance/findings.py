@@ -67,6 +67,8 @@ def quotable_findings(
     """Strongest first, and none with less direction than `min_direction`."""
     found: list[Quotable] = []
     for agent, assessment in assessments.items():
+        if not assessment.findings:
+            continue  # Spares its content id, which costs an encoding.
         newest, quotes = derive(_once_all_is_known, assessment, agent, min_direction)
         found += _quotable(assessment, agent, as_of, min_direction) if as_of < newest else quotes
     return sorted(found, key=lambda each: -abs(each.strength))
@@ -84,19 +86,14 @@ def _once_all_is_known(
 def _quotable(
     assessment: Assessment, agent: str, as_of: datetime, min_direction: float
 ) -> list[Quotable]:
-    strong = [
-        each for each in assessment.findings[:MAX_FINDINGS] if abs(each.direction) >= min_direction
-    ]
-    if not strong:
-        return []
-    shared, confidence, found = known_citations(assessment, as_of), assessment.confidence, []
-    for finding in _grounded(strong, assessment):
-        own, direction = finding.citation, finding.direction
+    first = assessment.findings[:MAX_FINDINGS]
+    strong = [each for each in first if abs(each.direction) >= min_direction]
+    shared, found = known_citations(assessment, as_of) if strong else (), []
+    for each in _grounded(strong, assessment):
+        own, direction = each.citation, each.direction
         if citations := shared if own is None else (own,) * (own.known_at <= as_of):
-            strength = direction * confidence
-            found.append(
-                Quotable(agent, finding.text, finding.theme, direction, strength, citations)
-            )
+            strength = direction * assessment.confidence
+            found.append(Quotable(agent, each.text, each.theme, direction, strength, citations))
     return found
 
 
