@@ -9,7 +9,7 @@ from newsjury.agent import Analyze, assess_subjects
 from newsjury.events.assessment import Assessment, Citation
 from newsjury.market.indicators import PERIOD, differences
 from newsjury.market.prices import Column, PriceHistory, benchmark, price_history
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 from newsjury.market.universe import other_stocks
 from newsjury_agents.assessment_builder import AssessmentBuilder
 from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
@@ -71,12 +71,9 @@ def _answer(view: SnapshotView, assess: _Assess, ticker: str) -> Assessment | st
     return assess(view, BarInputs(bars, freshness, draft))
 
 
+@view_cached
 def against_market(view: SnapshotView, ticker: str) -> Comparison | None:
     """Against a loaded index that reaches the stock's last bar; else the other loaded stocks."""
-    return view.cached(_against_market, ticker)
-
-
-def _against_market(view: SnapshotView, ticker: str) -> Comparison | None:
     bars, index = price_history(view, ticker), benchmark(view, ticker)
     if bars is None:
         return None

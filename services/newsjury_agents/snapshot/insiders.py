@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from newsjury.events.facts.flows import InsiderTrade
 from newsjury.market.companies.filers import filed_by
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 from newsjury_agents.assessment_builder import AssessmentBuilder
 
 WINDOW_DAYS = 90
@@ -51,30 +51,9 @@ class Dealings:
     score: float
 
 
+@view_cached
 def insider_dealings(view: SnapshotView, ticker: str) -> Dealings | None:
     """None when no open-market trade was made in the window. Awards and tax sales do not count."""
-    return view.cached(_dealings, ticker)
-
-
-def describe_dealings(draft: AssessmentBuilder, dealings: Dealings, weight: float = 1.0) -> None:
-    draft.note("insider_window_days", WINDOW_DAYS, "days")
-    clauses = []
-    for verb, side in (("bought", dealings.bought), ("sold", dealings.sold)):
-        people = len(side.worth_by_insider)
-        draft.note(f"insiders_{verb}", people)
-        clause = f"{{insiders_{verb}}} insider{'s' * (people > 1)} {verb}"
-        if side.worth and dealings.currency:
-            draft.note(f"insiders_{verb}_worth", side.worth, dealings.currency, 0)
-            clause += f" {dealings.currency} {_in_words(side.worth)} of shares"
-        clauses.append(clause if people else f"none {verb}")
-    first, second = clauses if dealings.bought.trades else clauses[::-1]
-    text = f"In {{insider_window_days}} days, {first} on the open market and {second}."
-    citation = dealings.latest.cite(url=dealings.latest.url)
-    draft.say(text, "flow", weight * dealings.score, citation)
-    draft.cite(citation)
-
-
-def _dealings(view: SnapshotView, ticker: str) -> Dealings | None:
     if not (known := filed_by(view, InsiderTrade, ticker)):
         return None  # Before `today` is read, so that the answer outlasts the day.
     since = view.today - dt.timedelta(days=WINDOW_DAYS)
@@ -93,6 +72,24 @@ def _dealings(view: SnapshotView, ticker: str) -> Dealings | None:
         full_amount and full_amount * SALE_FACTOR
     )
     return Dealings(bought, sold, currency, (bought.trades or sold.trades)[-1], score)
+
+
+def describe_dealings(draft: AssessmentBuilder, dealings: Dealings, weight: float = 1.0) -> None:
+    draft.note("insider_window_days", WINDOW_DAYS, "days")
+    clauses = []
+    for verb, side in (("bought", dealings.bought), ("sold", dealings.sold)):
+        people = len(side.worth_by_insider)
+        draft.note(f"insiders_{verb}", people)
+        clause = f"{{insiders_{verb}}} insider{'s' * (people > 1)} {verb}"
+        if side.worth and dealings.currency:
+            draft.note(f"insiders_{verb}_worth", side.worth, dealings.currency, 0)
+            clause += f" {dealings.currency} {_in_words(side.worth)} of shares"
+        clauses.append(clause if people else f"none {verb}")
+    first, second = clauses if dealings.bought.trades else clauses[::-1]
+    text = f"In {{insider_window_days}} days, {first} on the open market and {second}."
+    citation = dealings.latest.cite(url=dealings.latest.url)
+    draft.say(text, "flow", weight * dealings.score, citation)
+    draft.cite(citation)
 
 
 def _side(trades: list[InsiderTrade], currency: str | None) -> Side:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from newsjury.events.facts.flows import BrokerFlow
 from newsjury.market.companies.directory import directory
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 from newsjury_agents.snapshot.broker_books import broker_profile, counted_once, days_in
 
 WEEK_DAYS = 7
@@ -62,17 +62,9 @@ class SectorFlows:
     rotation: Rotation | None
 
 
+@view_cached
 def sector_flows(view: SnapshotView) -> SectorFlows | None:
     """Up to the last day with broker data, however long ago. None if no sector has any."""
-    return view.cached(_sector_flows)
-
-
-def tilt(flows: Iterable[BrokerFlow]) -> float:
-    nets = [flow.net_idr for flow in flows]
-    return sum(nets) / sum(map(abs, nets)) if any(nets) else 0.0
-
-
-def _sector_flows(view: SnapshotView) -> SectorFlows | None:
     listings = filter(None, map(directory(view).get, view.subjects(BrokerFlow)))
     books = [(each.sector, view.rows(BrokerFlow, each.ticker)) for each in listings if each.sector]
     if not books:
@@ -89,6 +81,11 @@ def _sector_flows(view: SnapshotView) -> SectorFlows | None:
     found.sort(key=lambda each: (-each.net, each.sector))
     exposures = {each.sector: each for each in found}
     return SectorFlows(until, period.days, exposures, _rotation(found)) if found else None
+
+
+def tilt(flows: Iterable[BrokerFlow]) -> float:
+    nets = [flow.net_idr for flow in flows]
+    return sum(nets) / sum(map(abs, nets)) if any(nets) else 0.0
 
 
 def _followed(

@@ -10,7 +10,7 @@ from newsjury.events.facts.context import Article
 from newsjury.events.facts.prices import Halt
 from newsjury.market.companies.filers import filed_by
 from newsjury.market.fundamentals.filings import EVENTS
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 
 WINDOW = dt.timedelta(days=60)
 NEWEST_ARTICLES = 150
@@ -36,12 +36,9 @@ def articles(view: SnapshotView, ticker: str) -> list[Document]:
     ]
 
 
+@view_cached
 def notices(view: SnapshotView, ticker: str) -> list[Document]:
     """Filings that announce something, and suspensions."""
-    return view.cached(_notices, ticker)
-
-
-def _notices(view: SnapshotView, ticker: str) -> list[Document]:
     filings, halts = filed_by(view, Filing, ticker), view.rows(Halt, ticker)
     if not filings and not halts:
         return []  # Before `today` is read, so that the answer outlasts the day.
