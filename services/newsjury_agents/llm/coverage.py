@@ -12,7 +12,9 @@ from newsjury_agents.llm.prompt_injection import has_prompt_injection
 from newsjury_agents.llm.prompts import question
 from newsjury_agents.llm.tools import Tools, refinement_of
 from newsjury_agents.llm.triggers import doubtful_coverage
-from newsjury_agents.snapshot.news_sentiment.agent import EVENT_WORDS, Document, retrieve
+from newsjury_agents.snapshot.news_sentiment.agent import EVENT_WORDS
+from newsjury_agents.snapshot.news_sentiment.archive import Document
+from newsjury_agents.snapshot.news_sentiment.retrieval import retrieve
 from newsjury_agents.snapshot.news_sentiment.stories import from_digest, from_item
 
 MAX_RETRIEVED, MAX_RECENT = 6, 4

@@ -9,7 +9,8 @@ from newsjury.events.facts.flows import Broker, BrokerFlow
 from newsjury.events.facts.reference import Company
 from newsjury.governance.verdict.order_size import order_for
 from newsjury.market.exchanges.table import market_of
-from newsjury_agents.snapshot.broker_intel.agent import MARKET, SectorFlows, sector_flows
+from newsjury_agents.snapshot.broker_intel.agent import MARKET
+from newsjury_agents.snapshot.broker_intel.rotation import SectorFlows, sector_flows
 from newsjury_agents.snapshot.freshness import daily_freshness
 from newsjury_cli.console import progress, say, terminal, write_line
 from newsjury_cli.reviewing.reviewers import Reviewer

@@ -12,7 +12,7 @@ from newsjury.governance.verdict.order_size import order_for
 from newsjury.governance.wording import price_text
 from newsjury.text import listed
 from newsjury_agents.snapshot.broker_books import billions
-from newsjury_agents.snapshot.broker_intel.agent import SectorFlows
+from newsjury_agents.snapshot.broker_intel.rotation import SectorFlows
 from newsjury_cli.views.card_parts import coloured
 from newsjury_cli.views.plain_table import plain_table
 from newsjury_cli.views.text import safe

@@ -5,7 +5,8 @@ from collections.abc import Collection
 
 from newsjury.events.reading import Happening, Reading
 from newsjury.events.result import LinkedTicker
-from newsjury.market.companies.directory import Listing, directory
+from newsjury.market.companies.builtin import Listing
+from newsjury.market.companies.directory import directory
 from newsjury.market.companies.graph import Relation, graph
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.market.watchlist import watchlist

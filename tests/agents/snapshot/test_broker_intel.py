@@ -2,7 +2,7 @@ import datetime as dt
 
 from newsjury.events.facts.flows import Broker
 from newsjury_agents.snapshot.broker_intel import agent as broker_intel
-from newsjury_agents.snapshot.broker_intel.agent import sector_flows
+from newsjury_agents.snapshot.broker_intel.rotation import sector_flows
 from tests.support.company import STOCK, broker_flow, is_quotable
 from tests.support.data import FIXTURES
 from tests.support.files import loaded_facts

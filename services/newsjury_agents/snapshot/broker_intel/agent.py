@@ -24,8 +24,6 @@ from newsjury_agents.snapshot.broker_intel.rotation import (
 )
 from newsjury_agents.snapshot.freshness import Freshness, daily_freshness
 
-__all__ = ["MARKET", "SectorFlows", "analyze", "sector_flows"]
-
 MARKET = "JK"
 TILT_WEIGHT, FLIP_WEIGHT = 0.55, 0.35
 ENOUGH_POSITIONS = 3

@@ -24,8 +24,6 @@ from newsjury_agents.snapshot.news_sentiment.stories import (
     weighed,
 )
 
-__all__ = ["EVENT_WORDS", "Document", "analyze", "retrieve"]
-
 RETRIEVED = 8
 EVENT_WORDS = (
     "results earnings revenue guidance forecast beats misses raises cuts upgrade downgrade "

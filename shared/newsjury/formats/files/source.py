@@ -27,8 +27,6 @@ from newsjury.market.companies.directory import Directory, directory
 from newsjury.market.exchanges import symbols
 from newsjury.market.snapshots.table import SnapshotTable, SnapshotView
 
-__all__ = ["ReadOptions", "Source", "knowing"]
-
 R = TypeVar("R")
 T = TypeVar("T")
 

@@ -9,8 +9,6 @@ from newsjury.market.companies.builtin import LISTED, OBSCURE, Listing, builtin_
 from newsjury.market.companies.sectors import SECTORS, gics_sector
 from newsjury.market.snapshots.table import SnapshotView, view_cached
 
-__all__ = ["Directory", "Listing", "directory", "directory_of"]
-
 _WELL_KNOWN_RANK = 2_500
 """The SEC lists companies by size. Those down to about this rank are regularly in the news."""
 

@@ -1,6 +1,6 @@
 """Whether a company's name is only a piece of another name: of a firm, a fund or a person."""
 
-from newsjury.market.companies.directory import Listing
+from newsjury.market.companies.builtin import Listing
 from newsjury.reading.linking.words import WORD_LISTS, Words, any_of, english, folded_words
 
 _STEM_LETTERS = 3

@@ -8,8 +8,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from newsjury.market.companies.builtin import LARGE, LISTED
-from newsjury.market.companies.directory import Directory, Listing
+from newsjury.market.companies.builtin import LARGE, LISTED, Listing
+from newsjury.market.companies.directory import Directory
 from newsjury.reading.linking.words import WORD_LISTS, english, folded_words
 
 _REGISTRY_NOTE = re.compile(r"\s*(?:[/\\]\s?[A-Za-z]{2,3}[/\\]?\s*$|\([^()]*\))")
