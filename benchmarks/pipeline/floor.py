@@ -6,7 +6,8 @@ the product's own code, so whatever makes its streaming faster makes the floor f
 
 import datetime as dt
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from unittest.mock import patch
 
 from newsjury.agent import Analyze
@@ -17,6 +18,7 @@ from newsjury.events.result import AgentResult
 from newsjury.events.roster import AgentSpec
 from newsjury.events.signal import ItemSummary, Signal
 from newsjury_cli.main import main
+from newsjury_ingest.intake import Dated
 
 
 class _Intake:
@@ -30,6 +32,9 @@ class _Intake:
         return Item(
             id=name, story_id=name, as_of=as_of, expected=self._agent_specs, metadata=news.metadata
         )
+
+    def prepare(self, stories: Sequence[Dated]) -> list[Callable[[], Item]]:
+        return [partial(self.admit, *story) for story in stories]
 
     def remember(self, item: Item) -> None:
         """There is no story memory."""

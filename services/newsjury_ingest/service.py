@@ -1,6 +1,7 @@
 """The ingest loop. A record on `news` ends as an item, filtered, a duplicate or a dead letter."""
 
 import datetime as dt
+from contextlib import suppress
 from functools import partial
 
 import structlog
@@ -17,7 +18,7 @@ from newsjury.runtime.state.fencing import Lease, LeaseLostError
 from newsjury.runtime.watchlist import seed_watchlist
 from newsjury_ingest import metrics
 from newsjury_ingest.back_pressure import BackPressure
-from newsjury_ingest.intake import Dropped, Intake
+from newsjury_ingest.intake import Admission, Dated, Dropped, Intake
 from newsjury_ingest.recovery import Recovery
 
 BATCH = 100
@@ -93,13 +94,18 @@ class _Ingest:
             if not await self._recovery.catch_up():
                 return
         outbox = Outbox(lease)
-        for record in records:
-            await outbox.add(self._outputs(record))
+        for record, admit in zip(records, self._admissions(records), strict=True):
+            await outbox.add(self._outputs(record, _outcome(record, admit)))
         await outbox.confirm()
         news.done()
 
-    def _outputs(self, record: Record) -> list[Outgoing]:
-        outcome = self._admit(record)
+    def _admissions(self, records: list[Record]) -> list[Admission]:
+        """The model reads a batch together. If that fails, each record succeeds or fails alone."""
+        with suppress(Exception):
+            return self._intake.prepare([_dated(record) for record in records])
+        return [partial(lambda record: self._intake.admit(*_dated(record)), r) for r in records]
+
+    def _outputs(self, record: Record, outcome: Item | Dropped) -> list[Outgoing]:
         if isinstance(outcome, Item):
             stamps = {"snapshot_position": self._snapshots.position, "origin": record.origin}
             if issued := self._recovery.issue(outcome.model_copy(update=stamps)):
@@ -113,13 +119,18 @@ class _Ingest:
         logger.debug(outcome.outcome, reason=outcome.reason, offset=record.offset)
         return []
 
-    def _admit(self, record: Record) -> Item | Dropped:
-        try:
-            news = decode_news(record.value)
-            refuse_future_date(news, dt.datetime.now(dt.UTC), record.time)
-            return self._intake.admit(news, news.received_at or record.time)
-        except BadRecordError as error:
-            return Dropped("dead_letter", str(error))
-        except Exception as error:  # A fault in a rule must not become a crash loop.
-            logger.exception("reading failed", offset=record.offset)
-            return Dropped("dead_letter", f"reading failed: {error!r}")
+
+def _dated(record: Record) -> Dated:
+    news = decode_news(record.value)
+    refuse_future_date(news, dt.datetime.now(dt.UTC), record.time)
+    return news, news.received_at or record.time
+
+
+def _outcome(record: Record, admit: Admission) -> Item | Dropped:
+    try:
+        return admit()
+    except BadRecordError as error:
+        return Dropped("dead_letter", str(error))
+    except Exception as error:  # A fault in a rule must not become a crash loop.
+        logger.exception("reading failed", offset=record.offset)
+        return Dropped("dead_letter", f"reading failed: {error!r}")

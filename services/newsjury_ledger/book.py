@@ -6,10 +6,9 @@ from functools import cache
 
 from newsjury.events.facts.control import VERDICT, PlanTally, Tally
 from newsjury.events.facts.prices import Bar
-from newsjury.events.signal import Signal
 from newsjury.market.snapshots.table import SnapshotView
+from newsjury.trading.calls import SignalCalls
 from newsjury.trading.plans import first_session
-from newsjury_ledger.calls import calls_in, plan_of
 from newsjury_ledger.entries import Entry, resolved, tallies, with_call, with_plan
 
 MAX_ENTRIES = 200_000
@@ -46,15 +45,14 @@ class Book:
     def open_entries(self) -> int:
         return len(self._open)
 
-    def record(self, signal: Signal) -> list[Entry]:
+    def record(self, signal: SignalCalls) -> list[Entry]:
         """Records the signal's calls and plans, and returns the entries that changed."""
         drafts: dict[str, Entry] = {}
-        for call in calls_in(signal):
+        for call in signal.calls:
             entry = drafts.get(call.ticker) or self._entry(call.ticker, signal.as_of)
             drafts[call.ticker] = with_call(entry, call, signal.as_of)
-        for card in signal.cards:
-            if (draft := drafts.get(card.ticker)) and (plan := plan_of(card)):
-                drafts[card.ticker] = with_plan(draft, plan, signal.as_of)
+        for ticker in drafts.keys() & signal.plans:
+            drafts[ticker] = with_plan(drafts[ticker], signal.plans[ticker], signal.as_of)
         return [e for e in drafts.values() if e.session > self.forgotten_until and self._store(e)]
 
     def resolve(self, view: SnapshotView) -> list[Entry]:

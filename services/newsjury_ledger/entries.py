@@ -11,10 +11,10 @@ from newsjury.events.facts.control import CallTally, PlanTally, Tally
 from newsjury.market.calendars import session_close
 from newsjury.market.prices import price_history
 from newsjury.market.snapshots.table import SnapshotView
+from newsjury.trading.calls import Call
 from newsjury.trading.fills import Ending, trade
 from newsjury.trading.plans import Plan
 from newsjury.trading.returns import Outcome, is_hit, outcome
-from newsjury_ledger.calls import Call
 
 PLAN_LIFE = dt.timedelta(days=365)
 """How long a plan is followed. Its prior is the chance of the target before the stop, so ending

@@ -23,6 +23,7 @@ from newsjury.runtime.service.context import Context
 from newsjury.runtime.snapshots import SnapshotFollower
 from newsjury.runtime.state.consumer import PROGRESS_KEY, Progress
 from newsjury.runtime.state.store import Store
+from newsjury.trading.calls import CALLS_HEADER, SignalCalls, signal_calls
 from newsjury_ledger import metrics
 from newsjury_ledger.book import BEFORE_ANY_BAR, Book
 from newsjury_ledger.entries import Entry
@@ -66,7 +67,10 @@ class Processor:
     def _record(self, record: Record) -> str | None:
         """Why the record is a dead letter, if it is one."""
         try:
-            signal = Signal.model_validate_json(record.value)
+            if header := dict(record.headers).get(CALLS_HEADER):
+                signal = SignalCalls.model_validate_json(header)
+            else:
+                signal = signal_calls(Signal.model_validate_json(record.value))
             if not is_future(signal.as_of, record.time):
                 self._stage(self.book.record(signal))
         except ValidationError as error:

@@ -10,6 +10,7 @@ from newsjury.governance.decide import decide
 from newsjury.governance.truncate import truncate
 from newsjury.runtime.event_log.port import MAX_VALUE_BYTES, Outgoing
 from newsjury.runtime.event_log.topics import Topics
+from newsjury.trading.calls import CALLS_HEADER, signal_calls
 
 
 def make_signal(item: Item, results: Iterable[AgentResult]) -> tuple[Signal, bytes]:
@@ -22,4 +23,6 @@ def signal_records(topics: Topics, signal: Signal, value: bytes) -> list[Outgoin
         Outgoing(topics.ticker_signals, row.ticker.encode(), row.encode())
         for row in ticker_signals(signal)
     ]
-    return [Outgoing(topics.signals, signal.id.encode(), value), *rows]
+    calls = signal_calls(signal).encode()
+    headers = [(CALLS_HEADER, calls)] if len(value) + len(calls) <= MAX_VALUE_BYTES else []
+    return [Outgoing(topics.signals, signal.id.encode(), value, headers=headers), *rows]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from newsjury.events.signal import Signal
 from newsjury.runtime.event_log.scan import scan_topic
+from newsjury.trading.calls import signal_calls
 from newsjury_alerts.filter import RANKS
 from newsjury_ledger.book import Book
 from newsjury_ledger.processor import StoredEntry
@@ -16,7 +17,9 @@ async def ledger_audit(context):
     """The topic is read as compaction would leave it, so an unrepaired stale write shows."""
     book, wanted, found = Book(), {}, {}
     async for signal in _signals(context):
-        wanted |= {(entry.ticker, entry.session): entry for entry in book.record(signal)}
+        wanted |= {
+            (entry.ticker, entry.session): entry for entry in book.record(signal_calls(signal))
+        }
     for value in (await compacted(context, context.topics.ledger, "entry/")).values():
         entry = StoredEntry.model_validate_json(value).entry
         found[entry.ticker, entry.session] = replace(entry, outcome=None, plan_outcome=None)

@@ -9,6 +9,7 @@ from newsjury.events.batch import batched
 from newsjury.events.facts.base import END_OF_TIME
 from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.market.track_record import agent_records, plan_record, verdict_record
+from newsjury.trading.calls import signal_calls
 from newsjury_ledger.book import Book
 from tests.support.ledger import bars, buying, calling, close_of, day, rising, view_of
 
@@ -26,7 +27,7 @@ class Ledger:
             if isinstance(each, list):
                 self._load(each)
             else:
-                self.book.record(each)
+                self.book.record(signal_calls(each))
             self.book.resolve(self.view())
             self._load(self.book.new_tallies(self.view()))
             self.book.forget()
@@ -66,8 +67,11 @@ def test_an_earlier_plan_replaces_a_later_one_that_was_already_counted():
 
 
 def test_a_stored_call_without_a_time_stands():
-    (entry,) = Book().record(calling(1, a=0.5))
-    assert Book([replace(entry, called_at={})]).record(earlier(calling(1, a=-0.5), 60)) == []
+    (entry,) = Book().record(signal_calls(calling(1, a=0.5)))
+    assert (
+        Book([replace(entry, called_at={})]).record(signal_calls(earlier(calling(1, a=-0.5), 60)))
+        == []
+    )
 
 
 def test_bars_loaded_late_count_from_the_close_that_resolved_the_call():
@@ -101,7 +105,7 @@ def test_a_full_book_forgets_its_oldest_sessions_and_never_counts_them_again():
 
 
 def test_a_restored_book_drops_what_it_had_already_forgotten():
-    old, kept = (Book().record(calling(session, a=0.5))[0] for session in (1, 2))
+    old, kept = (Book().record(signal_calls(calling(session, a=0.5)))[0] for session in (1, 2))
     book = Book([old, kept], forgotten_until=day(1))
     book.resolve(view_of(rising()))
     assert [tally.session for tally in book.new_tallies(view_of())] == [day(2)]

@@ -2,8 +2,8 @@ import datetime as dt
 
 import pytest
 
+from newsjury.trading.calls import calls_in, plan_of
 from newsjury.trading.plans import first_session
-from newsjury_ledger.calls import calls_in, plan_of
 from tests.support.ledger import avoiding, buying, calling, judged
 
 

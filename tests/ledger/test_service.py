@@ -15,8 +15,10 @@ from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.service.health import Health
 from newsjury.runtime.snapshots import publish_facts, read_table
 from newsjury.runtime.state import consumer
+from newsjury.trading.calls import signal_calls
 from newsjury_ledger import processor, service
 from newsjury_ledger.book import Book
+from newsjury_synthesizer.outputs import signal_records
 from tests.support.ledger import bars, buying, calling, day, rising
 from tests.support.state import claimed, stored
 from tests.support.waiting import eventually
@@ -221,3 +223,18 @@ async def test_a_signal_dated_in_the_future_makes_no_call(memory_context):
     async with replica(context):
         await eventually(lambda: progress(context))
     assert await stored(context, context.topics.ledger, "entry/") == []
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+async def test_a_signal_gives_the_same_entry_with_its_header_of_calls_and_without(
+    memory_context, has_header
+):
+    context, signal = memory_context, buying()
+    record = signal_records(context.topics, signal, signal.encode())[0]
+    await append(
+        context.log, [record._replace(**{"value": b"unread"} if has_header else {"headers": ()})]
+    )
+    async with replica(context):
+        (found,) = await eventually(lambda: stored(context, context.topics.ledger, "entry/"))
+    (entry,) = Book().record(signal_calls(signal))
+    assert entry.plan and processor.StoredEntry(**found).entry == entry

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from newsjury.events.card import Card
 from newsjury.events.signal import Signal
+from newsjury.trading.calls import calls_in, plan_of
 from newsjury.trading.plans import Plan, first_session
-from newsjury_ledger.calls import calls_in, plan_of
 
 Group = Literal["agent", "investment", "momentum", "action", "conviction"]
 

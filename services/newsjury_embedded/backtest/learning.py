@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Iterator
 
 from newsjury.events.signal import Signal
+from newsjury.trading.calls import signal_calls
 from newsjury_embedded.backtest.journal import Journal
 from newsjury_embedded.replay import Replay
 from newsjury_ingest.intake import Dated, Dropped
@@ -25,7 +26,7 @@ class Backtest:
             self.learn(as_of)
             (outcome,) = self._replay.outcomes([(news, as_of)])
             if isinstance(outcome, Signal):
-                self._book.record(outcome)
+                self._book.record(signal_calls(outcome))
                 self.journal.note(outcome)
             yield outcome
 

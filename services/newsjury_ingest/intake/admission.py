@@ -2,7 +2,8 @@
 
 import dataclasses
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from newsjury.events.base import Profile
@@ -36,6 +37,9 @@ class Dropped(NamedTuple):
     reason: str
 
 
+Admission = Callable[[], Item | Dropped]
+
+
 class Intake:
     def __init__(
         self,
@@ -60,10 +64,14 @@ class Intake:
 
     def admit_all(self, stories: Sequence[Dated]) -> list[Item | Dropped]:
         """Gives the same outcomes as `admit`, and is faster, since the model reads in batches."""
+        return [admit() for admit in self.prepare(stories)]
+
+    def prepare(self, stories: Sequence[Dated]) -> list[Admission]:
+        """Reads the stories and remembers none. Each call, made in order, then admits one."""
         arrivals = [self._arrival(*each) for each in stories]
         unread = [e for e in arrivals if isinstance(e, Arrival) and e.draft.kind != "review"]
         read_ahead(self._model, self._memory, unread)
-        return [each if isinstance(each, Dropped) else self._outcome(each) for each in arrivals]
+        return [partial(self._outcome, each) for each in arrivals]
 
     def remember(self, item: Item) -> None:
         """Takes in an item that was issued earlier. Repeats and order make no difference."""
@@ -92,8 +100,10 @@ class Intake:
         subjects = tuple(subject_of(view, self._memory, effect, 1.0) for effect in effects)
         return draft.model_copy(update={"subjects": subjects})
 
-    def _outcome(self, arrival: Arrival) -> Item | Dropped:
+    def _outcome(self, arrival: Arrival | Dropped) -> Item | Dropped:
         """The checks run from the cheapest to the costliest, and the model runs last."""
+        if isinstance(arrival, Dropped):
+            return arrival
         draft, prints = arrival.draft, arrival.fingerprints
         if draft.kind == "review":
             return self._review(arrival.view, draft, arrival.news)

@@ -11,6 +11,7 @@ from newsjury.events.news import NewsItem
 from newsjury.reading.model.classifier import SHIPPED
 from newsjury.runtime.settings import Settings
 from newsjury_agents.snapshot.news_sentiment import agent as news_sentiment
+from newsjury_agents.snapshot.news_sentiment.retrieval import retrieve
 from newsjury_embedded.replay import Replay
 from tests.support.company import is_quotable
 from tests.support.data import FIXTURES
@@ -137,7 +138,7 @@ def test_retrieval_ranks_by_the_question_and_sees_neither_the_future_nor_the_dis
         200: "Acme recalled batteries before",
     }
     view = view_of([Article(**about(days), headline=text) for days, text in headlines.items()])
-    found = news_sentiment.retrieve(view, "ACME", "battery recall")
+    found = retrieve(view, "ACME", "battery recall")
     assert [each.title for each in found] == [headlines[9], headlines[1]]
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from newsjury.events.base import Event, Time
 from newsjury.events.card import Card
 from newsjury.events.facts.control import VERDICT
 from newsjury.events.signal import Signal
 from newsjury.numbers import settle
 from newsjury.trading.plans import Plan
 
+CALLS_HEADER = "calls"
+"""On a record of `signals`, its `SignalCalls`. It spares the ledger decoding the signal."""
 CALL_SCORE = 0.15
 """An agent's score must be at least this far from zero to count as a call."""
 
@@ -18,6 +21,19 @@ class Call(NamedTuple):
     """An agent's id, or `VERDICT`."""
     ticker: str
     score: float
+
+
+class SignalCalls(Event):
+    """All that the ledger needs of a signal, and about a fiftieth of its size."""
+
+    as_of: Time
+    calls: tuple[Call, ...]
+    plans: dict[str, Plan]
+
+
+def signal_calls(signal: Signal) -> SignalCalls:
+    plans = {card.ticker: plan for card in signal.cards if (plan := plan_of(card))}
+    return SignalCalls(as_of=signal.as_of, calls=tuple(calls_in(signal)), plans=plans)
 
 
 def calls_in(signal: Signal) -> Iterator[Call]:
