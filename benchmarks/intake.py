@@ -15,7 +15,7 @@ from newsjury.events.item import Item
 from newsjury.events.news import NewsItem
 from newsjury.market.snapshots.table import SnapshotTable
 from newsjury.reading.model.classifier import load_model
-from newsjury_ingest.intake import Intake
+from newsjury_ingest.intake.admission import Intake
 
 START = dt.datetime(2024, 1, 2, tzinfo=dt.UTC)
 STEPS = 10

@@ -50,7 +50,7 @@ def server_settings(kafka_bootstrap, redis_url):
 
 @pytest.fixture
 async def memory_context(settings):
-    context = Context(settings, MemoryLog(), MemoryCache.of(settings))
+    context = Context(settings, MemoryLog(), MemoryCache(settings))
     await prepare_topics(context.log, settings)
     return context
 

@@ -14,7 +14,7 @@ from newsjury.formats.values.options import ReadOptions
 from newsjury.market.companies.directory import directory
 from newsjury.market.exchanges.symbols import normalize
 from newsjury.market.snapshots.table import SnapshotView
-from newsjury.reading.linking import SUBJECT_RELEVANCE, link
+from newsjury.reading.linking.links import SUBJECT_RELEVANCE, link
 from newsjury.reading.text.markup import plain_text
 
 

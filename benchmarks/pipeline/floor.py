@@ -18,7 +18,7 @@ from newsjury.events.result import AgentResult
 from newsjury.events.roster import AgentSpec
 from newsjury.events.signal import ItemSummary, Signal
 from newsjury_cli.main import main
-from newsjury_ingest.intake import Dated
+from newsjury_ingest.intake.admission import Dated
 
 
 class _Intake:

@@ -10,7 +10,7 @@ from fastapi.security import HTTPBearer
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.types import ASGIApp
 
-from newsjury.errors import UserError
+from newsjury.errors import UserError, describe
 from newsjury.events.base import DISCLAIMER
 from newsjury.runtime.cache.port import CacheError
 from newsjury_api.backend import Backend
@@ -19,7 +19,6 @@ from newsjury_api.replies import Problem
 from newsjury_api.routes import agents, pages, signals, stream, submit, tickers, watchlist
 
 ROUTES = (signals, stream, tickers, agents, submit, watchlist)
-MAX_CAUSES = 3
 
 
 def make_app(backend: Backend) -> ASGIApp:
@@ -53,13 +52,9 @@ def make_app(backend: Backend) -> ASGIApp:
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-    """Names each field and why, without echoing the input."""
-    causes = []
-    for detail in error.errors()[:MAX_CAUSES]:
-        field = ".".join(str(part)[:60] for part in detail["loc"][1:] if part != "[key]")
-        cause = detail["msg"].removeprefix("Value error, ")
-        causes.append(f"{field}: {cause}" if field else cause)
-    return JSONResponse({"detail": "; ".join(causes)}, 422)
+    """Leaves out where each field was, such as `body` or `query`."""
+    details = [detail | {"loc": detail["loc"][1:]} for detail in error.errors()]
+    return JSONResponse({"detail": describe(details)}, 422)
 
 
 async def _user_error(_: Request, error: UserError) -> JSONResponse:

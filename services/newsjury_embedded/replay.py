@@ -19,7 +19,7 @@ from newsjury.runtime.event_log.port import MAX_VALUE_BYTES
 from newsjury.runtime.settings import Settings
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent
-from newsjury_ingest.intake import Dated, Dropped, Intake
+from newsjury_ingest.intake.admission import Dated, Dropped, Intake
 
 if TYPE_CHECKING:
     from newsjury_agents.llm.replayed import ReplayedRefining

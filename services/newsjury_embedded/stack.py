@@ -21,7 +21,7 @@ from newsjury_synthesizer.synthesizer import TICK_SECONDS, Synthesizer
 async def embedded_stack(settings: Settings) -> AsyncIterator[Context]:
     """Runs the services while the block does. If one fails, the block is cancelled."""
     log, settings = MemoryLog(), settings.without_external_agents()
-    context = Context(settings, log, MemoryCache.of(settings))
+    context = Context(settings, log, MemoryCache(settings))
     await prepare_topics(log, settings)
     services = together(
         ingest.serve(context),

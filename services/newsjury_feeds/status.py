@@ -3,13 +3,14 @@
 import datetime as dt
 from collections import defaultdict
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import ValidationError
 
 from newsjury.events.base import Event, Model, Time
 from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.service.context import Context
+from newsjury.runtime.service.health import Check
 
 KEY = "status"
 WRITE_EVERY = dt.timedelta(seconds=30)
@@ -34,15 +35,7 @@ class FeedsStatus(Event):
     """Empty once the service has stopped."""
 
 
-class FeedCheck(NamedTuple):
-    name: str
-    status: Literal["ok", "warning"]
-    """Never an error, since the stack can take news while its feeds fail."""
-    detail: str
-    """The detail may quote a provider's untrusted text."""
-
-
-async def check_feeds(context: Context) -> list[FeedCheck]:
+async def check_feeds(context: Context) -> list[Check]:
     """Reads the status that the service wrote, so `doctor` needs none of its keys."""
     status = None
     async for record in scan_topic(context.log, context.topics.cursors):
@@ -52,12 +45,12 @@ async def check_feeds(context: Context) -> list[FeedCheck]:
     return checks_of(status, dt.datetime.now(dt.UTC))
 
 
-def checks_of(status: FeedsStatus | None, now: dt.datetime) -> list[FeedCheck]:
+def checks_of(status: FeedsStatus | None, now: dt.datetime) -> list[Check]:
     if status is None or not status.sources:
-        return [FeedCheck("feeds", "ok", "not running; `newsjury run feeds` starts them")]
+        return [Check("feeds", "ok", "not running; `newsjury run feeds` starts them")]
     if now - status.written_at > OUT_OF_DATE:
         cause = f"the service last reported {_ago(status.written_at, now)}"
-        return [FeedCheck("feeds", "warning", f"{cause}; `newsjury run feeds` starts it")]
+        return [Check("feeds", "warning", f"{cause}; `newsjury run feeds` starts it")]
     checks, inactive = [], defaultdict(list)
     for source in status.sources:
         if source.state in ("off", "idle"):
@@ -66,20 +59,20 @@ def checks_of(status: FeedsStatus | None, now: dt.datetime) -> list[FeedCheck]:
             checks.append(_check_of(source, now))
     for detail, names in inactive.items():
         name, listed = (f"feed {names[0]}", "") if len(names) == 1 else ("feeds", ", ".join(names))
-        checks.append(FeedCheck(name, "ok", f"{listed} {detail}".strip()))
+        checks.append(Check(name, "ok", f"{listed} {detail}".strip()))
     return checks
 
 
-def _check_of(source: SourceStatus, now: dt.datetime) -> FeedCheck:
+def _check_of(source: SourceStatus, now: dt.datetime) -> Check:
     name = f"feed {source.name}"
     if source.state == "starting":
-        return FeedCheck(name, "ok", "starting")
+        return Check(name, "ok", "starting")
     times = f"last success {_ago(source.success_at, now)}, last item {_ago(source.item_at, now)}"
     if source.credits_spent is not None:
         times += f", {source.credits_spent} of today's cap spent"
     if source.state == "failing":
-        return FeedCheck(name, "warning", f"{source.reason}; {times}")
-    return FeedCheck(name, "ok", times)
+        return Check(name, "warning", f"{source.reason}; {times}")
+    return Check(name, "ok", times)
 
 
 def _ago(time: dt.datetime | None, now: dt.datetime) -> str:

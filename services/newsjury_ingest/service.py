@@ -18,7 +18,7 @@ from newsjury.runtime.state.fencing import Lease, LeaseLostError
 from newsjury.runtime.watchlist import seed_watchlist
 from newsjury_ingest import metrics
 from newsjury_ingest.back_pressure import BackPressure
-from newsjury_ingest.intake import Admission, Dated, Dropped, Intake
+from newsjury_ingest.intake.admission import Admission, Dated, Dropped, Intake
 from newsjury_ingest.recovery import Recovery
 
 BATCH = 100

@@ -20,7 +20,7 @@ from newsjury.reading.model.classifier import load_model
 from newsjury_agents.answer import answer
 from newsjury_agents.registry import load_agent
 from newsjury_embedded.synthetic import generate_market
-from newsjury_ingest.intake import Intake
+from newsjury_ingest.intake.admission import Intake
 from tests.support.items import AS_OF
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -8,6 +8,7 @@ from contextlib import suppress
 import pytest
 
 from newsjury.runtime.cache.memory import MemoryCache
+from newsjury.runtime.settings import Settings
 from newsjury_api import metrics
 from tests.support.api import publish, running_api, story, stream
 from tests.support.waiting import eventually
@@ -64,7 +65,7 @@ async def test_the_stream_goes_on_from_a_listing(api):
 
 
 async def test_a_client_that_was_away_too_long_is_told_so(memory_context):
-    context = dataclasses.replace(memory_context, cache=MemoryCache(max_signals=2))
+    context = dataclasses.replace(memory_context, cache=MemoryCache(Settings(cache_max_signals=2)))
     async with running_api(context) as api:
         await publish(context, story(0))
         last_id = str(await context.cache.last_event_id())

@@ -10,7 +10,7 @@ from newsjury.events.item import Item
 from newsjury.reading.model.classifier import load_model
 from newsjury.runtime.event_log.scan import scan_topic
 from newsjury.runtime.snapshots import read_table
-from newsjury_ingest.intake import Intake
+from newsjury_ingest.intake.admission import Intake
 from tests.chaos.state_audit import alerts_audit, ledger_audit
 
 

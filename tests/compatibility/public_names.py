@@ -88,7 +88,7 @@ def _routes():
 
 async def _openapi():
     settings = Settings()
-    context = Context(settings, MemoryLog(), MemoryCache.of(settings))
+    context = Context(settings, MemoryLog(), MemoryCache(settings))
     transport = httpx.ASGITransport(make_app(Backend(context, "live", hang_up=print)))
     async with httpx.AsyncClient(transport=transport) as http:
         return (await http.get("http://localhost/openapi.json")).json()

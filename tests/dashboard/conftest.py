@@ -57,7 +57,7 @@ def _is_a_breach(message):
 
 @on_the_browsers_loop
 async def context(settings):
-    fresh = Context(settings, MemoryLog(), MemoryCache.of(settings))
+    fresh = Context(settings, MemoryLog(), MemoryCache(settings))
     await prepare_topics(fresh.log, settings)
     return fresh
 

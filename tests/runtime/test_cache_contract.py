@@ -25,7 +25,7 @@ async def make_cache(request):
         async def make(**limits):
             settings = Settings(redis_url=url, redis_prefix=f"{uuid.uuid4().hex}:", **limits)
             if url is None:
-                return MemoryCache.of(settings)
+                return MemoryCache(settings)
             return await stack.enter_async_context(open_cache(settings))
 
         yield make

@@ -14,7 +14,7 @@ from newsjury.reading.model.classifier import load_model
 from newsjury.runtime.event_log.port import Outgoing, append
 from newsjury.runtime.snapshots import publish_facts
 from newsjury_embedded.synthetic import dated_news, generate_market
-from newsjury_ingest.intake import Intake
+from newsjury_ingest.intake.admission import Intake
 from tests.support.items import AS_OF
 from tests.support.stack import records_of, started
 from tests.support.waiting import eventually

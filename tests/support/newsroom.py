@@ -11,7 +11,7 @@ from newsjury.market.watchlist import replacement
 from newsjury.reading.model.classifier import load_model
 from newsjury.reading.reader import Text, read_all
 from newsjury_agents.registry import load_agent
-from newsjury_ingest.intake import Intake
+from newsjury_ingest.intake.admission import Intake
 from tests.support.items import AS_OF
 
 _CHIPS = ("Information Technology", "Semiconductors")

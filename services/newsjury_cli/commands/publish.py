@@ -24,7 +24,7 @@ def publish(
     from newsjury_cli.console import count_of, say, write_line
     from newsjury_cli.inputs.files import Files, time_of
     from newsjury_cli.inputs.moments import Window
-    from newsjury_cli.inputs.staleness import stale_notice
+    from newsjury_cli.stack.sending import send_news, stale_notice
 
     files = Files(timezone=timezone, date_order=date_order, encoding=encoding)
     window = Window.of(since, until, files.options)
@@ -36,7 +36,6 @@ def publish(
             write_line(story.encode())
     else:
         from newsjury_cli.stack.connection import on_stack
-        from newsjury_cli.stack.sending import send_news
 
         on_stack(lambda context: send_news(context, stories))
     say(f"{'Read' if dry_run else 'Published'} {count_of(len(stories), 'story')}.")

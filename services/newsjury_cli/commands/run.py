@@ -26,15 +26,11 @@ def run(
     if agents and service != "agents":
         raise typer.BadParameter("only `run agents` takes names of agents")
     settings = load_settings()
-    agent_specs = {spec.agent_id: spec for spec in settings.without_external_agents().agent_specs}
-    names = dict.fromkeys(
-        name for each in agents or agent_specs for name in each.split(",") if name
-    )
-    if unknown := [name for name in names if name not in agent_specs]:
-        raise typer.BadParameter(
-            f"{unknown[0]!r} is not one of the agents: {', '.join(agent_specs)}"
-        )
-    serve = import_module(SERVICES[service].module).serve
+    specs = {spec.agent_id: spec for spec in settings.without_external_agents().agent_specs}
+    names = dict.fromkeys(name for each in agents or specs for name in each.split(",") if name)
+    if unknown := [name for name in names if name not in specs]:
+        raise typer.BadParameter(f"{unknown[0]!r} is not one of the agents: {', '.join(specs)}")
+    serve = import_module(f"newsjury_{service}.service").serve
     if service == "agents":
-        serve = partial(serve, agent_specs=[agent_specs[name] for name in names])
-    raise typer.Exit(host(service, serve, settings, SERVICES[service].ops_port))
+        serve = partial(serve, agent_specs=[specs[name] for name in names])
+    raise typer.Exit(host(service, serve, settings, SERVICES[service]))

@@ -3,7 +3,7 @@
 import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from newsjury.events.facts.base import END_OF_TIME, Fact
 from newsjury.events.news import NewsItem
@@ -15,11 +15,9 @@ from newsjury_cli.console import count_of, progress, say
 from newsjury_cli.inputs.files import time_of
 from newsjury_cli.stack.watching import mention_unknown
 from newsjury_embedded.replay import Replay
-from newsjury_ingest.intake import Dated, Dropped
 
-
-class Pipeline(Protocol):
-    def outcomes(self, stories: Iterable[Dated]) -> Iterator[Signal | Dropped]: ...
+if TYPE_CHECKING:
+    from newsjury_embedded.backtest.learning import Backtest
 
 
 def say_notices(pipeline: Replay) -> None:
@@ -40,7 +38,7 @@ def loaded_pipeline(settings: Settings, facts: Iterable[Fact]) -> Replay:
     return pipeline
 
 
-def replayed(pipeline: Pipeline, stories: Sequence[NewsItem]) -> Iterator[Signal]:
+def replayed(pipeline: "Replay | Backtest", stories: Sequence[NewsItem]) -> Iterator[Signal]:
     """The signals of dated stories in time order. Prints the count of each outcome at the end."""
     outcomes: Counter[str] = Counter()
     dated = [(news, as_of) for news in stories if (as_of := time_of(news))]

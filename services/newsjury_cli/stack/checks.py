@@ -1,24 +1,17 @@
 """What `doctor` looks at: servers, topics and services."""
 
 from collections.abc import AsyncIterator, Iterable
-from typing import Literal, NamedTuple
 
 from newsjury.errors import UserError
 from newsjury.runtime.cache.redis import open_cache, redis_location
 from newsjury.runtime.dead_letters import letter_offsets
 from newsjury.runtime.event_log.topics import check_topics, topic_specs
 from newsjury.runtime.service.context import Context
+from newsjury.runtime.service.health import Check
 from newsjury.runtime.service.lag import lag_of, pipeline_consumers
 from newsjury.runtime.settings import Settings
 from newsjury_cli.stack.connection import connected
 from newsjury_feeds.status import check_feeds
-
-
-class Check(NamedTuple):
-    name: str
-    status: Literal["ok", "warning", "failed"]
-    """Only `failed` means that the stack is not ready for news."""
-    detail: str
 
 
 def is_ready(checks: Iterable[Check]) -> bool:
@@ -33,7 +26,7 @@ async def check_stack(settings: Settings) -> list[Check]:
             if checks[-1].status == "ok":
                 checks += [check async for check in _services(context)]
                 checks += [await _dead_letters(context)]
-                checks += [Check(*check) for check in await check_feeds(context)]
+                checks += await check_feeds(context)
     except UserError as error:
         checks = [check for check in checks if check.name != "kafka"]
         checks.append(Check("kafka", "failed", str(error)))

@@ -1,7 +1,7 @@
-"""Sends stories to the running stack."""
+"""Sends stories to the running stack, and says what will come of old ones."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from newsjury.errors import UserError
 from newsjury.events.decoding import BadRecordError
@@ -11,6 +11,7 @@ from newsjury.runtime.service.context import Context
 from newsjury.stories.validation import check_record
 from newsjury.text import shortened
 from newsjury_cli.console import count_of, progress, say
+from newsjury_ingest.intake.record import STALE_AFTER
 
 CHUNK = 1_000
 
@@ -30,3 +31,18 @@ async def send_news(context: Context, stories: Sequence[NewsItem]) -> None:
             await append(context.log, valid[start : start + CHUNK])
     if refused := len(stories) - len(valid):
         raise UserError(f"refused {count_of(refused, 'item')}, and published {len(valid):,}")
+
+
+def stale_notice(stories: Iterable[NewsItem]) -> str | None:
+    oldest_fresh = dt.datetime.now(dt.UTC) - STALE_AFTER
+    stale = sum(
+        max(each.published_at, each.updated_at or each.published_at) < oldest_fresh
+        for each in stories
+        if each.published_at and not each.received_at and each.kind != "review"
+    )
+    if not stale:
+        return None
+    return (
+        f"{count_of(stale, 'story')} will be flagged stale_news and judged with today's data. "
+        "Pass --historical to judge each as of its publication."
+    )

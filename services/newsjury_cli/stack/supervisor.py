@@ -100,7 +100,7 @@ class ServiceProcess(Child):
 
     def start(self) -> None:
         """The ops port is chosen here, not by the service, so that the health check knows it."""
-        first, default = self._settings.ops_port, SERVICES[self.name].ops_port
+        first, default = self._settings.ops_port, SERVICES[self.name]
         if first:
             self._ops_port = first + list(SERVICES).index(self.name)
         else:

@@ -7,7 +7,7 @@ from newsjury.events.signal import Signal
 from newsjury.trading.calls import signal_calls
 from newsjury_embedded.backtest.journal import Journal
 from newsjury_embedded.replay import Replay
-from newsjury_ingest.intake import Dated, Dropped
+from newsjury_ingest.intake.admission import Dated, Dropped
 from newsjury_ledger.book import Book
 
 

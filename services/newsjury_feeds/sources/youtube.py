@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from newsjury.events.facts.context import SocialPost
 from newsjury.events.news import NewsItem
 from newsjury.formats.importers.context.social import TEXT_CHARS
-from newsjury.reading.linking import link
+from newsjury.reading.linking.links import link
 from newsjury.runtime.settings import Settings
 from newsjury_feeds.feed import Feed, Job, Stage
 from newsjury_feeds.poll import Poll

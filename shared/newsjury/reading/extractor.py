@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from newsjury.events.base import SignalType
 from newsjury.events.reading import Figure, Genre, Stage
-from newsjury.reading.linking import Link
+from newsjury.reading.linking.links import Link
 from newsjury.reading.official import Issuer
 from newsjury.reading.text.words import Words
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from newsjury.events.base import SignalType
 from newsjury.events.reading import Genre, Happening, Mention
 from newsjury.numbers import clamp
-from newsjury.reading.linking import Link
+from newsjury.reading.linking.links import Link
 from newsjury.reading.materiality import UNKNOWN_COMPANY
 from newsjury.reading.model.classifier import Classification, Tone
 from newsjury.reading.skimming import Skim

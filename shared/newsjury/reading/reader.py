@@ -10,7 +10,7 @@ from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.extraction.matcher import match_phrases
 from newsjury.reading.extractor import WHOLE_TEXT, EventExtractor
 from newsjury.reading.impact import mention_of, story_impact
-from newsjury.reading.linking import link
+from newsjury.reading.linking.links import link
 from newsjury.reading.model.classifier import Classification, TextModel, Tone
 from newsjury.reading.skimming import Skim, skim
 from newsjury.reading.text.markup import plain_text

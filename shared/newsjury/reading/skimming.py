@@ -7,8 +7,7 @@ from newsjury.events.reading import Figure, Happening
 from newsjury.market.snapshots.table import SnapshotView
 from newsjury.reading.extractor import Article, EventExtractor, Extraction
 from newsjury.reading.figures import figures_in, merged
-from newsjury.reading.linking import Link, link
-from newsjury.reading.linking.links import RELEVANCE
+from newsjury.reading.linking.links import RELEVANCE, Link, link
 from newsjury.reading.materiality import weighed
 from newsjury.reading.official import Issuer
 from newsjury.reading.taxonomy import PUBLIC_TYPES

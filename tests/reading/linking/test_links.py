@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from newsjury.events.facts.control import Watch
 from newsjury.events.facts.reference import Company
 from newsjury.formats.files.source import knowing
-from newsjury.reading.linking import SUBJECT_RELEVANCE, link
+from newsjury.reading.linking.links import SUBJECT_RELEVANCE, link
 
 
 def company(ticker, name=None, **fields):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from newsjury.events.assessment import Citation
 from newsjury.events.facts.context import MacroValue
-from newsjury.market.snapshots.table import SnapshotView
+from newsjury.market.snapshots.table import SnapshotView, view_cached
 from newsjury.numbers import clamp
 
 STALE_DAYS, EXPIRED_DAYS = 45, 180
@@ -96,11 +96,8 @@ GAUGES = (
 # fmt: on
 
 
+@view_cached
 def regime(view: SnapshotView) -> Regime | None:
-    return view.cached(_regime)
-
-
-def _regime(view: SnapshotView) -> Regime | None:
     values = tuple(filter(None, (_value_of(view, gauge) for gauge in GAUGES)))
     return Regime(values, clamp(fmean(each.score for each in values))) if values else None
 

@@ -1,13 +1,11 @@
 """The cache in memory, for running without servers."""
 
 import asyncio
-import sys
 import time
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Sequence
 from contextlib import suppress
 from operator import attrgetter
-from typing import Self
 
 from cachetools import FIFOCache
 
@@ -19,17 +17,12 @@ _RANK = attrgetter("rank")
 
 
 class MemoryCache(Cache):
-    def __init__(
-        self, max_signals: int, max_bytes: int = sys.maxsize, max_tickers: int = sys.maxsize
-    ) -> None:
-        self._max_signals, self._max_bytes, self._max_tickers = max_signals, max_bytes, max_tickers
+    def __init__(self, settings: Settings) -> None:
+        self._max_signals, self._max_bytes = settings.cache_max_signals, settings.cache_max_bytes
+        self._max_tickers = settings.cache_max_tickers
         self._last_event_id = 0
         self._stored = asyncio.Event()
         self._empty()
-
-    @classmethod
-    def of(cls, settings: Settings) -> Self:
-        return cls(settings.cache_max_signals, settings.cache_max_bytes, settings.cache_max_tickers)
 
     async def offsets(self, partitions: Sequence[Partition]) -> dict[Partition, int]:
         return {partition: self._offsets.get(partition, 0) for partition in partitions}

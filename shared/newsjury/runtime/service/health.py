@@ -5,13 +5,22 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from newsjury.runtime.settings.addresses import foreign_host, is_loopback
 
 STUCK_SECONDS = 120
+
+
+class Check(NamedTuple):
+    """One line of `newsjury doctor`."""
+
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    """Only `failed` means that the stack is not ready for news."""
+    detail: str
 
 
 class Health:
@@ -24,6 +33,10 @@ class Health:
 
     def beat(self, loop: str, *, ready: bool = True) -> None:
         self._loops[loop] = self._clock(), ready
+
+    def excuse_waiting(self) -> None:
+        """Counts as progress of every loop, as they wait for a backlog that is being read."""
+        self._loops = {loop: (self._clock(), ready) for loop, (_, ready) in self._loops.items()}
 
     def why_not_alive(self) -> list[str]:
         now = self._clock()

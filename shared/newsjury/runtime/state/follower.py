@@ -25,6 +25,7 @@ class Follower:
         """The next offset to apply, for each partition."""
         self._context, self._apply, self._name = context, apply, name
         self._advanced = asyncio.Condition()
+        self._awaited: Mapping[Partition, float] = {}
 
     async def follow(self, last: int | None = None, batch: int = 200) -> None:
         """With `last`, it starts that many records before each partition's end."""
@@ -43,12 +44,14 @@ class Follower:
                 for record in await reader.poll(POLL_SECONDS, batch):
                     await self._apply(record)
                     self.positions[record.partition] = record.offset + 1
+                    if self._name and record.offset < self._awaited.get(record.partition, 0):
+                        context.health.excuse_waiting()
                 await asyncio.sleep(0)
 
     async def catch_up(self, at_most: float = math.inf) -> bool:
         """Waits until all that the log holds now is applied, or all below the offset `at_most`."""
         ends = await self._context.log.ends(list(self.positions))
-        goal = {partition: min(end, at_most) for partition, end in ends.items()}
+        self._awaited = goal = {partition: min(end, at_most) for partition, end in ends.items()}
         return await self.until(lambda: self._has_reached(goal))
 
     async def until(self, condition: Callable[[], bool]) -> bool:

@@ -8,7 +8,7 @@ from newsjury.formats.files.source import Source
 from newsjury.formats.importers.base import Importer
 from newsjury.formats.news import ANY_TABLE, news_format
 from newsjury.formats.news.fields import PUBLISHED
-from newsjury.reading.linking import SUBJECT_RELEVANCE, link
+from newsjury.reading.linking.links import SUBJECT_RELEVANCE, link
 from newsjury.reading.text.markup import plain_text
 
 TEXT_CHARS = 400

@@ -19,7 +19,7 @@ from newsjury.formats.news.fields import (
 )
 from newsjury.formats.tables.table import Row, Table
 from newsjury.formats.values.cells import BadValue
-from newsjury.reading.linking import link
+from newsjury.reading.linking.links import link
 from newsjury.reading.text.markup import plain_text
 
 TEXT_CHARS = 280
