@@ -76,7 +76,8 @@ async def _what_news_should_give(context):
     intake, outcomes, wanted, refused = Intake(table, load_model(None)), Counter(), {}, set()
     async for record in scan_topic(context.log, context.topics.news):
         try:
-            outcome = intake.admit(decode_news(record.value), record.time)
+            news = decode_news(record.value)
+            outcome = intake.admit(news, news.received_at or record.time)
         except BadRecordError:
             outcomes["dead_letter"] += 1
             refused.add((*record.partition, record.offset))

@@ -3,9 +3,10 @@
 import asyncio
 import time
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from newsjury.events.news import NewsItem
 from newsjury.runtime.event_log.port import LogError, Outgoing, append
 from newsjury.runtime.service.lag import lag_of, pipeline_consumers
 from newsjury.runtime.snapshots import publish_facts
@@ -54,7 +55,7 @@ async def run_chaos(folder, kinds, plan, random, *, rate, spacing):
             await eventually(lambda: _is_ready(settings), SETTLE_SECONDS, every=2)
             async with connected(settings) as context:
                 await publish_facts(context.log, context.topics, market.facts())
-            traffic = tasks.create_task(_send_news(settings, stories(market), rate))
+            traffic = tasks.create_task(_send_news(settings, _news(market), rate))
             async with asyncio.TaskGroup() as faults:
                 for fault in plan:
                     await _signals_flow(settings)
@@ -70,6 +71,18 @@ async def run_chaos(folder, kinds, plan, random, *, rate, spacing):
             restarter.cancel()
         counts["restarts"] = sum(node.restarts for node in cluster.nodes)
     return Outcome(counts, waits, spans, problems)
+
+
+def _news(market):
+    """Stories, and reviews as of past times, so that the ledger has new calls to the end."""
+    random = market.rng("reviews")
+    for number, story in enumerate(stories(market)):
+        yield story
+        if number % 3 == 0:
+            as_of = market.end - timedelta(days=random.uniform(0, 200))
+            yield NewsItem(
+                kind="review", tickers=random.sample(market.tickers, 1), received_at=as_of
+            )
 
 
 async def _send_news(settings, news, rate):

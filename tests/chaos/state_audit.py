@@ -1,11 +1,14 @@
 """Compares the ledger and the delivered alerts with one undisturbed pass over `signals`."""
 
+import asyncio
 import json
 from collections import Counter, defaultdict
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from newsjury.events.signal import Signal
 from newsjury.runtime.event_log.scan import scan_topic
+from newsjury.runtime.snapshots import read_table
 from newsjury.trading.calls import signal_calls
 from newsjury_alerts.filter import RANKS
 from newsjury_ledger.book import Book
@@ -24,11 +27,26 @@ async def ledger_audit(context):
         entry = StoredEntry.model_validate_json(value).entry
         found[entry.ticker, entry.session] = replace(entry, outcome=None, plan_outcome=None)
     wrong = {key for key in wanted.keys() | found.keys() if wanted.get(key) != found.get(key)}
+    unpublished = await _unpublished_tallies(context, list(wanted.values()))
     counts = {
         "ledger: calls": sum(len(entry.up + entry.down) for entry in found.values()),
         "ledger: leaders' terms": await _terms(context, context.topics.ledger),
     }
-    return counts, {"ledger entries with a call lost or changed": wrong}
+    return counts, {
+        "ledger entries with a call lost or changed": wrong,
+        "tallies that are missing or wrong": unpublished,
+    }
+
+
+async def _unpublished_tallies(context, entries):
+    """The ledger resolves calls a few seconds after it has stored them."""
+    for _ in range(60):
+        view = (await read_table(context.log, context.topics)).view(datetime.now(UTC))
+        (book := Book(entries)).resolve(view)
+        if not (missing := book.new_tallies(view)):
+            break
+        await asyncio.sleep(1)
+    return {(tally.subject, tally.session) for tally in missing}
 
 
 async def alerts_audit(context, webhooks):
