@@ -47,7 +47,7 @@ def test_currency_signs_in_a_table_of_numbers_are_western(tmp_path, sign):
         ("shift_jis", "トヨタ自動車が通期予想を上方修正"),
     ],
 )
-def test_chinese_and_japanese_are_detected(encoding, headline):
+def test_other_scripts_are_detected(encoding, headline):
     assert decoded(news(headline).encode(encoding))[0] == news(headline)
 
 
@@ -62,3 +62,23 @@ def test_a_named_encoding_is_used_and_a_wrong_one_is_refused(tmp_path):
     assert (item.headline, report.notices) == ("Газпром сократил добычу", [])
     with pytest.raises(UserError, match=r"news\.csv: the text is not valid utf-8"):
         news_in(tmp_path, "news.csv", content, encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "headline"),
+    [
+        ("windows-1251", "cp1251", "Газпром сократил добычу"),
+        ("ISO-8859-2", "iso8859-2", "Spółka zwiększyła zysk"),
+        ("ISO-8859-1", "cp1252", "Tesco profit tops £2bn"),
+        ("UTF-8", "cp1252", "Nestlé cuts its forecast"),
+        ("ISO-8859-1", "utf-8", "Nestlé cuts its forecast"),
+        ("windows-1251", "utf-8", "Газпром сократил добычу"),
+    ],
+)
+def test_a_feed_is_read_as_it_declares_unless_it_was_saved_otherwise(
+    tmp_path, declared, saved, headline
+):
+    entry = f"<item><title>{headline}</title><pubDate>2024-05-01T10:00:00Z</pubDate></item>"
+    feed = f'<?xml version="1.0" encoding="{declared}"?><rss><channel>{entry}</channel></rss>'
+    (item,), _ = news_in(tmp_path, "feed.xml", feed.encode(saved))
+    assert item.headline == headline

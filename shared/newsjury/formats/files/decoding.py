@@ -63,8 +63,9 @@ def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
             return _tidy(data.decode(encoding)), None
         except UnicodeError as error:
             raise UserError(f"the text is not valid {encoding}: {error}") from None
+    candidates = None if data.startswith(b"<?xml") else ENCODINGS  # XML declares its own.
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
+        data, max_bytes=len(data) + 1, include_encodings=candidates, compat_names=False
     )["encoding"]
     if found is None:  # Binary, to chardet. That includes ASCII text with control characters.
         return _tidy(data.decode()) if data.isascii() else "", None
